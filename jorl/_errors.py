@@ -1,0 +1,14 @@
+class JorlError(Exception):
+    """A problem with the caller's input. Its message says what to do."""
+
+
+class BundleError(JorlError):
+    """A model file is missing, damaged or too new."""
+
+
+class GazetteerError(JorlError):
+    """A gazetteer source cannot be used."""
+
+
+class PostError(JorlError, ValueError):
+    """A post, or an option given with it, cannot be linked."""

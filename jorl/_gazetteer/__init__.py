@@ -1,0 +1,1 @@
+"""Location profiles, their names, and their compiled form."""

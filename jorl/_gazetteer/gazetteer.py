@@ -1,0 +1,73 @@
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import msgpack
+
+from jorl._errors import BundleError
+from jorl._kernel.core import Places
+from jorl._results import Link
+
+_ROW = struct.Struct("<iiiHxx")
+_BOUNDS = struct.Struct("<II")
+_CACHED_LINKS = 8192
+_MAX_DEPTH = 6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Gazetteer:
+    """Flat arrays, so that opening one builds no object for a row until it is an answer."""
+
+    rows: bytes
+    keys: bytes
+    entries: bytes
+    address_offsets: bytes
+    address_words: bytes
+    category_offsets: bytes
+    category_words: bytes
+    extent_km: float
+    categories: list[list[str]]  # each is a kind, then the source's own categories
+    record_offsets: bytes
+    records: bytes  # for each row, msgpack of its id, name, country and address
+
+    def __len__(self) -> int:
+        return len(self.rows) // _ROW.size
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(
+            rows=self.rows,
+            keys=self.keys,
+            entries=self.entries,
+            address_offsets=self.address_offsets,
+            address_words=self.address_words,
+            category_offsets=self.category_offsets,
+            category_words=self.category_words,
+            extent_km=self.extent_km,
+        )
+
+    @cached_property
+    def link(self) -> Callable[[int], Link]:
+        """A row as an answer."""
+        return lru_cache(_CACHED_LINKS)(self._read_link)
+
+    def ancestors(self, row: int) -> list[int]:
+        """The rows of the areas that hold this one, smallest first."""
+        found: list[int] = []
+        while len(found) < _MAX_DEPTH:
+            row = _ROW.unpack_from(self.rows, row * _ROW.size)[2]
+            if row < 0:
+                break
+            found.append(row)
+        return found
+
+    def _read_link(self, row: int) -> Link:
+        try:
+            lat, lon, _, category = _ROW.unpack_from(self.rows, row * _ROW.size)
+            start, end = _BOUNDS.unpack_from(self.record_offsets, row * 4)
+            id_, name, country, address = msgpack.unpackb(self.records[start:end])
+            kind, *categories = self.categories[category]
+        except (ValueError, TypeError, LookupError, struct.error):
+            raise BundleError("The gazetteer has a malformed row; build it again.") from None
+        return Link(id_, name, kind, country, lat / 1e7, lon / 1e7, address, tuple(categories))

@@ -1,0 +1,50 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jorl._gazetteer.compiler import ENTRY, ROW, check_category_count, sort_dictionary
+from jorl._gazetteer.gazetteer import Gazetteer
+
+
+def merge_gazetteers(parts: Sequence[Gazetteer]) -> Gazetteer:
+    """One gazetteer with the rows of all. Each row keeps its rank inside its own source."""
+    check_category_count(sum(len(part.categories) for part in parts))
+    rows, entries = [], []
+    row_count = category_count = 0
+    for part in parts:
+        rows.append(np.frombuffer(part.rows, ROW).copy())
+        rows[-1]["parent"][rows[-1]["parent"] >= 0] += row_count
+        rows[-1]["category"] += category_count
+        entries.append(np.frombuffer(part.entries, ENTRY).copy())
+        entries[-1]["row"] += row_count
+        row_count += len(part)
+        category_count += len(part.categories)
+    keys, sorted_entries = sort_dictionary(
+        np.frombuffer(b"".join(part.keys for part in parts), "<u8"), np.concatenate(entries)
+    )
+    address_sizes = [
+        _sizes(part.address_offsets) if part.address_words else np.zeros(len(part), np.uint32)
+        for part in parts
+    ]
+    return Gazetteer(
+        rows=np.concatenate(rows).tobytes(),
+        keys=keys,
+        entries=sorted_entries,
+        address_offsets=_offsets(address_sizes),
+        address_words=b"".join(part.address_words for part in parts),
+        category_offsets=_offsets([_sizes(part.category_offsets) for part in parts]),
+        category_words=b"".join(part.category_words for part in parts),
+        extent_km=min(part.extent_km for part in parts),
+        categories=[category for part in parts for category in part.categories],
+        record_offsets=_offsets([_sizes(part.record_offsets) for part in parts]),
+        records=b"".join(part.records for part in parts),
+    )
+
+
+def _sizes(offsets: bytes) -> NDArray[np.uint32]:
+    return np.diff(np.frombuffer(offsets, "<u4"))
+
+
+def _offsets(sizes: list[NDArray[np.uint32]]) -> bytes:
+    return bytes(4) + np.cumsum(np.concatenate(sizes)).astype("<u4").tobytes()

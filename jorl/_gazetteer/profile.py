@@ -1,0 +1,60 @@
+from dataclasses import dataclass, field
+
+from jorl._kernel.core import Kind
+
+
+@dataclass(slots=True)
+class Profile:
+    """One place before compiling: the paper's location profile."""
+
+    id: str
+    name: str
+    lat: float
+    lon: float
+    kind: str = "poi"
+    country: str | None = None
+    address: str | None = None
+    categories: tuple[str, ...] = ()
+    popularity: float = 0  # any measure, as only the rank is kept; 0 is unknown
+    parent: "Profile | None" = None
+    aliases: list[str] = field(default_factory=list)  # other names in everyday use
+    variants: list[str] = field(default_factory=list)  # unvetted ones, such as other languages'
+    codes: list[str] = field(default_factory=list)  # "TX", "LHR"
+
+
+# Each kind's class in the model, and the category words that may follow such a name.
+KINDS: dict[str, tuple[Kind, str]] = {
+    "continent": (Kind.REGION, ""),
+    "region": (Kind.REGION, "region"),
+    "country": (Kind.COUNTRY, ""),
+    "state": (Kind.STATE, "state province region district"),
+    "county": (Kind.COUNTY, "county district province co"),
+    "city": (Kind.CITY, "city town village"),
+    "island": (Kind.ISLAND, "island islands"),
+    "water": (Kind.NATURE, "river lake sea"),
+    "terrain": (Kind.NATURE, "mountains desert"),
+    "airport": (Kind.AIRPORT, "airport"),
+    "street": (Kind.STREET, ""),
+    "station": (Kind.STATION, "station"),
+    "poi": (Kind.VENUE, ""),
+}
+
+_CATEGORIES_OF_KIND = {
+    "state": "province adm1st",
+    "county": "district adm2nd adm3rd",
+    "city": "town village hamlet suburb neighbourhood neighborhood settlement",
+    "island": "isle islet",
+    "water": "river lake sea bay waterbody",
+    "terrain": "mountain peak desert glacier",
+    "airport": "aerodrome",
+    "street": "road",
+    "station": "railwaystation",
+}
+_KIND_OF_CATEGORY = {kind: kind for kind in KINDS} | {
+    category: kind for kind, listed in _CATEGORIES_OF_KIND.items() for category in listed.split()
+}
+
+
+def kind_of(categories: tuple[str, ...]) -> str:
+    known = (_KIND_OF_CATEGORY.get(category.lower()) for category in categories)
+    return next(filter(None, known), "poi")

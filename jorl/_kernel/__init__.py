@@ -1,0 +1,1 @@
+"""The compiled part: tokens, gazetteer matching, features, the beam and the perceptron."""

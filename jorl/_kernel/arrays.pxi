@@ -1,0 +1,89 @@
+cdef int require(bint condition, str what) except -1:
+    if not condition:
+        raise ValueError(f"{what} are malformed")
+    return 0
+
+
+cdef Py_ssize_t item_count(bytes data, Py_ssize_t item_size, str what) except -1:
+    require(len(data) % item_size == 0 and len(data) // item_size < 2**31 - 1, what)
+    return len(data) // item_size
+
+
+cdef struct Range:
+    int first
+    int stop
+
+
+# Lists of varying length: list i is values[offsets[i]:offsets[i + 1]].
+cdef struct Ragged:
+    const u32* offsets
+    const u32* values
+    Py_ssize_t count
+
+
+cdef Ragged ragged(bytes offsets, bytes values, str what) except *:
+    cdef Ragged lists
+    cdef Py_ssize_t i
+    lists.offsets = <const u32*>PyBytes_AsString(offsets)
+    lists.values = <const u32*>PyBytes_AsString(values)
+    lists.count = item_count(offsets, 4, what) - 1
+    require(lists.count >= 0 and lists.offsets[lists.count] == item_count(values, 4, what), what)
+    for i in range(lists.count):
+        if lists.offsets[i] > lists.offsets[i + 1]:
+            require(False, what)
+    return lists
+
+
+cdef inline bint ragged_has(const Ragged* lists, int i, u32 value) noexcept:
+    cdef u32 at
+    for at in range(lists.offsets[i], lists.offsets[i + 1]):
+        if lists.values[at] == value:
+            return True
+    return False
+
+
+@cython.final
+cdef class SortedHashes:
+    """Finds a hash in a sorted array through a directory of its leading bits."""
+
+    cdef bytes data
+    cdef const u64* hashes
+    cdef int count
+    cdef int shift
+    cdef vector[u32] directory
+    # Most look-ups miss; one bit for each longer prefix answers those from the processor's cache.
+    cdef vector[u8] present
+
+    def __init__(self, bytes data not None):
+        cdef int i, bits = 1
+        cdef u64 prefix
+        self.data = data
+        self.hashes = <const u64*>PyBytes_AsString(data)
+        self.count = item_count(data, 8, "the keys")
+        while (self.count >> bits) > 8:
+            bits += 1
+        self.shift = 64 - bits
+        self.directory.resize((1 << bits) + 1)
+        self.present.resize(<size_t>8 << bits)
+        for i in range(self.count):
+            if i and self.hashes[i - 1] > self.hashes[i]:
+                require(False, "the keys")
+            self.directory[(self.hashes[i] >> self.shift) + 1] += 1
+            prefix = self.hashes[i] >> (self.shift - 6)
+            self.present[prefix >> 3] |= 1 << (prefix & 7)
+        for i in range(1 << bits):
+            self.directory[i + 1] += self.directory[i]
+
+    cdef inline Range find(self, u64 key) noexcept:
+        cdef u64 prefix = key >> (self.shift - 6)
+        cdef Range found
+        found.first = found.stop = 0
+        if not self.present[prefix >> 3] & (1 << (prefix & 7)):
+            return found
+        found.first = self.directory[key >> self.shift]
+        found.stop = self.directory[(key >> self.shift) + 1]
+        while found.first < found.stop and self.hashes[found.first] < key:
+            found.first += 1
+        while found.first < found.stop and self.hashes[found.stop - 1] > key:
+            found.stop -= 1
+        return found

@@ -1,0 +1,212 @@
+# The rows that each span may link to: the most popular, and those that the post or `near` favours.
+
+cdef enum:
+    POPULAR_CANDIDATES = 6
+    FAVOURED_CANDIDATES = 4
+    AREAS_PER_SPAN = 3
+    CONTEXT_TOKENS = 24  # how far evidence reaches, which keeps long posts linear
+
+cdef enum:
+    # Where the post names an area that holds a row.
+    NOT_NAMED
+    NAMED_ELSEWHERE
+    NAMED_NEXT
+
+
+cdef struct Candidate:
+    const Entry* entry
+    int row
+    u8 area_named
+    u8 area_kind
+    u8 holds_previous  # it is the area in "Athens, Ohio"
+    u8 address_words  # of its address that the post has outside the span
+    u8 address_phrase  # two of them stand together in both
+    u8 nearest
+    float near_km
+
+
+cdef struct NamedArea:
+    int row
+    int left
+    int right
+
+
+cdef inline float favour(const Candidate* candidate, bint has_near) noexcept:
+    cdef float score = (
+        (candidate.area_named * (4 + candidate.area_kind) if candidate.area_named else 0)
+        + candidate.address_words + 6 * candidate.address_phrase
+    )
+    return score + 100 / (10 + candidate.near_km) if has_near else score
+
+
+@cython.final
+cdef class Candidates:
+    cdef Lattice lattice
+    cdef Places places
+    cdef vector[Candidate] items
+    cdef vector[NamedArea] areas
+    cdef vector[int] first_area  # of each token
+    cdef bint has_near
+    cdef double near_lat, near_lon
+
+    cdef int build(self, Lattice lattice, object near) except -1:
+        cdef size_t i
+        self.lattice, self.places = lattice, lattice.places
+        self.has_near = near is not None
+        if self.has_near:
+            self.near_lat, self.near_lon = near
+        self.items.clear()
+        self.find_named_areas()
+        for i in range(lattice.spans.size()):
+            if is_matched(&lattice.spans[i]):
+                self.select(&lattice.spans[i])
+        for i in range(lattice.spans.size()):
+            if lattice.spans[i].evidence == NAMED_NEXT:
+                self.mark_holders(&lattice.spans[i])
+        return 0
+
+    cdef int find_named_areas(self) except -1:
+        cdef Lattice lattice = self.lattice
+        cdef int left, i, at
+        cdef const Span* span
+        cdef const Entry* entry
+        cdef const Token* token
+        self.areas.clear()
+        self.first_area.clear()
+        for left in range(lattice.count):
+            self.first_area.push_back(self.areas.size())
+            token = &lattice.tokens[left]
+            for i in range(lattice.first_span[left], lattice.first_span[left + 1]):
+                span = &lattice.spans[i]
+                for at in range(span.entries.first, min(span.entries.stop, span.entries.first + AREAS_PER_SPAN)):
+                    entry = &self.places.entries[at]
+                    if entry.form == Form.CODE:
+                        # "IN", "OK" and "LA" are areas only where codes stand.
+                        if token.lexeme.usage.everyday > 5 and (token - 1).lexeme.word != COMMA and (
+                            not is_written_as_code(token) or lattice.casing == CASING_UPPER
+                        ):
+                            continue
+                    elif entry.form > Form.ALIAS or span.match == SPLIT and not token.hashtag:
+                        continue
+                    if Kind.COUNTRY <= self.places.rows[entry.row].kind <= Kind.COUNTY:
+                        self.areas.push_back(NamedArea(entry.row, left, span.right))
+        self.first_area.push_back(self.areas.size())
+        return 0
+
+    cdef inline int following(self, const Span* span) noexcept:
+        """The token after a span, passing over a comma."""
+        return span.right + 1 + (self.lattice.tokens[span.right + 1].lexeme.word == COMMA)
+
+    cdef inline bint area_follows_comma(self, const Span* span) noexcept:
+        cdef int at = self.following(span)
+        return span.right + 1 < at < self.lattice.count and self.first_area[at] < self.first_area[at + 1]
+
+    cdef int select(self, Span* span) except -1:
+        cdef Candidate candidate
+        cdef int at, slot, weakest, popular_stop, stop
+        cdef Range areas = Range(
+            self.first_area[max(0, span.left - CONTEXT_TOKENS)],
+            self.first_area[min(self.lattice.count, span.right + CONTEXT_TOKENS)],
+        )
+        cdef int own_areas = self.first_area[span.right + 1] - self.first_area[span.left]
+        cdef bint has_context = (
+            self.has_near or self.places.has_addresses or areas.stop - areas.first > own_areas
+        )
+        cdef u64 last_word = self.lattice.tokens[span.right].lexeme.word
+        span.candidates.first = self.items.size()
+        popular_stop = span.candidates.first + POPULAR_CANDIDATES
+        for at in range(span.entries.first, span.entries.stop):
+            stop = self.items.size()
+            if stop >= popular_stop and not has_context:
+                break
+            memset(&candidate, 0, sizeof(Candidate))
+            candidate.entry = &self.places.entries[at]
+            candidate.row = candidate.entry.row
+            if span.match == WITHOUT_CATEGORY and not self.places.in_category(candidate.row, last_word):
+                continue
+            if has_context:
+                self.gather_evidence(&candidate, span, areas)
+            if stop >= popular_stop and favour(&candidate, self.has_near) <= 0:
+                continue
+            if stop < popular_stop + FAVOURED_CANDIDATES:
+                self.items.push_back(candidate)
+                continue
+            weakest = popular_stop
+            for slot in range(popular_stop + 1, stop):
+                if favour(&self.items[slot], self.has_near) <= favour(&self.items[weakest], self.has_near):
+                    weakest = slot
+            if favour(&candidate, self.has_near) > favour(&self.items[weakest], self.has_near):
+                self.items[weakest] = candidate
+        span.candidates.stop = self.items.size()
+        slot = span.candidates.first
+        for at in range(span.candidates.first, span.candidates.stop):
+            span.evidence = max(span.evidence, self.items[at].area_named)
+            if self.items[at].near_km < self.items[slot].near_km:
+                slot = at
+        self.items[slot].nearest = self.has_near
+        return 0
+
+    cdef void gather_evidence(self, Candidate* candidate, const Span* span, Range areas) noexcept:
+        cdef int i, level
+        cdef const NamedArea* area
+        for i in range(areas.first, areas.stop):
+            area = &self.areas[i]
+            if (area.right < span.left or area.left > span.right) and self.places.contains(area.row, candidate.row):
+                level = NAMED_NEXT if area.left == self.following(span) else NAMED_ELSEWHERE
+                if level * 16 + self.places.rows[area.row].kind > candidate.area_named * 16 + candidate.area_kind:
+                    candidate.area_named = level
+                    candidate.area_kind = self.places.rows[area.row].kind
+        if self.has_near:
+            candidate.near_km = self.places.km_from(candidate.row, self.near_lat, self.near_lon)
+        if self.places.has_addresses:
+            self.compare_address(candidate, span)
+
+    cdef void compare_address(self, Candidate* candidate, const Span* span) noexcept:
+        cdef const Ragged* addresses = &self.places.address_words
+        cdef u32 at, first = addresses.offsets[candidate.row], stop = addresses.offsets[candidate.row + 1]
+        cdef const Token* token
+        cdef int i
+        if first == stop:
+            return
+        for i in range(max(0, span.left - CONTEXT_TOKENS), min(self.lattice.count, span.right + CONTEXT_TOKENS)):
+            token = &self.lattice.tokens[i]
+            if span.left <= i <= span.right or token.kind > TokenKind.NUMBER or is_function_word(&token.lexeme):
+                continue
+            for at in range(first, stop):
+                if addresses.values[at] == address_key(token):
+                    candidate.address_words += token.kind == TokenKind.WORD and not is_place_word(&token.lexeme)
+                    if at + 1 < stop and i + 1 != span.left and addresses.values[at + 1] == address_key(token + 1):
+                        candidate.address_phrase = True
+                    break
+
+    cdef bint address_has(self, int row, const Span* span) noexcept:
+        """Whether the span's words stand together in the row's address."""
+        cdef const Ragged* addresses = &self.places.address_words
+        cdef u32 start, at, stop
+        cdef int i
+        if not self.places.has_addresses:
+            return False
+        stop = addresses.offsets[row + 1]
+        for start in range(addresses.offsets[row], stop):
+            at = start
+            for i in range(span.left, span.right + 1):
+                if self.lattice.tokens[i].kind == TokenKind.PUNCTUATION:
+                    continue
+                if at == stop or addresses.values[at] != address_key(&self.lattice.tokens[i]):
+                    break
+                at += 1
+            else:
+                return True
+        return False
+
+    cdef void mark_holders(self, const Span* span) noexcept:
+        cdef int left = self.following(span), i, area, inner
+        for i in range(self.lattice.first_span[left], self.lattice.first_span[left + 1]):
+            for area in range(self.lattice.spans[i].candidates.first, self.lattice.spans[i].candidates.stop):
+                for inner in range(span.candidates.first, span.candidates.stop):
+                    if self.places.contains(self.items[area].row, self.items[inner].row):
+                        self.items[area].holds_previous = True
+
+
+cdef inline u32 address_key(const Token* token) noexcept:
+    return <u32>mix(token.lexeme.key.value)

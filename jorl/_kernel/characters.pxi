@@ -1,0 +1,66 @@
+import re
+import unicodedata
+
+cdef enum:
+    UNCLASSIFIED
+    SPACE
+    LINE_BREAK
+    PUNCTUATION_MARK
+    SYMBOL_MARK
+    # From here on, characters are parts of words.
+    COMBINING
+    DIGIT
+    LOWER
+    UPPER
+    CASELESS
+
+cdef u8 CHARACTER_CLASSES[0x110000]
+
+# Letters that Unicode does not decompose, and the apostrophes that people type.
+cdef dict PLAIN_LETTERS = str.maketrans({
+    "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h",
+    "’": "'", "‘": "'", "ʻ": "'", "ʼ": "'", "ʿ": "'", "ʾ": "'", "`": "'", "\xad": None,
+    **dict.fromkeys(map(chr, range(0x300, 0x370))),
+})
+cdef object NOT_IN_KEYS = re.compile(r"[\W_]+")
+
+
+cpdef str fold(str text):
+    """Lower case without accents: the form in which words are compared."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKD", text).casefold().translate(PLAIN_LETTERS)
+
+
+cdef str squeeze(str folded):
+    return folded if folded.isalnum() else NOT_IN_KEYS.sub("", folded.replace("&", "and"))
+
+
+def name_key(str name not None):
+    """The dictionary key of a name. Case, accents, spaces and punctuation do not change it."""
+    return hash_text(squeeze(fold(name)))
+
+
+cdef u8 classify(u32 code) except 0:
+    cdef str character = chr(code)
+    cdef str category = unicodedata.category(character)
+    if character in "\n\r\x0b\x0c\x85\u2028\u2029":
+        return LINE_BREAK
+    if code == 0xAD:
+        return COMBINING
+    # Variation selectors and the keycap belong to emoji, but turn up glued to words.
+    if category[0] == "Z" or category in ("Cc", "Cf", "Me") or 0xFE00 <= code <= 0xFE0F:
+        return SPACE
+    if category[0] == "M" or category == "Lm":
+        return COMBINING
+    if category[0] == "L":
+        return LOWER if category == "Ll" else CASELESS if category == "Lo" else UPPER
+    if category == "Nd":
+        return DIGIT
+    return PUNCTUATION_MARK if category[0] == "P" or code < 128 else SYMBOL_MARK
+
+
+cdef inline u8 learn_class(u32 code) except 0:
+    if not CHARACTER_CLASSES[code]:
+        CHARACTER_CLASSES[code] = classify(code)
+    return CHARACTER_CLASSES[code]

@@ -1,0 +1,121 @@
+@cython.final
+cdef class Decoder:
+    """Text in, mentions out. It reuses its buffers, so one thread uses it at a time."""
+
+    cdef Tokenizer tokenizer
+    cdef Tagger tagger
+    cdef Weights weights
+    cdef Lattice lattice
+    cdef Candidates candidates
+    cdef Scorer scorer
+    cdef Beam beam
+    cdef Margins margins
+    cdef vector[Step] steps
+
+    def __init__(
+        self, Tokenizer tokenizer not None, Tagger tagger not None, Weights weights not None, int beam_width
+    ):
+        self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
+        self.lattice, self.candidates, self.scorer = Lattice(), Candidates(), Scorer()
+        self.beam, self.margins = Beam(beam_width), Margins()
+        self.scorer.weights = weights.table.data()
+        self.read("", None)
+
+    cdef int read(self, str text, object near) except -1:
+        self.tokenizer.read(text)
+        self.tagger.tag(self.tokenizer)
+        self.lattice.build(self.tokenizer)
+        self.candidates.build(self.lattice, near)
+        self.scorer.masked.assign(self.lattice.count, 0)
+        return 0
+
+    cdef int search(self, str text, object near, bint tracing) except -1:
+        self.read(text, near)
+        self.scorer.tracing = tracing
+        self.scorer.score_segments(self.candidates)
+        self.beam.search(self.scorer)
+        return self.beam.best_steps(&self.steps)
+
+    def decode(self, str text not None, near=None):
+        """(start, end, row or -1, span margin, rivals) for each mention.
+
+        The rivals are the other links that it could take, as (score relative to its own, row or -1).
+        """
+        cdef int i, at, rival, chosen
+        cdef const Span* span
+        cdef double score
+        self.search(text, near, False)
+        self.margins.prepare(self.scorer, self.steps)
+        mentions = []
+        for i in range(<int>self.margins.mentions.size()):
+            span = &self.lattice.spans[self.margins.mentions[i].span]
+            chosen = self.margins.mentions[i].candidate
+            score = self.margins.score_with(i, chosen)
+            rivals = []
+            for at in range(span.candidates.first, span.candidates.stop + 1):
+                rival = at if at < span.candidates.stop else NIL
+                if rival != chosen:
+                    rivals.append((self.margins.score_with(i, rival) - score, self.row_of(rival)))
+            mentions.append((
+                self.lattice.tokens[span.left].start, self.lattice.tokens[span.right].end,
+                self.row_of(chosen), self.margins.span_margin(i), rivals,
+            ))
+        return mentions
+
+    cdef inline int row_of(self, int candidate) noexcept:
+        return self.candidates.items[candidate].row if candidate >= 0 else NIL
+
+    def inspect(self, str text not None, near=None):
+        """(score, best structure, spans) of a post, for explanations and checks.
+
+        A structure is a list of (first token, last token, segment type, row or -1).
+        A span is (first token, last token, whether the inventory has it, candidate rows).
+        """
+        cdef Step step
+        cdef Span span
+        self.search(text, near, False)
+        structure, spans = [], []
+        for step in self.steps:
+            left = step.token if step.span < 0 else self.lattice.spans[step.span].left
+            structure.append((left, step.token, Segment(step.segment), self.row_of(step.candidate)))
+        for span in self.lattice.spans:
+            rows = [self.row_of(i) for i in range(span.candidates.first, span.candidates.stop)]
+            spans.append((span.left, span.right, is_matched(&span), rows))
+        return self.beam.best[0].score, structure, spans
+
+    def features(self, str text not None, list structure not None, near=None):
+        """Φ of any structure: (slot, weight, template, first value, second value, step, token)."""
+        cdef vector[Firing] firings
+        cdef Firing firing
+        cdef Trace trace
+        cdef u32 slot
+        self.read(text, near)
+        self.scorer.tracing = True
+        self.scorer.score_segments(self.candidates)
+        self.steps.clear()
+        for left, right, segment, row in structure:
+            self.steps.push_back(self.step_for(left, right, segment, row))
+        self.scorer.collect(self.steps, &firings)
+        described = []
+        for firing in firings:
+            slot = self.scorer.slots[firing.feature] + firing.column
+            trace = self.scorer.traces[firing.feature]
+            described.append((
+                slot, self.scorer.weights[slot], trace.template, trace.first, trace.second,
+                firing.step, firing.token,
+            ))
+        return described
+
+    cdef Step step_for(self, int left, int right, int segment, int row) except *:
+        cdef int span, candidate
+        if 0 <= left <= right < self.lattice.count:
+            span = self.lattice.find(left, right)
+            if segment == Segment.O and left == right:
+                return Step(right, -1, NIL, segment)
+            if span >= 0 and segment in (Segment.NPOI, Segment.POI):
+                if row == NIL:
+                    return Step(right, span, NIL, segment)
+                for candidate in range(self.lattice.spans[span].candidates.first, self.lattice.spans[span].candidates.stop):
+                    if self.row_of(candidate) == row:
+                        return Step(right, span, candidate, segment)
+        raise ValueError(f"the lattice has no segment over tokens {left} to {right} with row {row}")

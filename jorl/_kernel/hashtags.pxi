@@ -1,0 +1,54 @@
+# Splits a run of ASCII letters into words by the cheapest path:
+#     cost[j] = min over i < j of cost[i] + word_cost(i, j) + cut_cost(i)
+# Costs are roughly bits. Place names count as words, so "#houstonflood" splits at the city.
+
+cdef enum:
+    MAX_SPLIT_LETTERS = 64
+    MAX_WORD_LETTERS = 24
+
+
+cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept:
+    cdef float cost = 15 + 2.3 * length
+    cdef const Usage* usage = vocabulary.usage(word)
+    # Short strings are nearly all attested somewhere, so they must be common to count.
+    if usage and usage.frequency >= (14 if length == 1 else 9 if length == 2 else 5 if length == 3 else 1):
+        cost = min(cost, 23 - usage.frequency)
+    cdef Range found = vocabulary.places.keys.find(word)
+    cdef const Entry* entry
+    if found.first < found.stop:
+        entry = &vocabulary.places.entries[found.first]
+        if length >= 4 or (length >= 2 and entry.form <= Form.CODE and entry.priority >= 96):
+            cost = min(cost, max(15, 25 - entry.priority / 12.0) + 2 * (length < 5))
+    return cost
+
+
+cdef int split_letters(Vocabulary vocabulary, const u32* letters, int length, int* ends) noexcept:
+    """Write where each word ends, last word first; return their number."""
+    cdef float cost[MAX_SPLIT_LETTERS + 1]
+    cdef int start_of[MAX_SPLIT_LETTERS + 1]
+    cdef int i, j, count = 0
+    cdef float cut, total
+    cdef u64 value
+    cost[0] = 0
+    for j in range(1, length + 1):
+        cost[j] = INFINITY
+        start_of[j] = 0
+    for i in range(length):
+        if i == 0:
+            cut = 0
+        elif letters[i - 1] < c'a' and i > 1 and i + 1 < length and letters[i + 1] >= c'a':
+            cut = -3  # where capitals end: "NYCFlood", "ABfire"
+        else:
+            cut = 6 if letters[0] < c'a' and letters[length - 1] >= c'a' else 2
+        value = 0
+        for j in range(i + 1, min(length, i + MAX_WORD_LETTERS) + 1):
+            value = extend(value, letters[j - 1] | 0x20)
+            total = cost[i] + cut + word_cost(vocabulary, mix(value), j - i)
+            if total < cost[j]:
+                cost[j] = total
+                start_of[j] = i
+    while length:
+        ends[count] = length
+        count += 1
+        length = start_of[length]
+    return count

@@ -1,0 +1,221 @@
+# The segments that the beam may choose from. A span is an inventory match, which may be POI or
+# NPOI, or an unmatched run of words that could be a name, which may be a POI with a NIL link.
+
+cdef enum:
+    MAX_SPAN_TOKENS = 10
+    MAX_UNMATCHED_WORDS = 8
+
+
+cdef enum:
+    # What had to be done to a span's text to find it in the dictionary.
+    UNMATCHED
+    AS_WRITTEN
+    JOINED  # fewer words than the name
+    SPLIT
+    WITHOUT_S
+    WITHOUT_CATEGORY
+
+
+cdef enum:
+    # A token's place in a segment (BILOU); also the columns of a token feature's weights.
+    OUTSIDE
+    BEGIN
+    INSIDE
+    LAST
+    UNIT
+    POSITIONS
+
+
+cdef struct Span:
+    int left  # tokens, both inclusive
+    int right
+    int words
+    Range entries
+    u8 match
+    u8 punctuated
+    int enclosing  # the strongest longer match that covers it, or -1
+    Range candidates
+    u8 evidence  # the best that the rest of the post says for one of its candidates
+
+
+cdef inline bint is_matched(const Span* span) noexcept:
+    return span.match != UNMATCHED
+
+
+cdef inline bint could_be_in_name(const Token* token) noexcept:
+    if is_function_word(&token.lexeme):
+        return False
+    return (
+        token.tag <= Tag.HASHTAG or is_place_word(&token.lexeme) or token.lexeme.usage.everyday < 3
+        or (token.lexeme.shape >= SHAPE_TITLE and not token.starts_sentence)
+    )
+
+
+cdef inline bint looks_like_name(const Token* token) noexcept:
+    return token.kind == TokenKind.WORD and (
+        token.tag == Tag.PROPER_NOUN or token.lexeme.usage.everyday < 3
+        or (token.lexeme.shape >= SHAPE_TITLE and not token.starts_sentence)
+    )
+
+
+cdef inline bint is_written_as_code(const Token* token) noexcept:
+    return token.lexeme.shape >= SHAPE_SHORT_UPPER
+
+
+cdef inline bint joins_words(const Token* token) noexcept:
+    """Whether this punctuation can stand inside a name that no dictionary vouches for."""
+    cdef u64 word = token.lexeme.word
+    if word == FULL_STOP:
+        return (token - 1).lexeme.length == 1 or (token - 1).lexeme.usage.word_class in (
+            WordClass.NAME_PREFIX, WordClass.DIRECTION
+        )
+    return word == AMPERSAND or word == POSSESSIVE or (word == HYPHEN and token.glued)
+
+
+@cython.final
+cdef class Lattice:
+    cdef Places places
+    cdef Token* tokens
+    cdef int count
+    cdef int casing
+    cdef vector[Span] spans  # ordered by left token, then by length
+    cdef vector[int] first_span  # of each token, and one past the last
+    cdef vector[int] longest_match  # that starts at each token, or -1
+    cdef vector[u8] prelabel  # each token's place in the leftmost longest matches
+    cdef vector[u8] in_span
+
+    cdef int build(self, Tokenizer post) except -1:
+        cdef int left
+        self.places = post.vocabulary.places
+        self.tokens, self.count, self.casing = post.tokens, post.count, post.casing
+        self.spans.clear()
+        self.first_span.clear()
+        self.longest_match.assign(self.count + PADDING, -1)
+        self.in_span.assign(self.count, 0)
+        for left in range(self.count):
+            self.first_span.push_back(self.spans.size())
+            if self.tokens[left].kind <= TokenKind.HANDLE:
+                self.add_spans_from(left)
+        self.first_span.push_back(self.spans.size())
+        self.relate_matches()
+        return 0
+
+    cdef int add_spans_from(self, int left) except -1:
+        cdef Span span
+        cdef const Token* token
+        cdef u64 key = 0
+        cdef int right, letters = 0
+        cdef Range shorter
+        cdef bint plausible = could_be_in_name(&self.tokens[left]), named = False, contentful = False
+        memset(&span, 0, sizeof(Span))
+        span.left, span.enclosing = left, -1
+        for right in range(left, min(self.count, left + MAX_SPAN_TOKENS)):
+            token = &self.tokens[right]
+            if right > left and (token.starts_line or self.tokens[left].kind == TokenKind.HANDLE):
+                break
+            if token.kind == TokenKind.PUNCTUATION:
+                if token.lexeme.word not in (FULL_STOP, HYPHEN, AMPERSAND, APOSTROPHE, SLASH, POSSESSIVE):
+                    break
+                plausible &= joins_words(token)
+                if token.lexeme.word != POSSESSIVE:
+                    span.punctuated = 1 if joins_words(token) and span.punctuated < 2 else 2
+                    span.words += token.lexeme.word == AMPERSAND
+                    key = concatenate(key, token.lexeme.key)
+                    continue
+            elif token.kind > TokenKind.NUMBER and right > left:
+                break
+            else:
+                span.words += 1
+                plausible &= token.kind != TokenKind.HANDLE and (
+                    could_be_in_name(token) or token.lexeme.usage.word_class == WordClass.CONNECTOR
+                )
+                named |= looks_like_name(token) or (right > left and is_place_word(&token.lexeme))
+                contentful |= token.kind != TokenKind.NUMBER and (
+                    not is_function_word(&token.lexeme) or is_written_as_code(token)
+                )
+            key = concatenate(key, token.lexeme.key)
+            letters += token.lexeme.length
+            shorter = span.entries
+            span.right = right
+            span.match = UNMATCHED
+            span.entries.first = span.entries.stop = 0
+            if letters > 1 and (contentful or span.words > 1):
+                self.look_up(&span, key, shorter)
+            if is_matched(&span):
+                self.longest_match[left] = self.spans.size()
+            elif not (
+                plausible and named and span.words <= MAX_UNMATCHED_WORDS and letters > 1
+                and not is_function_word(&token.lexeme)
+            ):
+                continue
+            self.spans.push_back(span)
+            memset(&self.in_span[left], 1, right - left + 1)
+        return 0
+
+    cdef void look_up(self, Span* span, u64 key, Range shorter) noexcept:
+        cdef const Token* last = &self.tokens[span.right]
+        cdef Range found = self.places.keys.find(mix(key))
+        cdef int i, words
+        if found.first < found.stop:
+            words = self.places.entries[found.first].words
+            span.match = AS_WRITTEN if words == span.words else JOINED if words > span.words else SPLIT
+            # "I ran" is not Iran, unless a hashtag was cut that way.
+            if span.match == SPLIT and not last.hashtag and (
+                is_function_word(&last.lexeme) or is_function_word(&self.tokens[span.left].lexeme)
+            ):
+                span.match = UNMATCHED
+            else:
+                span.entries = found
+            return
+        if last.lexeme.names_category:
+            for i in range(shorter.first, shorter.stop):
+                if self.places.in_category(self.places.entries[i].row, last.lexeme.word):
+                    span.match = WITHOUT_CATEGORY
+                    span.entries = Range(i, shorter.stop)
+                    return
+        if last.lexeme.ends_in_s and last.lexeme.usage.everyday < 3:
+            found = self.places.keys.find(mix(retract(key, c's')))
+            if found.first < found.stop:
+                span.match, span.entries = WITHOUT_S, found
+
+    cdef inline const Entry* best_entry(self, int span) noexcept:
+        return &self.places.entries[self.spans[span].entries.first]
+
+    cdef int relate_matches(self) except -1:
+        cdef int left = 0, right, i, outer
+        cdef Span* span
+        self.prelabel.assign(self.count, OUTSIDE)
+        while left < self.count:
+            right = left
+            if self.longest_match[left] >= 0:
+                right = self.spans[self.longest_match[left]].right
+                for i in range(left, right + 1):
+                    self.prelabel[i] = position_in(i, left, right)
+            left = right + 1
+        for left in range(self.count):
+            outer = self.longest_match[left]
+            if outer < 0 or self.spans[outer].right == left:
+                continue
+            for i in range(self.first_span[left], self.first_span[self.spans[outer].right + 1]):
+                span = &self.spans[i]
+                if i != outer and span.right <= self.spans[outer].right and (
+                    span.enclosing < 0
+                    or self.best_entry(outer).priority > self.best_entry(span.enclosing).priority
+                ):
+                    span.enclosing = outer
+        return 0
+
+    cdef int find(self, int left, int right) noexcept:
+        cdef int i
+        for i in range(self.first_span[left], self.first_span[left + 1]):
+            if self.spans[i].right == right:
+                return i
+        return -1
+
+    cdef inline bint matches(self, int left, int right) noexcept:
+        cdef int i = self.find(left, right)
+        return i >= 0 and is_matched(&self.spans[i])
+
+
+cdef inline u8 position_in(int token, int left, int right) noexcept:
+    return UNIT if left == right else BEGIN if token == left else LAST if token == right else INSIDE

@@ -1,0 +1,128 @@
+cpdef enum Kind:
+    # Areas come first: they are what other rows lie in.
+    REGION
+    COUNTRY
+    STATE
+    COUNTY
+    CITY
+    ISLAND
+    NATURE
+    AIRPORT
+    STREET
+    STATION
+    VENUE
+
+
+cpdef enum Form:
+    # How a dictionary key derives from its row.
+    NAME
+    ALIAS
+    VARIANT
+    CODE
+    PARTIAL
+    INITIALS
+
+
+cdef struct Row:
+    int32_t lat  # in 1e-7 degrees
+    int32_t lon
+    int32_t parent  # -1 for none
+    u16 category
+    u8 kind
+    u8 prominence  # from the row's rank by popularity; 0 when unknown
+
+
+cdef struct Entry:
+    u32 row
+    u8 form
+    u8 words
+    u8 jaccard  # between the key's words and the row's name, in quarters
+    u8 priority  # entries of one key are sorted by this, highest first
+
+
+cdef enum:
+    MAX_DEPTH = 6
+
+cdef double RADIANS = 3.141592653589793 / 180
+cdef double EARTH_DIAMETER_KM = 12742
+
+
+cpdef double haversine_km(double lat1, double lon1, double lat2, double lon2) noexcept:
+    cdef double north = sin((lat2 - lat1) * RADIANS / 2), east = sin((lon2 - lon1) * RADIANS / 2)
+    cdef double h = north * north + cos(lat1 * RADIANS) * cos(lat2 * RADIANS) * east * east
+    return EARTH_DIAMETER_KM * asin(min(1.0, sqrt(h)))
+
+
+@cython.final
+cdef class Places:
+    """A compiled gazetteer, as matching and scoring read it."""
+
+    cdef tuple arrays
+    cdef const Row* rows
+    cdef const Entry* entries
+    cdef SortedHashes keys
+    cdef Ragged address_words
+    cdef Ragged category_words
+    cdef set all_category_words
+    cdef bint has_addresses
+    cdef double extent_km
+
+    def __init__(
+        self, *, bytes rows not None, bytes keys not None, bytes entries not None,
+        bytes address_offsets not None, bytes address_words not None,
+        bytes category_offsets not None, bytes category_words not None, double extent_km,
+    ):
+        cdef Py_ssize_t i, count = item_count(rows, sizeof(Row), "the rows")
+        cdef const Row* row
+        self.arrays = rows, entries, address_offsets, address_words, category_offsets, category_words
+        self.rows = <const Row*>PyBytes_AsString(rows)
+        self.entries = <const Entry*>PyBytes_AsString(entries)
+        self.keys = SortedHashes(keys)
+        self.address_words = ragged(address_offsets, address_words, "the addresses")
+        self.category_words = ragged(category_offsets, category_words, "the categories")
+        self.has_addresses = len(address_words) > 0
+        self.extent_km = extent_km
+        require(isfinite(extent_km) and extent_km > 0, "the bounds")
+        require(not self.has_addresses or self.address_words.count == count, "the addresses")
+        require(item_count(entries, sizeof(Entry), "the entries") == self.keys.count, "the entries")
+        for i in range(count):
+            row = &self.rows[i]
+            if not -1 <= row.parent < count or row.category >= self.category_words.count:
+                require(False, "the rows")
+        for i in range(self.keys.count):
+            if self.entries[i].row >= count:
+                require(False, "the entries")
+        self.all_category_words = {
+            self.category_words.values[i] for i in range(len(category_words) // 4)
+        }
+
+    def rows_named(self, str name not None):
+        """(row, form) for each entry under the name's key, most likely first."""
+        cdef Range found = self.keys.find(name_key(name))
+        return [(self.entries[i].row, self.entries[i].form) for i in range(found.first, found.stop)]
+
+    cdef inline bint contains(self, int area, int row) noexcept:
+        for _ in range(MAX_DEPTH):
+            row = self.rows[row].parent
+            if row < 0 or row == area:
+                return row >= 0
+        return False
+
+    cdef int smallest_shared_kind(self, int first, int second) noexcept:
+        """The kind of the smallest area that holds both rows, or -1."""
+        for _ in range(MAX_DEPTH):
+            first = self.rows[first].parent
+            if first < 0:
+                break
+            if self.contains(first, second):
+                return self.rows[first].kind
+        return -1
+
+    cdef inline double km_from(self, int row, double lat, double lon) noexcept:
+        return haversine_km(self.rows[row].lat * 1e-7, self.rows[row].lon * 1e-7, lat, lon)
+
+    cdef inline double km_between(self, int first, int second) noexcept:
+        return self.km_from(first, self.rows[second].lat * 1e-7, self.rows[second].lon * 1e-7)
+
+    cdef inline bint in_category(self, int row, u64 word) noexcept:
+        return ragged_has(&self.category_words, self.rows[row].category, <u32>word)

@@ -1,0 +1,221 @@
+cpdef enum Segment:
+    O
+    NPOI
+    POI
+
+
+cdef enum:
+    UNLINKED = -2  # a POI segment whose linking action is still to come
+    MOST_FEATURES = 64  # that any one node has
+
+
+# One step of an output structure. An O segment has no span; `token` is a segment's last token.
+cdef struct Step:
+    int token
+    int span
+    int candidate
+    int segment
+
+
+cdef struct TokenScores:
+    Range features
+    double by_position[POSITIONS]
+
+
+cdef struct LinkScore:
+    Range features
+    double score
+
+
+cdef struct SpanScores:
+    Range features
+    double poi
+    double npoi
+    bint links_scored
+    LinkScore nil
+
+
+@cython.final
+cdef class Weights:
+    """The dense table of weights, filled from its stored non-zero part."""
+
+    cdef vector[float] table
+
+    def __init__(self, bytes slots not None, bytes values not None):
+        cdef const u32* slot = <const u32*>PyBytes_AsString(slots)
+        cdef const float* value = <const float*>PyBytes_AsString(values)
+        cdef Py_ssize_t i
+        require(len(slots) == len(values), "the weights")
+        self.table.resize(WEIGHT_SLOTS)
+        for i in range(item_count(slots, 4, "the weights")):
+            if slot[i] >= WEIGHT_SLOTS or not isfinite(value[i]):
+                require(False, "the weights")
+            self.table[slot[i]] = value[i]
+
+
+@cython.final
+cdef class Scorer:
+    """Local scores of a lattice's nodes, each computed once whatever the beam asks."""
+
+    cdef const float* weights
+    cdef Lattice lattice
+    cdef Candidates candidates
+    cdef Features features
+    cdef vector[u32] slots
+    cdef vector[Trace] traces
+    cdef bint tracing
+    cdef vector[u8] masked
+    cdef vector[TokenScores] tokens
+    cdef vector[SpanScores] spans
+    cdef vector[LinkScore] links  # parallel to the candidates
+
+    cdef inline int make_room(self) except -1:
+        """Start a node's features; return where they begin."""
+        if <size_t>self.features.count + MOST_FEATURES > self.slots.size():
+            self.slots.resize(2 * self.slots.size() + MOST_FEATURES)
+        self.features.slots = self.slots.data()
+        if self.tracing:
+            self.traces.resize(self.slots.size())
+        self.features.traces = self.traces.data() if self.tracing else NULL
+        return self.features.count
+
+    cdef inline double total(self, Range features, int column) noexcept:
+        cdef double score = 0
+        cdef int i
+        for i in range(features.first, features.stop):
+            score += self.weights[self.features.slots[i] + column]
+        return score
+
+    cdef int score_segments(self, Candidates candidates) except -1:
+        cdef Lattice lattice = candidates.lattice
+        cdef int i, at
+        cdef bint masked
+        self.lattice, self.candidates = lattice, candidates
+        self.features.count = 0
+        self.tokens.resize(lattice.count)
+        self.spans.resize(lattice.spans.size())
+        self.links.resize(candidates.items.size())
+        # All features first, all sums after: the weights' cache misses then overlap.
+        for i in range(lattice.count):
+            self.tokens[i].features.first = self.make_room()
+            # A token in no span is O in every structure, so its features would decide nothing.
+            if lattice.in_span[i]:
+                token_features(&self.features, lattice, i, self.masked[i])
+            self.tokens[i].features.stop = self.features.count
+        for i in range(<int>self.spans.size()):
+            masked = False
+            for at in range(lattice.spans[i].left, lattice.spans[i].right + 1):
+                masked |= self.masked[at]
+            self.spans[i].features.first = self.make_room()
+            segment_features(&self.features, lattice, i, masked)
+            self.spans[i].features.stop = self.features.count
+        for i in range(lattice.count):
+            self.sum_token(&self.tokens[i])
+        for i in range(<int>self.spans.size()):
+            self.sum_span(&self.spans[i], &lattice.spans[i])
+        return 0
+
+    cdef inline void sum_token(self, TokenScores* token) noexcept:
+        cdef double sums[POSITIONS]
+        cdef const float* row
+        cdef int i, column
+        memset(sums, 0, sizeof(sums))
+        for i in range(token.features.first, token.features.stop):
+            row = self.weights + self.features.slots[i]
+            for column in range(POSITIONS):
+                sums[column] += row[column]
+        token.by_position = sums
+
+    cdef inline void sum_span(self, SpanScores* scores, const Span* span) noexcept:
+        cdef int at
+        scores.links_scored = False
+        scores.poi = self.total(scores.features, 0)
+        scores.npoi = self.total(scores.features, 1) if is_matched(span) else 0
+        for at in range(span.left, span.right + 1):
+            scores.poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]
+            scores.npoi += self.tokens[at].by_position[OUTSIDE]
+
+    cdef int score_links(self, int index) except -1:
+        """Put off until a hypothesis needs it: most spans never reach the beam as a POI."""
+        cdef const Span* span = &self.lattice.spans[index]
+        cdef LinkScore* link = &self.spans[index].nil
+        cdef int i
+        if self.spans[index].links_scored:
+            return 0
+        self.spans[index].links_scored = True
+        link.features.first = self.make_room()
+        nil_features(&self.features, self.candidates, span)
+        link.features.stop = self.features.count
+        link.score = self.total(link.features, 0)
+        for i in range(span.candidates.first, span.candidates.stop):
+            link = &self.links[i]
+            link.features.first = self.make_room()
+            profile_features(&self.features, self.candidates, span, i)
+            link.features.stop = self.features.count
+            link.score = self.total(link.features, 0)
+        return 0
+
+    cdef inline const LinkScore* link(self, Choice mention) noexcept:
+        return &self.spans[mention.span].nil if mention.candidate == NIL else &self.links[mention.candidate]
+
+    cdef inline double global_score(self, Choice mention, const Choice* earlier, int count) noexcept:
+        cdef u32 slots[MOST_FEATURES]
+        cdef Features features = Features(&slots[0], 0, NULL)
+        cdef double score = 0
+        cdef int i
+        global_features(&features, self.candidates, mention, earlier, count)
+        for i in range(features.count):
+            score += self.weights[slots[i]]
+        return score
+
+    cdef int collect(self, const vector[Step]& steps, vector[Firing]* out) except -1:
+        """Φ(x, y): every feature of a whole or partial structure."""
+        cdef vector[Choice] mentions
+        cdef Choice earlier[NEIGHBOURS]
+        cdef const Span* span
+        cdef int index, at, first
+        cdef Step step
+        for index in range(<int>steps.size()):
+            step = steps[index]
+            if step.segment == Segment.O:
+                fire(out, self.tokens[step.token].features, OUTSIDE, index, step.token)
+                continue
+            span = &self.lattice.spans[step.span]
+            for at in range(span.left, span.right + 1):
+                fire(
+                    out, self.tokens[at].features,
+                    position_in(at, span.left, span.right) if step.segment == Segment.POI else OUTSIDE,
+                    index, at,
+                )
+            fire(out, self.spans[step.span].features, step.segment == Segment.NPOI, index, -1)
+            if step.segment == Segment.POI and step.candidate != UNLINKED:
+                self.score_links(step.span)
+                mentions.push_back(Choice(step.span, step.candidate))
+                fire(out, self.link(mentions.back()).features, 0, index, -1)
+                first = self.make_room()
+                at = mentions_before(mentions.data(), mentions.size() - 1, earlier)
+                global_features(&self.features, self.candidates, mentions.back(), earlier, at)
+                fire(out, Range(first, self.features.count), 0, index, -1)
+        return 0
+
+
+# One feature of a structure: its index among the post's features, and its column of weights.
+cdef struct Firing:
+    int feature
+    int column
+    int step
+    int token  # -1 unless it is a token feature
+
+
+cdef int fire(vector[Firing]* out, Range features, int column, int step, int token) except -1:
+    cdef int i
+    for i in range(features.first, features.stop):
+        out.push_back(Firing(i, column, step, token))
+    return 0
+
+
+cdef inline int mentions_before(const Choice* mentions, int index, Choice* earlier) noexcept:
+    cdef int i, count = min(index, <int>NEIGHBOURS)
+    for i in range(count):
+        earlier[i] = mentions[index - 1 - i]
+    return count

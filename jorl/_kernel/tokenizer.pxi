@@ -1,0 +1,311 @@
+import html
+
+cdef enum:
+    # How a post uses capitals, which says how far to trust them.
+    CASING_NONE
+    CASING_SPARSE
+    CASING_NORMAL
+    CASING_TITLE
+    CASING_UPPER
+
+    MAX_ESCAPE = 10
+    MAX_DOMAIN = 64
+    PADDING = 2  # blank tokens on each side, so that features read neighbours unchecked
+
+cdef enum:
+    IN_HASHTAG = 1
+    STARTS_HASHTAG = 2
+    ENDS_HASHTAG = 4
+
+cdef tuple BARE_DOMAINS = ("com", "org", "net", "gov", "edu", "info")
+cdef u64 COMMA = hash_text(","), FULL_STOP = hash_text("."), HYPHEN = hash_text("-")
+cdef u64 AMPERSAND = hash_text("&"), APOSTROPHE = hash_text("'"), SLASH = hash_text("/")
+cdef u64 POSSESSIVE = hash_text("'s"), RETWEET = hash_text("rt"), AND = hash_text("and")
+cdef u64 EXCLAMATION = hash_text("!"), QUESTION = hash_text("?"), COLON = hash_text(":")
+cdef u64 QUOTE = hash_text('"'), ELLIPSIS = hash_text("..")
+
+
+cdef struct Token:
+    Lexeme lexeme
+    int start  # code points into the caller's string
+    int end
+    u8 kind
+    u8 hashtag
+    u8 glued  # no space before it
+    u8 starts_line
+    u8 starts_sentence
+    u8 tag  # part of speech, from 1
+
+
+cdef inline bint is_apostrophe(u32 code) noexcept:
+    return code == c"'" or code == 0x2019 or code == 0x2018 or code == c'`'
+
+
+cdef inline bint is_ascii_letter(u32 code) noexcept:
+    return c'a' <= (code | 0x20) <= c'z'
+
+
+@cython.final
+cdef class Tokenizer:
+    """Cuts a post into tokens whose offsets point into the caller's own string."""
+
+    cdef Vocabulary vocabulary
+    cdef vector[u32] text  # with HTML escapes resolved, and blanks after its end
+    cdef vector[u8] classes
+    cdef vector[int] origin  # the caller's offset of each position in `text`
+    cdef int length
+    cdef vector[Token] padded
+    cdef Token* tokens
+    cdef int count
+    cdef int casing
+    cdef bint after_space, after_line_break
+
+    def __init__(self, Vocabulary vocabulary not None):
+        self.vocabulary = vocabulary
+
+    def tokenize(self, str text not None):
+        """(start, end, kind, word type, whether in a hashtag, whether it starts a sentence)."""
+        cdef Token* token
+        self.read(text)
+        described = []
+        for i in range(self.count):
+            token = &self.tokens[<int>i]
+            word = word_type(fold(html.unescape(text[token.start:token.end])), token.kind)
+            described.append(
+                (token.start, token.end, token.kind, word, token.hashtag > 0, token.starts_sentence > 0)
+            )
+        return described
+
+    cdef int read(self, str text) except -1:
+        cdef int at = 0
+        self.unescape(text)
+        self.begin()
+        while at < self.length:
+            at = self.scan(at)
+        return self.finish()
+
+    cdef int read_words(self, list words) except -1:
+        """Take a corpus's own tokens: each word becomes its first token, stretched over it."""
+        cdef size_t before
+        self.begin()
+        for word in words:
+            self.unescape(word)
+            before = self.padded.size()
+            self.after_space = True
+            self.scan(0)
+            if self.padded.size() == before:
+                self.emit(0, self.length, TokenKind.SYMBOL, 0)
+            self.padded.resize(before + 1)
+        return self.finish()
+
+    cdef int begin(self) except -1:
+        self.padded.clear()
+        self.padded.resize(PADDING)
+        self.after_space = self.after_line_break = True
+        return 0
+
+    cdef int finish(self) except -1:
+        self.count = self.padded.size() - PADDING
+        self.padded.resize(self.count + 2 * PADDING)
+        self.tokens = self.padded.data() + PADDING
+        self.mark_sentences()
+        return 0
+
+    cdef int unescape(self, str text) except -1:
+        cdef int at = 0, kept = 0, stop, size = len(text)
+        cdef u32 code
+        self.text.resize(size + 4)
+        self.classes.resize(size + 4)
+        self.origin.resize(size + 4)
+        PyUnicode_AsUCS4(text, <Py_UCS4*>self.text.data(), size + 1, 1)
+        while at < size:
+            self.origin[kept] = at
+            code = self.text[at]
+            at += 1
+            # A loop, as posts are often escaped twice: "&amp;amp;".
+            while code == c'&':
+                stop = at
+                while stop < size and stop - at < MAX_ESCAPE and self.text[stop] > c' ' and self.text[stop] != c';':
+                    stop += 1
+                if self.text[stop] != c';':
+                    break
+                plain = html.unescape("&" + text[at:stop + 1])
+                if len(plain) != 1:
+                    break
+                code = ord(plain)
+                at = stop + 1
+            self.text[kept] = code
+            self.classes[kept] = learn_class(code)
+            kept += 1
+        self.length = kept
+        for at in range(kept, kept + 4):
+            self.text[at] = 0
+            self.classes[at] = SPACE
+            self.origin[at] = size
+        return 0
+
+    cdef int scan(self, int at) except -1:
+        """Read whatever starts at `at`; return where it ends."""
+        cdef u8 first = self.classes[at]
+        cdef u32 code = self.text[at]
+        cdef int end = at + 1
+        cdef bint after_word = at > 0 and self.classes[at - 1] > COMBINING
+        if first <= LINE_BREAK or first == COMBINING:
+            self.after_space = True
+            self.after_line_break |= first == LINE_BREAK
+            return end
+        if first > COMBINING:
+            return self.scan_word(at)
+        if (code == c'#' or code == 0xFF03) and self.classes[end] > COMBINING:
+            return self.scan_hashtag(end)
+        if code == c'@' and not after_word and self.in_name(end):
+            while self.in_name(end):
+                end += 1
+            return self.emit(at + 1, end, TokenKind.HANDLE, 0)
+        if self.is_possessive(at):
+            return self.emit(at, at + 2, TokenKind.PUNCTUATION, 0)
+        if first == SYMBOL_MARK:
+            while self.classes[end] == SYMBOL_MARK or self.text[end] == 0x200D or self.text[end] == 0xFE0F:
+                end += 1
+            return self.emit(at, end, TokenKind.SYMBOL, 0)
+        while self.text[end] == code and code != c'#':
+            end += 1
+        return self.emit(at, end, TokenKind.PUNCTUATION, 0)
+
+    cdef inline bint in_name(self, int at) noexcept:
+        return self.classes[at] >= COMBINING or self.text[at] == c'_'
+
+    cdef inline bint is_possessive(self, int at) noexcept:
+        return is_apostrophe(self.text[at]) and self.text[at + 1] | 0x20 == c's' and self.classes[at + 2] < COMBINING
+
+    cdef inline bint is_initial(self, int at) noexcept:
+        return is_ascii_letter(self.text[at]) and self.classes[at + 1] < COMBINING
+
+    cdef int scan_word(self, int at) except -1:
+        cdef int end = at
+        cdef bint letters = False, caseless = self.classes[at] == CASELESS
+        cdef u8 current
+        cdef u32 code
+        if self.is_initial(at) and self.text[at + 1] == c'.' and self.is_initial(at + 2):
+            end = at + 3
+            while self.text[end] == c'.' and self.is_initial(end + 1):
+                end += 2
+            return self.emit(at, end + (self.text[end] == c'.'), TokenKind.WORD, 0)
+        while True:
+            current = self.classes[end]
+            code = self.text[end]
+            if current >= LOWER:
+                # Scripts without spaces run straight into Latin names.
+                if (current == CASELESS) != caseless:
+                    break
+                letters = True
+            elif current < COMBINING:
+                if is_apostrophe(code):
+                    if self.classes[end + 1] < LOWER or self.is_possessive(end):
+                        break
+                elif letters or self.classes[end + 1] != DIGIT or code not in (c'.', c',', c':'):
+                    break
+            end += 1
+        if code in (c':', c'.', c'@'):
+            url_end = self.url_end(at, end)
+            if url_end:
+                return self.emit(at, url_end, TokenKind.URL, 0)
+        return self.emit(at, end, TokenKind.WORD if letters else TokenKind.NUMBER, 0)
+
+    cdef int url_end(self, int start, int word_end) except -1:
+        """Where the URL or e-mail address that starts with this word ends; 0 if it is none."""
+        cdef int end = word_end, last_dot = 0
+        cdef bint is_url = False
+        if self.text[end] == c':':
+            is_url = self.text[end + 1] == c'/' and self.text[end + 2] == c'/'
+        else:
+            while end - start < MAX_DOMAIN and (self.in_name(end) or (
+                self.text[end] in (c'.', c'-', c'@') and self.in_name(end + 1)
+            )):
+                if self.text[end] == c'.':
+                    last_dot = end
+                end += 1
+            if last_dot and self.text[end] == c'/':
+                is_url = self.classes[last_dot + 1] == LOWER and end - last_dot <= 5
+            elif last_dot and (
+                as_text(&self.text[last_dot + 1], end - last_dot - 1).lower() in BARE_DOMAINS
+                or as_text(&self.text[start], word_end - start).lower() == "www"
+            ):
+                return end
+        if not is_url:
+            return 0
+        while self.classes[end] > LINE_BREAK and self.classes[end] != SYMBOL_MARK:
+            end += 1
+        return end
+
+    cdef int scan_hashtag(self, int at) except -1:
+        cdef size_t first = self.padded.size()
+        cdef int end
+        while self.in_name(at):
+            end = at + 1
+            if self.text[at] != c'_':
+                while self.classes[end] >= COMBINING and not self.is_hashtag_cut(end):
+                    end += 1
+                self.emit_hashtag_part(at, end)
+            at = end
+        self.padded[first].hashtag |= STARTS_HASHTAG
+        self.padded.back().hashtag |= ENDS_HASHTAG
+        return at
+
+    cdef inline bint is_hashtag_cut(self, int at) noexcept:
+        cdef u8 before = self.classes[at - 1], after = self.classes[at]
+        return (before == DIGIT) != (after == DIGIT) or (after == UPPER and before != UPPER)
+
+    cdef int emit_hashtag_part(self, int start, int end) except -1:
+        cdef int ends[MAX_SPLIT_LETTERS]
+        cdef int i, at = start
+        if self.classes[start] == DIGIT:
+            return self.emit(start, end, TokenKind.NUMBER, IN_HASHTAG)
+        while at < end and is_ascii_letter(self.text[at]):
+            at += 1
+        if at < end or not 5 <= end - start <= MAX_SPLIT_LETTERS:
+            return self.emit(start, end, TokenKind.WORD, IN_HASHTAG)
+        at = start
+        for i in reversed(range(split_letters(self.vocabulary, &self.text[start], end - start, ends))):
+            at = self.emit(at, start + ends[i], TokenKind.WORD, IN_HASHTAG)
+        return end
+
+    cdef int emit(self, int start, int end, int kind, u8 hashtag) except -1:
+        cdef Token token
+        token.lexeme = self.vocabulary.lexeme(&self.text[start], end - start, kind)[0]
+        token.start = self.origin[start]
+        token.end = self.origin[end]
+        token.kind = kind
+        token.hashtag = hashtag
+        token.glued = not self.after_space
+        token.starts_line = self.after_line_break
+        token.starts_sentence = token.tag = 0
+        self.after_space = self.after_line_break = False
+        self.padded.push_back(token)
+        return end
+
+    cdef void mark_sentences(self) noexcept:
+        cdef int i, words = 0, upper = 0, capitals = 0, inner_capitals = 0
+        cdef bint starts = True
+        cdef Token* token
+        cdef u64 word
+        for i in range(self.count):
+            token = &self.tokens[i]
+            word = token.lexeme.word
+            starts |= token.starts_line
+            token.starts_sentence = starts
+            if token.kind == TokenKind.PUNCTUATION:
+                starts |= word in (FULL_STOP, EXCLAMATION, QUESTION, COLON, QUOTE, ELLIPSIS)
+            elif token.kind <= TokenKind.NUMBER and word != RETWEET:
+                if not token.hashtag and token.kind == TokenKind.WORD and token.lexeme.length > 1:
+                    words += 1
+                    upper += token.lexeme.shape >= SHAPE_SHORT_UPPER and token.lexeme.shape != SHAPE_DOTTED
+                    capitals += token.lexeme.shape >= SHAPE_TITLE
+                    inner_capitals += token.lexeme.shape >= SHAPE_TITLE and not starts
+                starts = False
+        if words > 1 and upper * 10 >= words * 7:
+            self.casing = CASING_UPPER
+        elif words > 3 and capitals * 10 >= words * 7:
+            self.casing = CASING_TITLE
+        else:
+            self.casing = CASING_NORMAL if inner_capitals else CASING_SPARSE if capitals else CASING_NONE

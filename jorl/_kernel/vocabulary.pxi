@@ -1,0 +1,178 @@
+cpdef enum WordClass:
+    UNLISTED
+    # Words that are no name on their own.
+    FUNCTION
+    CONNECTOR
+    PREPOSITION
+    # Words for a kind of place.
+    AREA_WORD
+    STREET_WORD
+    NATURE_WORD
+    VENUE_WORD
+    DIRECTION
+    NAME_PREFIX
+    DEMONYM
+    ORGANISATION_WORD
+    TITLE
+    STORM
+    EVENT_WORD
+    TIME
+
+
+cpdef enum TokenKind:
+    WORD
+    NUMBER
+    HANDLE
+    URL
+    PUNCTUATION
+    SYMBOL
+
+
+cdef enum:
+    SHAPE_LOWER = 8  # shapes below this are token kinds
+    SHAPE_ALPHANUMERIC
+    SHAPE_CASELESS
+    SHAPE_TITLE
+    SHAPE_MIXED
+    SHAPE_LETTER
+    SHAPE_SHORT_UPPER
+    SHAPE_UPPER
+    SHAPE_DOTTED
+
+    CACHED_LEXEMES = 1 << 15
+
+
+# What unlabeled text says about a word. Each field is a small level; 0 means too little evidence.
+cdef struct Usage:
+    u16 cluster  # a 12-bit path under a leading 1
+    u8 frequency  # 1 + log2 of its count
+    u8 everyday  # the same for its count in lower case, in posts that use capitals
+    u8 capitalised  # its share of capitals inside sentences
+    u8 locative  # its share after "in", "near" and the like
+    u8 word_class
+    u8 personal  # its share of uses that look like part of a person's name
+
+
+cdef struct Lexeme:
+    u64 surface
+    u64 word
+    Polynomial key
+    Usage usage
+    u32 prefixes[3]
+    u32 suffixes[3]
+    u8 shape
+    u8 length
+    u8 names_category
+    u8 ends_in_s
+
+
+cdef inline bint is_function_word(const Lexeme* lexeme) noexcept:
+    return WordClass.FUNCTION <= lexeme.usage.word_class <= WordClass.PREPOSITION
+
+
+cdef inline bint is_place_word(const Lexeme* lexeme) noexcept:
+    return WordClass.AREA_WORD <= lexeme.usage.word_class <= WordClass.VENUE_WORD
+
+
+cdef u8 word_shape(const u32* characters, int length) noexcept:
+    cdef int i, upper = 0, lower = 0, digits = 0, dots = 0
+    cdef u8 character_class
+    for i in range(length):
+        character_class = CHARACTER_CLASSES[characters[i]]
+        upper += character_class == UPPER
+        lower += character_class == LOWER
+        digits += character_class == DIGIT
+        dots += characters[i] == c'.'
+    if dots:
+        return SHAPE_DOTTED
+    if digits:
+        return SHAPE_ALPHANUMERIC
+    if not upper:
+        return SHAPE_LOWER if lower else SHAPE_CASELESS
+    if not lower:
+        return SHAPE_LETTER if upper == 1 else SHAPE_SHORT_UPPER if upper <= 3 else SHAPE_UPPER
+    return SHAPE_TITLE if upper == 1 and CHARACTER_CLASSES[characters[0]] == UPPER else SHAPE_MIXED
+
+
+cdef extern from "Python.h":
+    object PyUnicode_DecodeUTF32(const char*, Py_ssize_t, const char*, int*)
+    Py_UCS4* PyUnicode_AsUCS4(object, Py_UCS4*, Py_ssize_t, int) except NULL
+
+
+cdef str as_text(const u32* characters, int length):
+    cdef int little_endian = -1
+    return PyUnicode_DecodeUTF32(
+        <const char*>characters, 4 * length, "surrogatepass", &little_endian
+    )
+
+
+@cython.final
+cdef class Vocabulary:
+    """All that depends on a word's spelling alone, worked out once and cached."""
+
+    cdef SortedHashes words
+    cdef bytes usage_data
+    cdef const Usage* usages
+    cdef Places places
+    cdef vector[Lexeme] cache
+
+    def __init__(self, bytes words not None, bytes usages not None, Places places not None):
+        self.words = SortedHashes(words)
+        self.usage_data = usages
+        self.usages = <const Usage*>PyBytes_AsString(usages)
+        self.places = places
+        require(item_count(usages, sizeof(Usage), "the words") == self.words.count, "the words")
+        self.cache.resize(CACHED_LEXEMES)
+
+    cdef inline const Usage* usage(self, u64 word) noexcept:
+        cdef Range found = self.words.find(word)
+        return &self.usages[found.first] if found.first < found.stop else NULL
+
+    cdef const Lexeme* lexeme(self, const u32* characters, int length, int kind) except NULL:
+        cdef u64 surface = kind + 1
+        cdef int i
+        if kind == TokenKind.URL or kind == TokenKind.SYMBOL:
+            length = 0
+        for i in range(length):
+            surface = extend(surface, characters[i])
+        surface = mix(surface) | 1
+        cdef Lexeme* lexeme = &self.cache[(surface >> 1) & (CACHED_LEXEMES - 1)]
+        if lexeme.surface != surface:
+            memset(lexeme, 0, sizeof(Lexeme))
+            self.describe(lexeme, fold(as_text(characters, length)), kind)
+            lexeme.shape = word_shape(characters, length) if kind == TokenKind.WORD else kind
+            lexeme.surface = surface
+        return lexeme
+
+    cdef int describe(self, Lexeme* lexeme, str folded, int kind) except -1:
+        cdef str squeezed = squeeze(folded)
+        cdef Py_ssize_t i, length
+        lexeme.key = polynomial(squeezed)
+        lexeme.length = min(len(squeezed), 255)
+        lexeme.ends_in_s = len(squeezed) > 4 and squeezed.endswith("s")
+        folded = word_type(folded, kind)
+        lexeme.word = hash_text(folded)
+        lexeme.names_category = <u32>lexeme.word in self.places.all_category_words
+        cdef const Usage* usage = self.usage(lexeme.word)
+        if usage:
+            lexeme.usage = usage[0]
+        length = len(folded)
+        cdef u64 prefix = 0, suffix = 0
+        for i in range(3):
+            if i < length:
+                prefix = extend(prefix, ord(folded[i]))
+                suffix = extend(suffix, ord(folded[length - 1 - i]))
+            lexeme.prefixes[i] = <u32>prefix
+            lexeme.suffixes[i] = <u32>suffix
+        return 0
+
+
+cdef str word_type(str folded, int kind):
+    """The word that statistics and features see: all handles are one word, for example."""
+    if kind == TokenKind.WORD:
+        return folded
+    if kind == TokenKind.NUMBER:
+        return "0" * min(len(folded), 5)
+    if kind == TokenKind.PUNCTUATION:
+        return folded[:2]
+    return "<handle>" if kind == TokenKind.HANDLE else "<url>" if kind == TokenKind.URL else "<symbol>"

@@ -1,0 +1,43 @@
+"""Resolves the `model` and `gazetteers` that a caller names."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._model.model import Model
+
+WORLD = "world"
+
+Source = str | os.PathLike[str]
+
+
+def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> Model:
+    loaded = Model.load(None if model is None else Path(model))
+    sources = [gazetteers] if isinstance(gazetteers, str | os.PathLike) else gazetteers
+    parts = [
+        (loaded if model is None else Model.load()).gazetteer
+        if source == WORLD
+        else _compile_source(Path(source))
+        for source in dict.fromkeys(sources)
+    ]
+    if not parts:
+        return loaded
+    return replace(loaded, gazetteer=parts[0] if len(parts) == 1 else _merge(parts))
+
+
+# The imports below bring in numpy, which alone would take a third of a cold start.
+
+
+def _compile_source(path: Path) -> Gazetteer:
+    from jorl._gazetteer.compiler import compile_gazetteer
+    from jorl._gazetteer.csv_source import read_csv_profiles
+
+    return compile_gazetteer(read_csv_profiles(path))
+
+
+def _merge(parts: list[Gazetteer]) -> Gazetteer:
+    from jorl._gazetteer.merging import merge_gazetteers
+
+    return merge_gazetteers(parts)

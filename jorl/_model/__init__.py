@@ -1,0 +1,1 @@
+"""The joint model around the kernel: its parts, training, confidence and scores."""

@@ -1,0 +1,38 @@
+"""Turns the margins by which a mention won into probabilities."""
+
+from dataclasses import dataclass
+from math import asinh, exp
+
+# Margins grow without bound, while labels are never certain; asinh flattens the large ones.
+_MARGIN_SCALE = 50.0
+
+
+def squash(margin: float) -> float:
+    return asinh(margin / _MARGIN_SCALE)
+
+
+def _sigmoid(logit: float) -> float:
+    return 1 / (1 + exp(min(50.0, -logit)))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Logistic curves of the margin, each an intercept and a slope."""
+
+    linked_span: tuple[float, float] = (0.0, 2.0)
+    nil_span: tuple[float, float] = (0.0, 2.0)
+    link: tuple[float, float] = (0.0, 2.0)
+
+    def span_probability(self, margin: float, linked: bool) -> float:
+        intercept, slope = self.linked_span if linked else self.nil_span
+        return _sigmoid(intercept + slope * squash(margin))
+
+    def link_probability(self, margin: float) -> float:
+        """That a link is right, given that its span is."""
+        return _sigmoid(self.link[0] + self.link[1] * squash(margin))
+
+    def rival_probabilities(self, scores: list[float]) -> list[float]:
+        """Share the chance that the chosen link is wrong among rivals, scored relative to it."""
+        odds = [self.link_probability(score) for score in scores]
+        wrong = 1 - self.link_probability(-max(scores))
+        return [wrong * share / sum(odds) for share in odds]

@@ -1,0 +1,1 @@
+"""Posts, and the files that they come in and go to."""

@@ -1,0 +1,113 @@
+"""Labeled posts: the format that training and evaluation read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from jorl._errors import JorlError, PostError
+from jorl._files import open_bytes, reason
+from jorl._kernel.core import haversine_km
+from jorl._posts.lines import BadLine, parse_object, read_lines
+from jorl._posts.post import Point, check_text, checked_point, post_from_fields
+from jorl._results import Link
+
+
+@dataclass(frozen=True, slots=True)
+class LinkLabel:
+    """Which rows are right: by id, by country code or by distance. With none set, it is NIL."""
+
+    ids: frozenset[str] = frozenset()
+    country: str | None = None
+    point: Point | None = None
+    within_km: float = 0
+
+    def accepts(self, link: Link) -> bool:
+        if self.country:
+            return link.kind == "country" and link.country == self.country
+        if self.point:
+            return haversine_km(*self.point, link.lat, link.lon) <= self.within_km
+        return link.id in self.ids
+
+
+NIL = LinkLabel()
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    start: int
+    end: int
+    link: LinkLabel | None = None  # None: the span is labeled and the link is not
+    ignore: bool = False
+    type: str | None = None  # the source corpus's own
+
+
+@dataclass(frozen=True, slots=True)
+class LabeledPost:
+    text: str
+    labels: tuple[Label, ...]
+    linked: bool = False  # whether its links are scored
+    near: Point | None = None
+    group: str | None = None  # such as the event that it is about
+
+
+def read_labeled(path: Path) -> Iterator[LabeledPost | BadLine]:
+    try:
+        stream = open_bytes(path)
+    except OSError as error:
+        raise JorlError(f"Cannot read {path}: {reason(error)}.") from None
+    with stream:
+        for item in read_lines(stream, str(path)):
+            if isinstance(item, BadLine):
+                yield item
+                continue
+            try:
+                yield _labeled_post(parse_object(item[1]))
+            except PostError as error:
+                yield BadLine(str(path), item[0], str(error))
+
+
+def _labeled_post(fields: dict[str, Any]) -> LabeledPost:
+    post = post_from_fields(fields)
+    check_text(post.text)
+    mentions = fields.get("mentions")
+    if not isinstance(mentions, list):
+        raise PostError('a labeled post needs a "mentions" list, empty if it names no place')
+    labels = sorted((_label(mention, post.text) for mention in mentions), key=lambda x: x.start)
+    for first, second in pairwise(label for label in labels if not label.ignore):
+        if second.start < first.end:
+            raise PostError(f"the mentions at {first.start} and {second.start} overlap")
+    linked = fields.get("linked") or False
+    if not isinstance(linked, int):
+        raise PostError('"linked" must be true or false')
+    return LabeledPost(post.text, tuple(labels), bool(linked), post.near, fields.get("group"))
+
+
+def _label(mention: Any, text: str) -> Label:
+    match mention:
+        case {"start": int(start), "end": int(end)}:
+            if not 0 <= start < end <= len(text):
+                raise PostError(
+                    f"the mention from {start} to {end} does not fit a text of {len(text)} "
+                    "characters"
+                )
+            link = _link_label(mention["link"]) if "link" in mention else None
+            return Label(start, end, link, bool(mention.get("ignore")), mention.get("type"))
+    raise PostError('each mention needs whole numbers "start" and "end"')
+
+
+def _link_label(link: Any) -> LinkLabel:
+    match link:
+        case None:
+            return NIL
+        case {"ids": [_, *_] as ids} if all(isinstance(id_, str | int) for id_ in ids):
+            return LinkLabel(ids=frozenset(map(str, ids)))
+        case {"country": str(country)} if country:
+            return LinkLabel(country=country)
+        case {"lat": lat, "lon": lon, "within_km": int(km) | float(km)} if km >= 0:
+            try:
+                return LinkLabel(point=checked_point((lat, lon)), within_km=km)
+            except PostError:
+                raise PostError("a link's lat and lon are not on the globe") from None
+    raise PostError('a link must be null or have "ids", "country", or "lat", "lon" and "within_km"')

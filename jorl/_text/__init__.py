@@ -1,0 +1,1 @@
+"""English word lists that the gazetteer compiler and the lexicon share."""

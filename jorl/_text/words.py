@@ -1,0 +1,37 @@
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jorl._kernel.core import WordClass, fold
+
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+
+
+@cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(files("jorl").joinpath("_data/words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def word_classes() -> dict[str, WordClass]:
+    classes: dict[str, WordClass] = {}
+    for name, words in _lists()["classes"].items():
+        for word in words.split():
+            classes.setdefault(word, WordClass[name.upper()])
+    return classes
+
+
+@cache
+def other_spellings() -> dict[str, list[str]]:
+    others: dict[str, list[str]] = {}
+    for group in map(str.split, _lists()["spellings"]):
+        for word in group:
+            others.setdefault(word, []).extend(other for other in group if other != word)
+    return others
+
+
+def name_words(name: str) -> list[str]:
+    """A name's folded words, as the tokenizer would count them."""
+    return _WORD.findall(fold(name).replace("&", " and "))
