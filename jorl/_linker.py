@@ -90,7 +90,9 @@ class Linker:
                 confidence *= self._calibration.link_probability(-max(rivals)[0])
             confidence = round(confidence, _DECIMALS)
             if confidence >= min_confidence:
-                others = self._rank(rivals, is_place, confidence, alternatives) if alternatives else ()
+                others = (
+                    self._rank(rivals, is_place, confidence, alternatives) if alternatives else ()
+                )
                 mentions.append(Mention(start, end, text[start:end], confidence, link, others))
         return Result(post.id, text, tuple(mentions))
 

@@ -73,7 +73,9 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str | None, str]]]:
 
 def _find_header(lines: TextIO, path: Path) -> tuple[int, str, list[str]]:
     missing = list(_REQUIRED)
-    first_lines = islice(iter(lambda: lines.readline(csv.field_size_limit()), ""), _LINES_BEFORE_HEADER)
+    first_lines = islice(
+        iter(lambda: lines.readline(csv.field_size_limit()), ""), _LINES_BEFORE_HEADER
+    )
     for number, line in enumerate(first_lines, 1):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -21,6 +21,9 @@ class Profile:
     variants: list[str] = field(default_factory=list)  # unvetted ones, such as other languages'
     codes: list[str] = field(default_factory=list)  # "TX", "LHR"
 
+    def holds(self, place: "Profile") -> bool:
+        return place.parent is not None and (place.parent is self or self.holds(place.parent))
+
 
 # Each kind's class in the model, and the category words that may follow such a name.
 KINDS: dict[str, tuple[Kind, str]] = {

@@ -64,17 +64,13 @@ cdef class Tokenizer:
         self.vocabulary = vocabulary
 
     def tokenize(self, str text not None):
-        """(start, end, kind, word type, whether in a hashtag, whether it starts a sentence)."""
-        cdef Token* token
+        """(start, end, kind, hash of its word type, whether in a hashtag, whether it starts a sentence)."""
+        cdef Token token
         self.read(text)
-        described = []
-        for i in range(self.count):
-            token = &self.tokens[<int>i]
-            word = word_type(fold(html.unescape(text[token.start:token.end])), token.kind)
-            described.append(
-                (token.start, token.end, token.kind, word, token.hashtag > 0, token.starts_sentence > 0)
-            )
-        return described
+        return [
+            (token.start, token.end, token.kind, token.lexeme.word, token.hashtag > 0, token.starts_sentence > 0)
+            for token in self.tokens[:self.count]
+        ]
 
     cdef int read(self, str text) except -1:
         cdef int at = 0

@@ -1,0 +1,1 @@
+"""Measurements of jorl, and the recipe of its default bundle."""

@@ -1,0 +1,45 @@
+"""Check-in tweets, whose fixed wording says where the venue's name is."""
+
+import re
+from collections.abc import Iterable
+
+from jorl._posts.labeled import Label, LabeledPost
+
+_CHECK_IN = re.compile(
+    r"^I'm at (?P<venue>[^()\[\]]+?)(?: - @\w+| for [^()]+)? (?:\((?P<town>[^(),]+)(?:, (?P<state>[^(),]+))?\)"
+    r"|in (?P<town2>[A-Z][^(),]+), (?P<state2>[A-Z][\w ]+?)(?= w/| http))"
+    r"|\(@ (?P<venue2>[^()\[\]]+?)(?: - @\w+| w/ [^()]*| for [^()]*| in (?P<town3>[^(),]+), (?P<state3>[^(),]+?)(?: w/ [^()]*)?)?\)"
+)
+# People check in at their homes and at storms too, under names that are jokes.
+_PLAIN_NAME = re.compile(
+    r"(?!.*(?i:sandy|storm|pocalypse|\bmy\b|home|\bat\b))[A-Z0-9][\w'.&; ]{2,45}"
+)
+
+
+def check_ins(texts: Iterable[str]) -> list[LabeledPost]:
+    """One post for each venue. Its label has the type "venue"."""
+    posts = {}
+    for text in texts:
+        match = _CHECK_IN.search(text)
+        if not match or "http" not in text:
+            continue
+        venue = match["venue"] or match["venue2"]
+        labels = [
+            Label(*match.span(group), type=group.rstrip("23"))
+            for group, found in match.groupdict().items()
+            if found
+        ]
+        # Nothing is known of the comment around the check-in.
+        labels.append(Label(0, match.start(), ignore=True))
+        if _PLAIN_NAME.fullmatch(venue):
+            posts[venue] = LabeledPost(text, tuple(x for x in labels if x.start < x.end))
+    return list(posts.values())
+
+
+def venue_names(posts: list[LabeledPost]) -> list[str]:
+    return [
+        post.text[label.start : label.end].replace("&amp;", "&")
+        for post in posts
+        for label in post.labels
+        if label.type == "venue"
+    ]

@@ -1,0 +1,120 @@
+"""The public labeled sets, brought to one idea of what a place is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.recipe.editing import Edit, edited
+from jorl._files import open_bytes
+from jorl._kernel.core import Tokenizer, WordClass
+from jorl._posts.labeled import Label, LabeledPost, read_labeled
+from jorl._posts.lines import BadLine
+from jorl._posts.readers import read_posts
+from jorl._text.words import name_words, word_classes
+
+GENERAL_SETS = ("btc", "wnut17", "wikigold")
+_PLACE_TYPES = ("LOC", "location")
+_SITE_WORDS = (WordClass.VENUE_WORD, WordClass.STREET_WORD)
+_TOKENIZERS_SPACE = re.compile(r"(?<=[(@#$]) | (?=[,.!?:;)%]|n't|'(s|m|re|ve|ll|d)\b)")
+_CAPITALISED_RUN = re.compile(r"(?:\b[A-Z][\w']* )+[A-Z]\w+")
+_MENTIONS_OF_A_KNOWN_NAME = 2
+
+
+def labeled(path: Path) -> list[LabeledPost]:
+    posts = []
+    for post in read_labeled(path):
+        if isinstance(post, BadLine):
+            raise SystemExit(str(post))
+        posts.append(post)
+    return posts
+
+
+def unlabeled(data: Path) -> Iterator[str]:
+    for name in ("crisislex", "wnut17"):
+        path = data / "unlabeled" / f"{name}.jsonl.gz"
+        with open_bytes(path) as stream:
+            yield from (x.text for x in read_posts(stream, str(path)) if not isinstance(x, BadLine))
+
+
+def places_only(post: LabeledPost) -> LabeledPost:
+    """A post of a named-entity corpus, with only its places as mentions."""
+    return replace(post, labels=tuple(x for x in post.labels if x.ignore or x.type in _PLACE_TYPES))
+
+
+def general_posts(data: Path, name: str) -> list[LabeledPost]:
+    posts = []
+    for post in labeled(data / "ner" / f"{name}.train.jsonl"):
+        # A school or a shop is an organisation to these corpora, and may be a place to us.
+        sites = [
+            replace(label, ignore=True)
+            for label in post.labels
+            if label.type not in _PLACE_TYPES and _names_site(post.text[label.start : label.end])
+        ]
+        labels = (*(_doubted(post, label) for label in places_only(post).labels), *sites)
+        posts.append(replace(post, labels=labels, group=name))
+    return posts
+
+
+def detokenized(post: LabeledPost) -> LabeledPost:
+    return edited(post, (Edit(*space.span()) for space in _TOKENIZERS_SPACE.finditer(post.text)))
+
+
+def disaster_posts(data: Path, tokenizer: Tokenizer) -> list[LabeledPost]:
+    posts = labeled(data / "places" / "idrisi.train.jsonl")
+    labeled_names: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for post in posts:
+        names = (post.text[x.start : x.end] for x in post.labels if not _doubted(post, x).ignore)
+        labeled_names[post.group].update("".join(name_words(name)) for name in names)
+    prepared = []
+    for post in posts:
+        labels = []
+        for label in post.labels:
+            if label.ignore and label.type is None:
+                labels += _inside_hashtag(post.text, label, labeled_names[post.group], tokenizer)
+            else:
+                labels.append(_doubted(post, label))
+        prepared.append(_with_sites_ignored(replace(post, labels=tuple(labels))))
+    return prepared
+
+
+def _names_site(name: str) -> bool:
+    words = name_words(name)
+    return len(words) > 1 and any(word_classes().get(word) in _SITE_WORDS for word in words)
+
+
+def _doubted(post: LabeledPost, label: Label) -> Label:
+    """The corpora label a few demonyms and handles, and leave most alone."""
+    words = name_words(post.text[label.start : label.end])
+    is_demonym = bool(words) and word_classes().get(words[-1]) == WordClass.DEMONYM
+    is_handle = "@" in post.text[max(0, label.start - 2) : label.start + 1]
+    return replace(label, ignore=True) if is_demonym or is_handle else label
+
+
+def _inside_hashtag(
+    text: str, tag: Label, names: Counter[str], tokenizer: Tokenizer
+) -> list[Label]:
+    """Compound hashtags are unlabeled. Label the names that the event's other posts vouch for."""
+    hashtag = text[tag.start - 1 : tag.end]
+    bounds = [(start, end) for start, end, *_ in tokenizer.tokenize(hashtag)]
+    found: list[Label] = []
+    for at, (start, _) in enumerate(bounds):
+        for _, end in reversed(bounds[at : at + 3]):
+            is_free = not found or found[-1].end <= tag.start - 1 + start
+            if is_free and names[hashtag[start:end].lower()] >= _MENTIONS_OF_A_KNOWN_NAME:
+                found.append(Label(tag.start - 1 + start, tag.start - 1 + end))
+    is_storm = any(word_classes().get(hashtag[a:b].lower()) == WordClass.STORM for a, b in bounds)
+    return [] if is_storm else found or [tag]
+
+
+def _with_sites_ignored(post: LabeledPost) -> LabeledPost:
+    """IDRISI misses many venues and streets, which would teach that they are no places."""
+    missed = [
+        Label(*run.span(), ignore=True)
+        for run in _CAPITALISED_RUN.finditer(post.text)
+        if word_classes().get(run[0].rsplit(" ", 1)[1].lower()) in _SITE_WORDS
+        and run[0].count(" ") < 4
+        and not any(x.start < run.end() and run.start() < x.end for x in post.labels)
+    ]
+    return replace(post, labels=(*post.labels, *missed))

@@ -1,0 +1,46 @@
+"""Changes to a labeled post's text that keep its labels in place."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from jorl._posts.labeled import Label, LabeledPost
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New text for `start:end`, with its labels counted from its own start."""
+
+    start: int
+    end: int
+    text: str = ""
+    labels: tuple[Label, ...] = ()
+
+
+def shifted(label: Label, by: int) -> Label:
+    return Label(label.start + by, label.end + by, label.link, label.ignore, label.type)
+
+
+def edited(post: LabeledPost, edits: Iterable[Edit]) -> LabeledPost:
+    """Labels that an edit covers whole are dropped; one that holds an edit stretches."""
+    text, labels = post.text, list(post.labels)
+    for edit in sorted(edits, key=lambda edit: -edit.start):
+        growth = len(edit.text) - (edit.end - edit.start)
+        text = text[: edit.start] + edit.text + text[edit.end :]
+        kept = [shifted(label, edit.start) for label in edit.labels]
+        for label in labels:
+            if label.end <= edit.start:
+                kept.append(label)
+            elif label.start >= edit.end:
+                kept.append(shifted(label, growth))
+            elif label.start < edit.start or label.end > edit.end:
+                kept.append(replace(label, end=label.end + growth))
+        labels = kept
+    return replace(post, text=text, labels=tuple(sorted(labels, key=lambda label: label.start)))
+
+
+def recased(post: LabeledPost, change: Callable[[str], str]) -> LabeledPost:
+    """A letter whose other case has another length stays as it is."""
+    text = change(post.text)
+    if len(text) != len(post.text):
+        text = "".join(new if len(new := change(old)) == 1 else old for old in post.text)
+    return replace(post, text=text)

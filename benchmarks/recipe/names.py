@@ -1,0 +1,63 @@
+"""Pools of place names to put into posts."""
+
+import csv
+import gzip
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from typing import Generic, TypeVar
+
+from jorl._gazetteer.profile import Profile, kind_of
+from jorl._kernel.core import WordClass
+from jorl._text.words import name_words, word_classes
+
+Item = TypeVar("Item")
+
+_PLAIN_NAME = re.compile(r"[A-Z][\w'.&-]*( [\w'.&-]+){0,4}")
+_SITE_WORDS = (WordClass.VENUE_WORD, WordClass.STREET_WORD, WordClass.NATURE_WORD)
+_STREET_WORDS = (
+    "Street Street St St Road Road Rd Avenue Ave Blvd Boulevard Drive Lane Highway".split()
+)
+
+
+class Pool(Generic[Item]):
+    def __init__(self, items: Sequence[Item], weights: Sequence[float]) -> None:
+        self._items, self._totals = items, list(accumulate(weights))
+
+    def draw(self, chance: Random) -> Item:
+        return chance.choices(self._items, cum_weights=self._totals)[0]
+
+
+def wikipedia_places(data: Path) -> list[Profile]:
+    """Geotagged articles whose titles read like names."""
+    path = data / "gazetteers" / "wikipedia-places.csv.gz"
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as lines:
+        return [
+            Profile(
+                row["id"],
+                row["name"],
+                float(row["lat"]),
+                float(row["lon"]),
+                kind_of((row["category"],)),
+                popularity=float(row["popularity"]),
+            )
+            for row in csv.DictReader(lines)
+            if _PLAIN_NAME.fullmatch(row["name"])
+        ]
+
+
+def is_site(name: str) -> bool:
+    """Whether the name says that it is a venue, a street or a piece of nature."""
+    words = name_words(name)
+    ends = (words[-1], words[0] if words[1:2] == ["of"] or words[0] == "lake" else "")
+    return len(words) > 1 and any(word_classes().get(word) in _SITE_WORDS for word in ends)
+
+
+def street_name(word: str, chance: Random) -> str:
+    if chance.random() < 0.12:
+        number = chance.randrange(1, 99)
+        ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 if number // 10 != 1 else 0, "th")
+        word = f"{number}{ending}"
+    return f"{word} {chance.choice(_STREET_WORDS)}"

@@ -1,0 +1,47 @@
+"""The same post as other people would type it."""
+
+import re
+from random import Random
+
+from benchmarks.recipe.editing import Edit, edited, recased
+from jorl._posts.labeled import Label, LabeledPost
+
+_WORD = re.compile(r"(?<![\w#@/.'])[A-Za-z]+(?![\w'/])")
+
+
+def in_other_case(post: LabeledPost, chance: Random) -> LabeledPost:
+    draw = chance.random()
+    if draw < 0.7:
+        return recased(post, str.lower)
+    if draw < 0.8:
+        return recased(post, lambda text: text[:1].upper() + text[1:].lower())
+    if draw < 0.92:
+        return recased(post, str.upper)
+    return recased(post, lambda text: _WORD.sub(lambda x: x[0][0].upper() + x[0][1:], text))
+
+
+def with_hashtag(post: LabeledPost, chance: Random) -> LabeledPost:
+    """Repeat a few of its words as a closing hashtag: "pray for Nepal" gives "#PrayForNepal"."""
+    words = list(_WORD.finditer(post.text))
+    if not words:
+        return post
+    named = [at for at, x in enumerate(words) if x[0][0].isupper()]
+    first = chance.choice(named if named and chance.random() < 0.7 else range(len(words)))
+    first = max(0, first - chance.choice((0, 0, 0, 1, 2)))
+    run = [words[first]]
+    for word in words[first + 1 : first + chance.choice((1, 2, 2, 3, 3))]:
+        if word.start() != run[-1].end() + 1:
+            break
+        run.append(word)
+    start, end = run[0].start(), run[-1].end()
+    inside = [x for x in post.labels if x.start < end and start < x.end]
+    if any(x.ignore or x.start < start or x.end > end for x in inside):
+        return post
+    tag = " #" + "".join(x[0][0].upper() + x[0][1:] for x in run)
+
+    def position(offset: int) -> int:
+        return 2 + sum(len(x[0]) for x in run if x.end() <= offset)
+
+    labels = tuple(Label(position(x.start), position(x.end)) for x in inside)
+    tag = tag.lower() if chance.random() < 0.4 else tag
+    return edited(post, [Edit(len(post.text), len(post.text), tag, labels)])

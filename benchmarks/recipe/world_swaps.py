@@ -1,0 +1,163 @@
+"""Moves a post to another part of the world, so that the model learns contexts and not names."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from random import Random
+
+from benchmarks.recipe.editing import Edit, edited
+from benchmarks.recipe.names import Pool, is_site, street_name
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.profile import Profile
+from jorl._kernel.core import Form, fold
+from jorl._posts.labeled import NIL, Label, LabeledPost, LinkLabel
+
+# Where nothing in the post tells namesakes apart, any of them beats NIL.
+ANY_ROW = LinkLabel(point=(0, 0), within_km=40_000)
+
+_AREAS = ("country", "state", "county")
+_BEFORE_A_SITE = re.compile(r"\b(at|near|to|outside|from|in|around|on) (the )?$", re.IGNORECASE)
+
+
+def in_hashtag(text: str, label: Label) -> bool:
+    return re.search(r"#\w*$", text[: label.start]) is not None
+
+
+class WorldSwaps:
+    def __init__(
+        self, profiles: list[Profile], world: Gazetteer, articles: list[Profile], venues: list[str]
+    ) -> None:
+        self._profiles, self._world, self._venues = profiles, world, venues
+        of_kind, in_state = defaultdict(list), defaultdict(list)
+        for place in profiles:
+            of_kind[place.kind].append(place)
+            if place.kind == "city":
+                in_state[id(_area(place, "state"))].append(place)
+        self._of_kind = {kind: _by_popularity(places, 0.9) for kind, places in of_kind.items()}
+        self._in_state = {state: _by_popularity(towns, 0.8) for state, towns in in_state.items()}
+        namesakes = [x for x in of_kind["city"] if not self._is_first(x, x.name)]
+        self._namesakes = _by_popularity(namesakes, 0.7)
+        unlisted = [x for x in articles if not world.places.rows_named(x.name)]
+        self._villages = [x.name for x in unlisted if x.kind == "city" and x.name.count(" ") < 2]
+        self._sites = _by_popularity([x for x in unlisted if is_site(x.name)], 1.5)
+
+    def moved(self, post: LabeledPost, chance: Random) -> LabeledPost:
+        """Each place becomes one of its kind around some town."""
+        mentions = [label for label in post.labels if not label.ignore]
+        kinds = [self._kind(post.text[x.start : x.end]) for x in mentions]
+        has_near, has_area = chance.random() < 0.1, chance.random() < 0.15
+        is_namesake = (has_near or has_area or "state" in kinds) and chance.random() < 0.5
+        town = (self._namesakes if is_namesake else self._of_kind["city"]).draw(chance)
+        is_settled = has_near or "state" in kinds
+        edits, used = [], set()
+        for label, kind in zip(mentions, kinds, strict=True):
+            if kind is None:
+                continue
+            joined = in_hashtag(post.text, label)
+            if kind != "city" and len(mentions) == 1 and chance.random() < 0.3:
+                kind = "city"  # the corpora are mostly countries and states, which are easy
+            place = self._place(kind, town, kind in used or kinds == [kind] != ["city"], chance)
+            used.add(kind)
+            name = _written(place, chance)
+            if kind == "city" and chance.random() < 0.06:
+                edit = _named(label, chance.choice(self._villages), NIL, joined)
+            elif kind == "city" and has_area and not joined and len(mentions) < 3:
+                edit = _with_area(label, place, name, chance)
+            else:
+                is_clear = self._is_first(place, name) or (
+                    is_settled and kind in ("city", "county")
+                )
+                edit = _named(label, name, _row(place) if is_clear else ANY_ROW, joined)
+            edits.append(edit)
+        near = None
+        if has_near:
+            # People also write of places far from where they are.
+            at = town if is_namesake or chance.random() < 0.5 else self._namesakes.draw(chance)
+            spread = chance.choice((0.02, 0.2, 1, 3))
+            near = max(-90, min(90, chance.gauss(at.lat, spread))), chance.gauss(at.lon, spread)
+        return replace(edited(post, edits), near=near)
+
+    def with_site(self, post: LabeledPost, chance: Random) -> LabeledPost | None:
+        """One place becomes a venue or a street that the gazetteer lacks."""
+        slots = [
+            (label, before)
+            for label in post.labels
+            if not label.ignore and (before := _BEFORE_A_SITE.search(post.text[: label.start]))
+        ]
+        if not slots:
+            return None
+        label, before = chance.choice(slots)
+        draw = chance.random()
+        if draw < 0.25:
+            name, word = street_name(self._of_kind["city"].draw(chance).name, chance), "on "
+        elif draw < 0.45:
+            name, word = chance.choice(self._venues), "at "
+        else:
+            name, word = self._sites.draw(chance).name, chance.choice(("at ", "at the "))
+        link = None if self._world.places.rows_named(name) else NIL
+        edits = [_named(label, name, link, joined=False)]
+        if before[1].lower() in ("in", "on") and chance.random() < 0.8:
+            edits.append(Edit(*before.span(), word))
+        return edited(post, edits)
+
+    def _kind(self, name: str) -> str | None:
+        rows = self._world.places.rows_named(name)
+        return self._profiles[rows[0][0]].kind if rows and rows[0][1] != Form.PARTIAL else None
+
+    def _is_first(self, place: Profile, name: str) -> bool:
+        rows = self._world.places.rows_named(name)
+        return bool(rows) and self._profiles[rows[0][0]] is place
+
+    def _place(self, kind: str, town: Profile, another: bool, chance: Random) -> Profile:
+        if kind == "city":
+            return self._in_state[id(_area(town, "state"))].draw(chance) if another else town
+        area = _area(town, kind) if kind in _AREAS and not another else None
+        return area or self._of_kind[kind].draw(chance)
+
+
+def _by_popularity(places: list[Profile], power: float) -> Pool[Profile]:
+    # Capped, or a few giants would be most of the draws.
+    return Pool(places, [min(place.popularity, 5e7) ** power for place in places])
+
+
+def _area(place: Profile, kind: str) -> Profile | None:
+    area = place.parent
+    while area and area.kind != kind:
+        area = area.parent
+    return area
+
+
+def _row(place: Profile) -> LinkLabel:
+    return LinkLabel(ids=frozenset((place.id,)))
+
+
+def _written(place: Profile, chance: Random) -> str:
+    draw = chance.random()
+    name = place.name
+    if place.codes and draw < 0.2:
+        name = chance.choice(place.codes)
+    elif place.aliases and draw < (0.8 if place.kind in ("state", "county") else 0.3):
+        name = min(chance.choices(place.aliases, k=3), key=len)
+    if not name.isascii() and chance.random() < 0.7:
+        name = fold(name).title()
+    return name
+
+
+def _named(old: Label, name: str, link: LinkLabel | None, joined: bool) -> Edit:
+    if joined:
+        name = re.sub(r"\W", "", name)
+    return Edit(old.start, old.end, name, (Label(0, len(name), link),))
+
+
+def _with_area(old: Label, town: Profile, name: str, chance: Random) -> Edit:
+    """ "Athens, Ohio", "Athens OH" or "Athens, Greece"."""
+    state = _area(town, "state")
+    area = state if state and (state.codes or chance.random() < 0.4) else _area(town, "country")
+    assert area is not None
+    area_name = area.codes[0] if area.codes and chance.random() < 0.5 else _written(area, chance)
+    text = name + chance.choice((", ", ", ", ", ", " ", ",")) + area_name
+    labels = (
+        Label(0, len(name), _row(town)),
+        Label(len(text) - len(area_name), len(text), _row(area)),
+    )
+    return Edit(old.start, old.end, text, labels)
