@@ -41,7 +41,7 @@ class Linker:
         """Link one post; raise `PostError` if it is too long.
 
         `near` favours places close to a latitude and longitude, unless the post has its own.
-        Mentions under `min_confidence` are left out, and each lists up to `alternatives` other rows.
+        Mentions under `min_confidence` are left out. Each lists up to `alternatives` other rows.
         """
         _check_options(min_confidence, alternatives)
         return self._link(_as_post(text), checked_point(near), min_confidence, alternatives)

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from jorl._posts.labeled import Label, LabeledPost
 
 _CHECK_IN = re.compile(
-    r"^I'm at (?P<venue>[^()\[\]]+?)(?: - @\w+| for [^()]+)? (?:\((?P<town>[^(),]+)(?:, (?P<state>[^(),]+))?\)"
+    r"^I'm at (?P<venue>[^()\[\]]+?)(?: - @\w+| for [^()]+)? "
+    r"(?:\((?P<town>[^(),]+)(?:, (?P<state>[^(),]+))?\)"
     r"|in (?P<town2>[A-Z][^(),]+), (?P<state2>[A-Z][\w ]+?)(?= w/| http))"
-    r"|\(@ (?P<venue2>[^()\[\]]+?)(?: - @\w+| w/ [^()]*| for [^()]*| in (?P<town3>[^(),]+), (?P<state3>[^(),]+?)(?: w/ [^()]*)?)?\)"
+    r"|\(@ (?P<venue2>[^()\[\]]+?)(?: - @\w+| w/ [^()]*| for [^()]*"
+    r"| in (?P<town3>[^(),]+), (?P<state3>[^(),]+?)(?: w/ [^()]*)?)?\)"
 )
 # People check in at their homes and at storms too, under names that are jokes.
 _PLAIN_NAME = re.compile(

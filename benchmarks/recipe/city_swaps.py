@@ -45,7 +45,7 @@ class CitySwaps:
         ]
         self._host_of: dict[str, Profile] = {}
         self._venues = venues
-        shops = []
+        shops: list[Profile] = []
         for number, name in enumerate(chance.sample(venues, min(_SHOPS, len(venues)))):
             category = chance.choice(_CATEGORIES)
             for _ in range(chance.randrange(2, 15) if number < _CHAINS else 1):

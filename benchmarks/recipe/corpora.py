@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.recipe.editing import Edit, edited
+from benchmarks.recipe.look_alikes import Slot
 from jorl._files import open_bytes
 from jorl._kernel.core import Tokenizer, WordClass
 from jorl._posts.labeled import Label, LabeledPost, read_labeled
@@ -16,6 +17,8 @@ from jorl._text.words import name_words, word_classes
 
 GENERAL_SETS = ("btc", "wnut17", "wikigold")
 _PLACE_TYPES = ("LOC", "location")
+_PERSON_TYPES = ("PER", "person")
+_ORGANISATION_TYPES = ("ORG", "group", "corporation")
 _SITE_WORDS = (WordClass.VENUE_WORD, WordClass.STREET_WORD)
 _TOKENIZERS_SPACE = re.compile(r"(?<=[(@#$]) | (?=[,.!?:;)%]|n't|'(s|m|re|ve|ll|d)\b)")
 _CAPITALISED_RUN = re.compile(r"(?:\b[A-Z][\w']* )+[A-Z]\w+")
@@ -43,18 +46,34 @@ def places_only(post: LabeledPost) -> LabeledPost:
     return replace(post, labels=tuple(x for x in post.labels if x.ignore or x.type in _PLACE_TYPES))
 
 
-def general_posts(data: Path, name: str) -> list[LabeledPost]:
-    posts = []
-    for post in labeled(data / "ner" / f"{name}.train.jsonl"):
-        # A school or a shop is an organisation to these corpora, and may be a place to us.
-        sites = [
-            replace(label, ignore=True)
-            for label in post.labels
-            if label.type not in _PLACE_TYPES and _names_site(post.text[label.start : label.end])
-        ]
-        labels = (*(_doubted(post, label) for label in places_only(post).labels), *sites)
-        posts.append(replace(post, labels=labels, group=name))
-    return posts
+def entity_posts(data: Path) -> list[LabeledPost]:
+    return [
+        replace(post, group=name)
+        for name in GENERAL_SETS
+        for post in labeled(data / "ner" / f"{name}.train.jsonl")
+    ]
+
+
+def general_post(post: LabeledPost) -> LabeledPost:
+    """A post of a named-entity corpus, to train on."""
+    # A school or a shop is an organisation to these corpora, and may be a place to us.
+    sites = [
+        replace(label, ignore=True)
+        for label in post.labels
+        if label.type in _ORGANISATION_TYPES and _names_site(post.text[label.start : label.end])
+    ]
+    return replace(post, labels=(*(_doubted(post, x) for x in places_only(post).labels), *sites))
+
+
+def name_slots(posts: list[LabeledPost]) -> list[Slot]:
+    return [
+        Slot(general_post(post), label, label.type in _PERSON_TYPES)
+        for post in posts
+        for label in post.labels
+        if label.type in (*_PERSON_TYPES, *_ORGANISATION_TYPES)
+        and not _doubted(post, label).ignore
+        and not post.text[: label.start].endswith("#")
+    ]
 
 
 def detokenized(post: LabeledPost) -> LabeledPost:

@@ -6,6 +6,7 @@ from random import Random
 
 from benchmarks.recipe.city_swaps import CitySwaps
 from benchmarks.recipe.corpora import GENERAL_SETS, detokenized
+from benchmarks.recipe.look_alikes import LookAlikes, Slot
 from benchmarks.recipe.restyling import in_other_case, with_hashtag
 from benchmarks.recipe.world_swaps import WorldSwaps
 from jorl._gazetteer.gazetteer import Gazetteer
@@ -25,7 +26,9 @@ class Shares:
     hashtag: float = 0.15
     copy_recased: float = 0.35
     check_in: float = 0.5
-    silver: float = 0.2
+    added_town: float = 0.12
+    everyday_town: float = 0.04
+    look_alike: float = 0.4
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,12 @@ class Curriculum:
     world: Gazetteer
     world_swaps: WorldSwaps
     cities: list[CitySwaps]
+    look_alikes: LookAlikes
     check_ins: list[LabeledPost]
     shares: Shares = Shares()
 
     def epoch(
-        self, posts: list[LabeledPost], silver: list[LabeledPost], chance: Random
+        self, posts: list[LabeledPost], slots: list[Slot], chance: Random
     ) -> Iterator[Example]:
         shares = self.shares
         for post in posts:
@@ -50,14 +54,28 @@ class Curriculum:
             rounds = shares.moved_general if is_general and _has_place(post) else 1
             for _ in range(rounds):
                 yield from self._copies(post, chance)
+            if is_general:
+                yield from self._with_added_places(post, chance)
+        for slot in slots:
+            if chance.random() < shares.look_alike:
+                post = detokenized(self.look_alikes.filled(slot, chance))
+                yield self._restyled(post, chance), self.world
         for post in self.check_ins:
             if chance.random() < shares.check_in:
                 yield self._restyled(post, chance), self.world
-        for post in silver:
-            if chance.random() < shares.silver:
-                yield in_other_case(post, chance) if chance.random() < 0.6 else post, self.world
-                if _has_place(post) and chance.random() < 0.5:
-                    yield from self._copies(post, chance)
+
+    def _with_added_places(self, post: LabeledPost, chance: Random) -> Iterator[Example]:
+        """Everyday chat seldom names a place, so give it some."""
+        swaps, shares = self.world_swaps, self.shares
+        if chance.random() < shares.everyday_town and (
+            copy := swaps.with_town(post, chance, everyday=True)
+        ):
+            yield copy, self.world
+        if chance.random() < shares.added_town and (
+            copy := swaps.with_town(post, chance, everyday=False)
+        ):
+            yield self._restyled(swaps.with_site(copy, chance) or copy, chance), self.world
+            yield from self._copies(copy, chance)
 
     def _copies(self, post: LabeledPost, chance: Random) -> Iterator[Example]:
         shares = self.shares

@@ -18,8 +18,10 @@ Item = TypeVar("Item")
 _PLAIN_NAME = re.compile(r"[A-Z][\w'.&-]*( [\w'.&-]+){0,4}")
 _SITE_WORDS = (WordClass.VENUE_WORD, WordClass.STREET_WORD, WordClass.NATURE_WORD)
 _STREET_WORDS = (
-    "Street Street St St Road Road Rd Avenue Ave Blvd Boulevard Drive Lane Highway".split()
+    *("Street", "St", "Road") * 2,
+    *("Rd", "Avenue", "Ave", "Blvd", "Boulevard", "Drive", "Lane", "Highway"),
 )
+_ROUTE_WORDS = ("I-", "I-", "Highway ", "Hwy ", "Route ", "Interstate ")
 
 
 class Pool(Generic[Item]):
@@ -56,8 +58,10 @@ def is_site(name: str) -> bool:
 
 
 def street_name(word: str, chance: Random) -> str:
-    if chance.random() < 0.12:
-        number = chance.randrange(1, 99)
+    draw, number = chance.random(), chance.randrange(1, 99)
+    if draw < 0.12:
+        return f"{chance.choice(_ROUTE_WORDS)}{number}"
+    if draw < 0.27:
         ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 if number // 10 != 1 else 0, "th")
         word = f"{number}{ending}"
     return f"{word} {chance.choice(_STREET_WORDS)}"

@@ -120,3 +120,11 @@ def _personal(count: _Counts) -> int:
     if max(first, second) < 0.4:
         return 1
     return 2 if first > 1.5 * second else 3 if second > 1.5 * first else 4
+
+
+def everyday_words(names: Iterable[str], words: bytes, usages: bytes) -> set[str]:
+    """Those of the names, in lower case, that are mostly written so."""
+    usage = np.frombuffer(usages, USAGE)
+    is_everyday = (usage["everyday"] >= 4) & (usage["capitalised"] <= 3)
+    hashes = set(np.frombuffer(words, "<u8")[is_everyday].tolist())
+    return {word for word in map(str.lower, names) if hash_text(word) in hashes}

@@ -11,12 +11,16 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import Form, fold
 from jorl._posts.labeled import NIL, Label, LabeledPost, LinkLabel
+from jorl._text.words import is_generic_word
 
 # Where nothing in the post tells namesakes apart, any of them beats NIL.
 ANY_ROW = LinkLabel(point=(0, 0), within_km=40_000)
 
 _AREAS = ("country", "state", "county")
 _BEFORE_A_SITE = re.compile(r"\b(at|near|to|outside|from|in|around|on) (the )?$", re.IGNORECASE)
+_CLAUSE_END = re.compile(
+    r"(?<=[a-z]{3})( ?[.,!?]( |$)| http|$| (today|tonight|tomorrow|now|with) )"
+)
 
 
 def in_hashtag(text: str, label: Label) -> bool:
@@ -25,7 +29,12 @@ def in_hashtag(text: str, label: Label) -> bool:
 
 class WorldSwaps:
     def __init__(
-        self, profiles: list[Profile], world: Gazetteer, articles: list[Profile], venues: list[str]
+        self,
+        profiles: list[Profile],
+        world: Gazetteer,
+        articles: list[Profile],
+        venues: list[str],
+        everyday_words: set[str],
     ) -> None:
         self._profiles, self._world, self._venues = profiles, world, venues
         of_kind, in_state = defaultdict(list), defaultdict(list)
@@ -37,6 +46,14 @@ class WorldSwaps:
         self._in_state = {state: _by_popularity(towns, 0.8) for state, towns in in_state.items()}
         namesakes = [x for x in of_kind["city"] if not self._is_first(x, x.name)]
         self._namesakes = _by_popularity(namesakes, 0.7)
+        self._everyday_towns = _by_popularity(
+            [
+                x
+                for x in of_kind["city"]
+                if x.name.lower() in everyday_words and not is_generic_word(x.name.lower())
+            ],
+            1.2,
+        )
         unlisted = [x for x in articles if not world.places.rows_named(x.name)]
         self._villages = [x.name for x in unlisted if x.kind == "city" and x.name.count(" ") < 2]
         self._sites = _by_popularity([x for x in unlisted if is_site(x.name)], 1.5)
@@ -76,6 +93,20 @@ class WorldSwaps:
             spread = chance.choice((0.02, 0.2, 1, 3))
             near = max(-90, min(90, chance.gauss(at.lat, spread))), chance.gauss(at.lon, spread)
         return replace(edited(post, edits), near=near)
+
+    def with_town(self, post: LabeledPost, chance: Random, everyday: bool) -> LabeledPost | None:
+        """A clause gains "in Leeds", or, with an everyday word for a name, "in Bath"."""
+        ends = [
+            end.start()
+            for end in _CLAUSE_END.finditer(post.text)
+            if not any(x.start <= end.start() <= x.end for x in post.labels)
+        ]
+        if not ends:
+            return None
+        town = (self._everyday_towns if everyday else self._of_kind["city"]).draw(chance)
+        text = f" {chance.choice(('in', 'in', 'in', 'in', 'near', 'from', 'at'))} {town.name}"
+        at, label = chance.choice(ends), Label(len(text) - len(town.name), len(text), ANY_ROW)
+        return edited(post, [Edit(at, at, text, (label,))])
 
     def with_site(self, post: LabeledPost, chance: Random) -> LabeledPost | None:
         """One place becomes a venue or a street that the gazetteer lacks."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jorl._gazetteer.profile import KINDS, Profile
 from jorl._kernel.core import Form, Kind, WordClass
-from jorl._text.words import name_words, other_spellings, word_classes
+from jorl._text.words import is_generic_word, name_words, other_spellings, word_classes
 
 _MAX_WORDS = 10  # no span is longer
 # A town's part names it ("Rio", "Vegas") only if the town is well known.
@@ -58,7 +58,7 @@ def _partial_names(words: list[str]) -> Iterator[list[str]]:
     for cut in range(1, len(words)):
         for part in (words[:cut], words[cut:]):
             distinctive = any(
-                len(word) > 2 and not word.isdigit() and word not in word_classes() for word in part
+                len(word) > 2 and not word.isdigit() and not is_generic_word(word) for word in part
             )
             if distinctive and not _is_function_word(part[0]) and not _is_function_word(part[-1]):
                 yield from spellings(part)

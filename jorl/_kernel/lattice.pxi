@@ -42,9 +42,14 @@ cdef inline bint is_matched(const Span* span) noexcept:
     return span.match != UNMATCHED
 
 
+cdef inline bint starts_route(const Token* token) noexcept:
+    """The "I" of "I-95"."""
+    return token.lexeme.length == 1 and token[1].lexeme.word == HYPHEN and token[2].kind == TokenKind.NUMBER and token[2].glued
+
+
 cdef inline bint could_be_in_name(const Token* token) noexcept:
     if is_function_word(&token.lexeme):
-        return False
+        return starts_route(token)
     return (
         token.tag <= Tag.HASHTAG or is_place_word(&token.lexeme) or token.lexeme.usage.everyday < 3
         or (token.lexeme.shape >= SHAPE_TITLE and not token.starts_sentence)
@@ -129,7 +134,7 @@ cdef class Lattice:
                 plausible &= token.kind != TokenKind.HANDLE and (
                     could_be_in_name(token) or token.lexeme.usage.word_class == WordClass.CONNECTOR
                 )
-                named |= looks_like_name(token) or (right > left and is_place_word(&token.lexeme))
+                named |= looks_like_name(token) or starts_route(token) or (right > left and is_place_word(&token.lexeme))
                 contentful |= token.kind != TokenKind.NUMBER and (
                     not is_function_word(&token.lexeme) or is_written_as_code(token)
                 )

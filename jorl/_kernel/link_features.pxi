@@ -39,6 +39,7 @@ cdef void profile_features(Features* out, Candidates candidates, const Span* spa
     add(out, Template.POPULARITY_RANK, min(rank, 3), 0, 0)
     add_steps(out, Template.POPULARITY_GAP, (gap > 3) + (gap > 12) + (gap > 24) + (gap > 42) + (gap > 66), 0)
     add(out, Template.POPULARITY_OF_EVERYDAY_NAME, level, (rarest_usage(lattice, span).everyday + 2) // 3, span.words > 1)
+    add(out, Template.POPULARITY_OF_FREQUENT_NAME, level, rarest_usage(lattice, span).frequency >> 1, span.words > 1)
     add(out, Template.ONLY_CANDIDATE, span.entries.stop - span.entries.first == 1, 0, 0)
     add(out, Template.KIND_OF_MATCH, match, row.kind, 0)
     add(out, Template.MATCH_AND_SHAPE, match, span_shape(lattice, span) * 8 + lattice.casing, first.hashtag > 0)

@@ -95,6 +95,17 @@ cdef inline bint separates_list(const Token* token) noexcept:
     return token.lexeme.word in (COMMA, AND, AMPERSAND, SLASH)
 
 
+cdef inline void add_neighbour(Features* out, const Token* token, int side, int vouched, Lattice lattice) noexcept:
+    """Tells "Jordan Clarkson" from "Jordan Floods", however the post uses capitals."""
+    cdef const Usage* usage = &token.lexeme.usage
+    if token.kind == TokenKind.WORD and not usage.word_class:
+        add(
+            out, Template.NAME_LIKE_NEIGHBOUR, side * 8 + vouched,
+            usage.capitalised * 4 + min(3, (usage.everyday + 1) >> 1),
+            (coarse_shape(token) > 1) * 4 + (lattice.casing == CASING_NORMAL) * 2 + (lattice.prelabel[token - lattice.tokens] > 0),
+        )
+
+
 cdef void segment_features(Features* out, Lattice lattice, int index, bint masked) noexcept:
     cdef const Span* span = &lattice.spans[index]
     cdef const Token* first = &lattice.tokens[span.left]
@@ -129,6 +140,11 @@ cdef void segment_features(Features* out, Lattice lattice, int index, bint maske
     add(out, Template.INVENTORY_AND_AFTER, vouched, context_class(last + 1), shape > 1)
     add(out, Template.INVENTORY_AND_LENGTH, vouched * 2 + several, min(first.lexeme.length, 7), shape)
     add(out, Template.INVENTORY_AND_PERSONAL, vouched * 2 + several, first.lexeme.usage.personal, coarse_shape(last + 1) > 1)
+    add(out, Template.INVENTORY_AND_USUAL_CONTEXT, vouched * 2 + several, usage.locative, usage.frequency >> 1)
+    add(out, Template.INVENTORY_AND_CLUSTER, matched * 2 + several, usage.cluster >> 5, 0)
+    add(out, Template.INVENTORY_AND_CLASS, vouched * 2 + several, first.lexeme.usage.word_class, (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION)
+    add_neighbour(out, first - 1, 0, vouched, lattice)
+    add_neighbour(out, last + 1, 1, vouched, lattice)
     if hashtag:
         add(out, Template.INVENTORY_AND_HASHTAG, vouched * 2 + several, hashtag, 0)
     if span.enclosing >= 0:

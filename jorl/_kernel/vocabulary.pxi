@@ -17,6 +17,8 @@ cpdef enum WordClass:
     STORM
     EVENT_WORD
     TIME
+    GIVEN_NAME
+    TEAM
 
 
 cpdef enum TokenKind:

@@ -44,8 +44,10 @@ def judge(
 class Scores:
     recognition: Counts = field(default_factory=Counts)
     linking: Counts = field(default_factory=Counts)
+    posts: int = 0
 
     def add(self, post: LabeledPost, mentions: Sequence[Mention]) -> None:
+        self.posts += 1
         gold = [label for label in post.labels if not label.ignore]
         self.recognition.gold += len(gold)
         if post.linked:

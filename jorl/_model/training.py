@@ -23,7 +23,7 @@ class Settings:
     step_size: float = 1.0
     # The margins by which a false mention, a missed one and a wrong link must lose.
     false_cost: float = 60
-    missed_cost: float = 90
+    missed_cost: float = 70
     link_cost: float = 30
 
 
@@ -57,7 +57,7 @@ class Trainer:
         if gazetteer not in self._decoders:
             self._decoders[gazetteer] = self._language.decoder(gazetteer, self._weights)
         labels = [
-            (x.start, x.end, x.ignore, x.link and partial(_accepts_row, x.link, gazetteer))
+            (x.start, x.end, x.ignore, partial(_accepts, x.link, gazetteer) if x.link else None)
             for x in post.labels
         ]
         return self._perceptron.learn(self._decoders[gazetteer], post.text, labels, post.near)
@@ -72,5 +72,5 @@ def sparse_weights(table: bytes, smallest: float = 0) -> SparseWeights:
     return SparseWeights(slots.astype("<u4").tobytes(), dense[slots].tobytes())
 
 
-def _accepts_row(label: LinkLabel, gazetteer: Gazetteer, row: int) -> bool:
+def _accepts(label: LinkLabel, gazetteer: Gazetteer, row: int) -> bool:
     return label.accepts(gazetteer.link(row))

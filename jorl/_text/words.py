@@ -35,3 +35,8 @@ def other_spellings() -> dict[str, list[str]]:
 def name_words(name: str) -> list[str]:
     """A name's folded words, as the tokenizer would count them."""
     return _WORD.findall(fold(name).replace("&", " and "))
+
+
+def is_generic_word(word: str) -> bool:
+    """Whether it is listed as a word that names no place by itself."""
+    return word_classes().get(word, WordClass.GIVEN_NAME) != WordClass.GIVEN_NAME

@@ -12,7 +12,7 @@ from benchmarks.recipe.world.sources import package_json, shapes
 from benchmarks.recipe.world.towns import Towns, audience, on_sphere
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import haversine_km, name_key
-from jorl._text.words import name_words, word_classes
+from jorl._text.words import is_generic_word, name_words
 
 _WORD_FOR_AREA = re.compile(
     r"^(Comuna|Amphoe|Huyện|Kabupaten|Kota|Powiat|Gemeente|Obshtina|Oraş|Okres|Municipiul|Grad"
@@ -24,6 +24,7 @@ _WORD_FOR_AREA = re.compile(
     r"|vald|Gun|Okrug|pagasts|Prefecture|Province|Region|Department|State|Oblast|Governorate"
     r"|Division|Borough|Sheng|Municipio)$"
 )
+_SIDE = re.compile(r"^(North|South|East|West|Central) (?=\w{4})(?!North|South|East|West|Cent)")
 # Where people write a state's code after a town's name.
 _COUNTRIES_WITH_CODES = ("US", "CA", "AU")
 _SAME_AREA_KM = {"state": 1500, "county": 150}
@@ -37,7 +38,7 @@ _SHARE_OF_NAMESAKE = 0.03
 def bare(name: str) -> str:
     """The name without its word for "county", unless that leaves none ("Central Province")."""
     stripped = _WORD_FOR_AREA.sub("", name)
-    return name if all(word in word_classes() for word in name_words(stripped)) else stripped
+    return name if all(map(is_generic_word, name_words(stripped))) else stripped
 
 
 class _Areas:
@@ -54,6 +55,9 @@ class _Areas:
         for name in names:
             self._named[area.country, name_key(bare(name))].append(area)
             area.aliases += (name, bare(name))
+            # An island or a valley is often listed only as its northern and southern parts.
+            if (whole := _SIDE.sub("", bare(name))) != bare(name) and area.kind == "state":
+                area.variants.append(whole)
 
     def find(self, country: str, names: list[str], lat: float, lon: float) -> Profile | None:
         return next(

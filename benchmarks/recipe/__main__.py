@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import typer
+
+from benchmarks.recipe.build import build_model
+from benchmarks.recipe.world import world_profiles
+from jorl._cli.progress import note
+from jorl._model.model import DEFAULT_BUNDLE
+
+
+def main(data: Path, natural_earth: Path, output: Path = DEFAULT_BUNDLE, seed: int = 0) -> None:
+    """Build the default bundle from a data folder and Natural Earth's shapefiles."""
+    note("Joining the world gazetteer's sources")
+    build_model(data, world_profiles(natural_earth), seed).save(output)
+    note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
+
+
+typer.run(main)

@@ -1,0 +1,97 @@
+"""The steps from a data folder to a model."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from benchmarks.recipe import corpora
+from benchmarks.recipe.checkins import check_ins, venue_names
+from benchmarks.recipe.city_swaps import CITY_CENTRES, CitySwaps
+from benchmarks.recipe.curriculum import Curriculum
+from benchmarks.recipe.look_alikes import LookAlikes
+from benchmarks.recipe.names import wikipedia_places
+from benchmarks.recipe.tagger import read_tagged, tagger_accuracy, train_tagger
+from benchmarks.recipe.word_statistics import everyday_words, lexicon
+from benchmarks.recipe.world_swaps import WorldSwaps
+from jorl._cli.progress import counting, note
+from jorl._gazetteer.compiler import compile_gazetteer
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.profile import Profile
+from jorl._model.calibration import calibrate
+from jorl._model.confidence import Calibration
+from jorl._model.model import Language, Model, SparseWeights
+from jorl._model.training import Settings, Trainer
+from jorl._posts.labeled import LabeledPost
+
+EPOCHS = 12
+# What a first model does not see, so that its mistakes there can calibrate the confidence.
+_HELD_BACK_EVENTS = ("kerala_floods_2018", "hurricane_irma_2017", "ecuador_earthquake_2016")
+_HELD_BACK_BLOCK, _BLOCKS = 50, 4
+
+
+def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
+    world = compile_gazetteer(profiles)
+    texts = list(corpora.unlabeled(data))
+    language = _language(data, texts, world, seed)
+    curriculum = _curriculum(data, texts, profiles, world, language, seed)
+    disasters = corpora.disaster_posts(data, language.tokenizer(world))
+    entities = corpora.entity_posts(data)
+
+    def trained(events: list[LabeledPost], general: list[LabeledPost], title: str) -> Model:
+        posts = [*events, *map(corpora.general_post, general)]
+        slots = corpora.name_slots(general)
+        trainer, chance = Trainer(language, SparseWeights(), Settings(), seed), Random(seed)
+        with counting(title, EPOCHS) as advance:
+            for _ in range(EPOCHS):
+                trainer.run_epoch(curriculum.epoch(posts, slots, chance))
+                advance()
+        return Model(language, trainer.averaged(), Calibration(), world)
+
+    is_held_back = [at // _HELD_BACK_BLOCK % _BLOCKS == 0 for at in range(len(entities))]
+    first = trained(
+        [post for post in disasters if post.group not in _HELD_BACK_EVENTS],
+        [post for post, held in zip(entities, is_held_back, strict=True) if not held],
+        "Training for calibration",
+    )
+    held_back = [post for post in disasters if post.group in _HELD_BACK_EVENTS] + [
+        corpora.general_post(post)
+        for post, held in zip(entities, is_held_back, strict=True)
+        if held
+    ]
+    return replace(
+        trained(disasters, entities, "Training"), calibration=calibrate(first, held_back)
+    )
+
+
+def _language(data: Path, texts: list[str], world: Gazetteer, seed: int) -> Language:
+    note("Counting and clustering words")
+    language = Language(*lexicon(texts, Language(b"", b"", b"").tokenizer(world), seed), b"")
+    tokenizer = language.tokenizer(world)
+    train, more, test = (
+        read_tagged(data / "pos" / f"{name}.conll")
+        for name in ("oct27.train", "oct27.test", "daily547")
+    )
+    tagger = train_tagger(train + more, tokenizer, seed)
+    note(f"Part-of-speech accuracy on daily547: {tagger_accuracy(tagger, test, tokenizer):.3f}")
+    return replace(language, tagger=tagger)
+
+
+def _curriculum(
+    data: Path,
+    texts: list[str],
+    profiles: list[Profile],
+    world: Gazetteer,
+    language: Language,
+    seed: int,
+) -> Curriculum:
+    note("Gathering names to swap into posts")
+    articles, visits, chance = wikipedia_places(data), check_ins(texts), Random(seed)
+    venues = venue_names(visits)
+    everyday = everyday_words((x.name for x in profiles), language.words, language.usages)
+    return Curriculum(
+        world,
+        WorldSwaps(profiles, world, articles, venues, everyday),
+        [CitySwaps(centre, articles, venues, chance) for centre in CITY_CENTRES],
+        LookAlikes(profiles),
+        visits,
+    )

@@ -1,0 +1,3 @@
+from jorl._cli.app import main
+
+main()

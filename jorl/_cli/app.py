@@ -1,0 +1,56 @@
+"""The `jorl` command: its subcommands, and how it ends when something goes wrong."""
+
+import io
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from jorl._cli.evaluate import evaluate
+from jorl._cli.explain import explain
+from jorl._cli.link import link
+from jorl._cli.problems import FAILED
+from jorl._cli.progress import note
+from jorl._cli.several import SeveralValues
+from jorl._cli.train import train
+from jorl._errors import JorlError
+from jorl._files import reason
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in (link, explain, evaluate, train):
+    app.command(cls=SeveralValues)(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"jorl {version('jorl')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _jorl(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find the places named in short posts and link them to coordinates."""
+
+
+def main() -> None:
+    warnings.showwarning = lambda message, *_, **__: note(f"jorl: {message}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="jorl")
+    except JorlError as error:
+        note(f"jorl: {error}")
+        sys.exit(FAILED)
+    except OSError as error:
+        note(f"jorl: Cannot write {error.filename or 'the output'}: {reason(error)}.")
+        # Python would try to flush the same output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)

@@ -1,0 +1,32 @@
+"""Bad lines: each is reported as it is met, and the exit status tells that there were some."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import typer
+
+from jorl._cli.progress import note
+from jorl._posts.lines import BadLine
+
+SOME_LINES_SKIPPED = 1
+FAILED = 2
+
+Item = TypeVar("Item")
+
+
+class Problems:
+    def __init__(self) -> None:
+        self.count = 0
+
+    def sift(self, items: Iterable[Item | BadLine]) -> Iterator[Item]:
+        for item in items:
+            if isinstance(item, BadLine):
+                self.count += 1
+                note(item)
+            else:
+                yield item
+
+    def exit_if_any(self) -> None:
+        if self.count:
+            note(f"jorl: skipped {self.count:,} bad line{'s' * (self.count > 1)}.")
+            raise typer.Exit(SOME_LINES_SKIPPED)
