@@ -34,7 +34,7 @@ def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
     texts = list(corpora.unlabeled(data))
     language = _language(data, texts, world, seed)
     curriculum = _curriculum(data, texts, profiles, world, language, seed)
-    disasters = corpora.disaster_posts(data, language.tokenizer(world))
+    disasters = corpora.disaster_posts(data, language.tokenizer(world), world)
     entities = corpora.entity_posts(data)
 
     def trained(events: list[LabeledPost], general: list[LabeledPost], title: str) -> Model:

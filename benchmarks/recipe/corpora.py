@@ -9,11 +9,12 @@ from pathlib import Path
 from benchmarks.recipe.editing import Edit, edited
 from benchmarks.recipe.look_alikes import Slot
 from jorl._files import open_bytes
-from jorl._kernel.core import Tokenizer, WordClass
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._kernel.core import Form, Tokenizer, WordClass
 from jorl._posts.labeled import Label, LabeledPost, read_labeled
 from jorl._posts.lines import BadLine
 from jorl._posts.readers import read_posts
-from jorl._text.words import name_words, word_classes
+from jorl._text.words import is_generic_word, name_words, word_classes
 
 GENERAL_SETS = ("btc", "wnut17", "wikigold")
 _PLACE_TYPES = ("LOC", "location")
@@ -80,7 +81,7 @@ def detokenized(post: LabeledPost) -> LabeledPost:
     return edited(post, (Edit(*space.span()) for space in _TOKENIZERS_SPACE.finditer(post.text)))
 
 
-def disaster_posts(data: Path, tokenizer: Tokenizer) -> list[LabeledPost]:
+def disaster_posts(data: Path, tokenizer: Tokenizer, world: Gazetteer) -> list[LabeledPost]:
     posts = labeled(data / "places" / "idrisi.train.jsonl")
     labeled_names: dict[str | None, Counter[str]] = defaultdict(Counter)
     for post in posts:
@@ -94,7 +95,13 @@ def disaster_posts(data: Path, tokenizer: Tokenizer) -> list[LabeledPost]:
                 labels += _inside_hashtag(post.text, label, labeled_names[post.group], tokenizer)
             else:
                 labels.append(_doubted(post, label))
-        prepared.append(_with_sites_ignored(replace(post, labels=tuple(labels))))
+        # IDRISI misses many of these, which would teach that they are no places.
+        missed = [
+            Label(start, end, ignore=True)
+            for start, end in (*_sites(post.text), *_countries(post.text, world))
+            if not any(x.start < end and start < x.end for x in labels)
+        ]
+        prepared.append(replace(post, labels=(*labels, *missed)))
     return prepared
 
 
@@ -127,13 +134,21 @@ def _inside_hashtag(
     return [] if is_storm else found or [tag]
 
 
-def _with_sites_ignored(post: LabeledPost) -> LabeledPost:
-    """IDRISI misses many venues and streets, which would teach that they are no places."""
-    missed = [
-        Label(*run.span(), ignore=True)
-        for run in _CAPITALISED_RUN.finditer(post.text)
-        if word_classes().get(run[0].rsplit(" ", 1)[1].lower()) in _SITE_WORDS
-        and run[0].count(" ") < 4
-        and not any(x.start < run.end() and run.start() < x.end for x in post.labels)
-    ]
-    return replace(post, labels=(*post.labels, *missed))
+def _sites(text: str) -> Iterator[tuple[int, int]]:
+    for run in _CAPITALISED_RUN.finditer(text):
+        if (
+            word_classes().get(run[0].rsplit(" ", 1)[1].lower()) in _SITE_WORDS
+            and run[0].count(" ") < 4
+        ):
+            yield run.span()
+
+
+def _countries(text: str, world: Gazetteer) -> Iterator[tuple[int, int]]:
+    for word in re.finditer(r"(?<![\w@/])[A-Z]\w{2,}", text):
+        for row, form in world.places.rows_named(word[0])[:1]:
+            if (
+                form <= Form.CODE
+                and world.link(row).kind == "country"
+                and not is_generic_word(word[0].lower())
+            ):
+                yield word.span()

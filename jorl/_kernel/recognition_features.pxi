@@ -98,7 +98,7 @@ cdef inline bint separates_list(const Token* token) noexcept:
 cdef inline void add_neighbour(Features* out, const Token* token, int side, int vouched, Lattice lattice) noexcept:
     """Tells "Jordan Clarkson" from "Jordan Floods", however the post uses capitals."""
     cdef const Usage* usage = &token.lexeme.usage
-    if token.kind == TokenKind.WORD and not usage.word_class:
+    if is_word(token) and not usage.word_class:
         add(
             out, Template.NAME_LIKE_NEIGHBOUR, side * 8 + vouched,
             usage.capitalised * 4 + min(3, (usage.everyday + 1) >> 1),

@@ -37,6 +37,11 @@ cdef struct Token:
     u8 tag  # part of speech, from 1
 
 
+cdef inline bint is_word(const Token* token) noexcept:
+    """Padding has the kind WORD too, as it is all zeros."""
+    return token.kind == TokenKind.WORD and token.end > 0
+
+
 cdef inline bint is_apostrophe(u32 code) noexcept:
     return code == c"'" or code == 0x2019 or code == 0x2018 or code == c'`'
 

@@ -41,7 +41,7 @@ def fit_curve(outcomes: Outcomes, previous: tuple[float, float]) -> tuple[float,
     """Ridge logistic regression of being right on the margin."""
     inputs = np.array([(1.0, squash(margin)) for margin, _ in outcomes]).reshape(-1, 2)
     right = np.array([is_right for _, is_right in outcomes], float)
-    curve = np.array(previous)
+    curve = np.array(previous, float)
     for _ in range(_NEWTON_STEPS):
         expected = 1 / (1 + np.exp(-inputs @ curve))
         gradient = inputs.T @ (expected - right) + _PULL_TO_PREVIOUS * (curve - previous)

@@ -1,0 +1,27 @@
+"""Time and memory of a command, as the operating system counts them."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall_seconds: float
+    cpu_seconds: float
+    megabytes: float  # at the peak
+
+
+def jorl_cost(*arguments: object) -> Cost:
+    """A child's peak starts at its parent's size, so call this from a small process."""
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "jorl", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed")
+    return Cost(
+        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    )

@@ -1,0 +1,18 @@
+from math import exp
+from random import Random
+
+import pytest
+
+from jorl._model.calibration import fit_curve
+from jorl._model.confidence import squash
+
+
+def test_it_recovers_the_curve_that_drew_the_outcomes():
+    chance = Random(0)
+    margins = [chance.uniform(-100, 300) for _ in range(20_000)]
+    outcomes = [(x, chance.random() < 1 / (1 + exp(0.5 - 1.2 * squash(x)))) for x in margins]
+    assert fit_curve(outcomes, (0, 2)) == pytest.approx((-0.5, 1.2), abs=0.06)
+
+
+def test_no_outcomes_leave_the_curve_as_it_was():
+    assert fit_curve([], (0.3, 1.5)) == (0.3, 1.5)

@@ -1,0 +1,82 @@
+"""Small gazetteers, labels and runs of the command that many tests need."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from jorl._kernel.core import WEIGHT_SLOTS
+from jorl._loading import load_model
+from jorl._model.model import SparseWeights
+from jorl._model.training import sparse_weights
+from jorl._posts.labeled import Label, LabeledPost, LinkLabel
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+TOWN = FIXTURES / "town.csv"
+
+
+@cache
+def town_model():
+    """The default weights on a made-up town with the paper's places."""
+    return load_model(None, TOWN)
+
+
+def untrained(model):
+    return replace(model, weights=SparseWeights())
+
+
+def random_weights(seed):
+    return np.random.default_rng(seed).normal(size=WEIGHT_SLOTS).astype("<f4")
+
+
+def with_weights(model, table):
+    return replace(model, weights=sparse_weights(table.tobytes()))
+
+
+def row_of(model, id_):
+    return next(row for row in range(len(model.gazetteer)) if model.gazetteer.link(row).id == id_)
+
+
+def labeled(marked):
+    """ "at [vivo|id]" links, "[x|]" is NIL, "[x]" leaves the link open and "[x|?]" is ignored."""
+    text, labels = "", []
+    for plain, name, link in re.findall(r"([^\[]*)(?:\[([^|\]]+)(\|[^\]]*)?\])?", marked):
+        text += plain + name
+        if name:
+            ids = LinkLabel(ids=frozenset(link[1:].split())) if link not in ("", "|?") else None
+            labels.append(Label(len(text) - len(name), len(text), ids, ignore=link == "|?"))
+    return LabeledPost(text, tuple(labels), linked=True)
+
+
+def write_labeled(path, marked_posts):
+    def mention(label):
+        link = label.link and {"link": {"ids": sorted(label.link.ids)} if label.link.ids else None}
+        return {"start": label.start, "end": label.end, "ignore": label.ignore, **(link or {})}
+
+    posts = [
+        {"text": post.text, "linked": True, "mentions": [mention(x) for x in post.labels]}
+        for post in map(labeled, marked_posts)
+    ]
+    path.write_text("".join(json.dumps(post) + "\n" for post in posts))
+    return path
+
+
+def found(result):
+    return [(mention.text, mention.link and mention.link.id) for mention in result.mentions]
+
+
+def jorl(*arguments, stdin=""):
+    command = [sys.executable, "-m", "jorl", *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=ROOT)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]

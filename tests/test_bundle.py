@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from jorl import BundleError, Linker, _bundle
+from jorl._model.model import DEFAULT_BUNDLE, Model
+from tests.support import FIXTURES, found, town_model
+
+
+@pytest.fixture
+def path(tmp_path):
+    town_model().save(tmp_path / "town.jorl")
+    return tmp_path / "town.jorl"
+
+
+def test_a_saved_model_brings_its_gazetteer(path):
+    assert Linker.load(path).link("at VivoCity") == Linker(town_model()).link("at VivoCity")
+
+
+def test_the_default_bundle_is_within_its_limit():
+    assert DEFAULT_BUNDLE.stat().st_size <= 35_000_000
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"", "cut off or altered"),
+        (lambda data: data[:20], "cut off or altered"),
+        (lambda data: data[:-1], "cut off or altered"),
+        (lambda data: data + b"\0", "cut off or altered"),
+        (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "cut off or altered"),
+        (lambda data: data[:6] + b"\x63" + data[7:], "format version 99 .* upgrade jorl"),
+        (lambda data: b"name,lat,lon\n", "not a jorl"),
+        (lambda data: _bundle.pack_bundle({"weights": 1}), "no usable model"),
+    ],
+)
+def test_a_damaged_bundle_gives_one_sentence(path, damage, message):
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(BundleError, match=message):
+        Linker.load(path)
+
+
+def test_a_missing_bundle(tmp_path):
+    with pytest.raises(BundleError, match=r"No such file.*jorl train"):
+        Linker.load(tmp_path / "none.jorl")
+
+
+@pytest.mark.parametrize(
+    ("part", "array"),
+    [
+        ("gazetteer", "rows"),
+        ("gazetteer", "entries"),
+        ("gazetteer", "address_offsets"),
+        ("gazetteer", "category_offsets"),
+        ("weights", "slots"),
+        ("weights", "values"),
+    ],
+)
+def test_indexes_out_of_range_are_refused_despite_a_good_checksum(path, part, array):
+    model = Model.load(path)
+    old = getattr(model, part)
+    broken = replace(old, **{array: b"\xff" * len(getattr(old, array))})
+    replace(model, **{part: broken}).save(path)
+    with pytest.raises(BundleError, match="no usable model"):
+        Linker.load(path)
+
+
+def test_a_stored_model_of_format_1_opens_and_links():
+    assert found(Linker.load(FIXTURES / "format-1" / "model.jorl").link("kfc at lot 1")) == [
+        ("kfc", "kfc-lot"),
+        ("lot 1", "lot"),
+    ]
