@@ -1,7 +1,7 @@
 """Turns profiles into the flat arrays that the kernel reads."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import msgpack
@@ -9,48 +9,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jorl._errors import GazetteerError
+from jorl._gazetteer.categories import model_kind
+from jorl._gazetteer.dictionary import build_dictionary, correctable_words
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._gazetteer.names import spellings, surface_forms
+from jorl._gazetteer.layout import ROW
+from jorl._gazetteer.names import Namer, spellings
+from jorl._gazetteer.priors import prominence
 from jorl._gazetteer.profile import KINDS, Profile
-from jorl._kernel.core import Form, haversine_km, name_key
+from jorl._kernel.core import haversine_km, name_key
 from jorl._text.words import name_words
 
-# These mirror the structs in places.pxi.
-ROW = np.dtype(
-    [
-        ("lat", "<i4"),
-        ("lon", "<i4"),
-        ("parent", "<i4"),
-        ("category", "<u2"),
-        ("kind", "u1"),
-        ("prominence", "u1"),
-    ]
-)
-ENTRY = np.dtype(
-    [("row", "<u4"), ("form", "u1"), ("words", "u1"), ("jaccard", "u1"), ("priority", "u1")]
-)
-
-# Prominence rises by this much each time that a row's rank halves.
-_PROMINENCE_PER_HALVING = 12
-# A row reached by a looser form must be that much more prominent to come first.
-_HANDICAP = {
-    Form.NAME: 0,
-    Form.ALIAS: 2,
-    Form.CODE: 12,
-    Form.VARIANT: 48,
-    Form.PARTIAL: 48,
-    Form.INITIALS: 36,
-}
 _MAX_CATEGORIES = 2**16
+# People shorten the names of their own city's places more freely than those of the world's.
+_LOCAL_EXTENT_KM = 300
 
 
-def compile_gazetteer(profiles: Sequence[Profile]) -> Gazetteer:
+def compile_gazetteer(
+    profiles: Sequence[Profile],
+    blocked: Collection[str] = (),
+    advance: Callable[[], object] = lambda: None,
+) -> Gazetteer:
+    """No `blocked` name matches any row. `advance` is called once a profile."""
     categories: dict[tuple[str, ...], int] = {}
     for profile in profiles:
         categories.setdefault((profile.kind, *profile.categories), len(categories))
     check_category_count(len(categories))
     rows = _rows(profiles, categories)
-    keys, entries = _dictionary(profiles, rows["prominence"].tolist())
+    extent_km = _extent_km(rows)
+    is_local = extent_km < _LOCAL_EXTENT_KM
+    rows["prominence"] = prominence(profiles, rows["kind"], is_local)
+    namer = Namer(profiles, is_local)
+    keys, entries = build_dictionary(_counted(profiles, advance), rows, namer, blocked)
+    word_keys, word_prominence = correctable_words(profiles, rows)
     records = [
         msgpack.packb((profile.id, profile.name, profile.country, profile.address))
         for profile in profiles
@@ -64,11 +54,13 @@ def compile_gazetteer(profiles: Sequence[Profile]) -> Gazetteer:
         rows=rows.tobytes(),
         keys=keys,
         entries=entries,
+        word_keys=word_keys,
+        word_prominence=word_prominence,
         address_offsets=address_offsets if address_words else bytes(4),
         address_words=address_words,
         category_offsets=category_offsets,
         category_words=category_words,
-        extent_km=_extent_km(rows),
+        extent_km=extent_km,
         categories=[list(category) for category in categories],
         record_offsets=np.cumsum([0, *map(len, records)]).astype("<u4").tobytes(),
         records=b"".join(records),
@@ -83,9 +75,10 @@ def check_category_count(count: int) -> None:
         )
 
 
-def sort_dictionary(keys: NDArray[np.uint64], entries: NDArray[Any]) -> tuple[bytes, bytes]:
-    order = np.lexsort((entries["row"], entries["form"], 255 - entries["priority"], keys))
-    return keys[order].tobytes(), entries[order].tobytes()
+def _counted(profiles: Iterable[Profile], advance: Callable[[], object]) -> Iterator[Profile]:
+    for profile in profiles:
+        yield profile
+        advance()
 
 
 def _rows(profiles: Sequence[Profile], categories: dict[tuple[str, ...], int]) -> NDArray[Any]:
@@ -95,36 +88,8 @@ def _rows(profiles: Sequence[Profile], categories: dict[tuple[str, ...], int]) -
     rows["lon"] = [round(profile.lon * 1e7) for profile in profiles]
     rows["parent"] = [row_of.get(id(profile.parent), -1) for profile in profiles]
     rows["category"] = [categories[profile.kind, *profile.categories] for profile in profiles]
-    rows["kind"] = [KINDS[profile.kind][0] for profile in profiles]
-    rows["prominence"] = _prominence(np.array([profile.popularity for profile in profiles], float))
+    rows["kind"] = [model_kind(profile) for profile in profiles]
     return rows
-
-
-def _prominence(popularity: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Popularity as a rank inside its gazetteer, so that weights carry over between measures."""
-    at_least_as_popular = len(popularity) - np.searchsorted(np.sort(popularity), popularity)
-    halvings = np.log2(len(popularity) / at_least_as_popular)
-    return np.where(popularity > 0, np.minimum(255, 1 + _PROMINENCE_PER_HALVING * halvings), 0)
-
-
-def _dictionary(profiles: Sequence[Profile], prominence: list[int]) -> tuple[bytes, bytes]:
-    keys, rows, details = array("Q"), array("I"), bytearray()
-    for row, profile in enumerate(profiles):
-        name = set(name_words(profile.name))
-        seen = set()
-        for words, form in surface_forms(profile, prominence[row]):
-            key = name_key("".join(words))
-            if not any(words) or key in seen:
-                continue
-            seen.add(key)
-            shared = len(name.intersection(words)) / len(name.union(words))
-            jaccard = 4 if form == Form.NAME else round(4 * shared)
-            priority = max(0, prominence[row] - _HANDICAP[form])
-            keys.append(key)
-            rows.append(row)
-            details += bytes((form, min(len(words), 255), jaccard, priority))
-    entries = np.column_stack((np.asarray(rows, "<u4"), np.frombuffer(details, "<u4")))
-    return sort_dictionary(np.asarray(keys, "<u8"), entries.view(ENTRY).ravel())
 
 
 def _address_words(address: str | None) -> list[int]:

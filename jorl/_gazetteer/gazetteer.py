@@ -1,11 +1,16 @@
+import io
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
 
 import msgpack
 
+from jorl._bundle import MALFORMED, pack_bundle, part_fields, read_bundle
 from jorl._errors import BundleError
+from jorl._files import replacing
 from jorl._kernel.core import Places
 from jorl._results import Link
 
@@ -22,6 +27,8 @@ class Gazetteer:
     rows: bytes
     keys: bytes
     entries: bytes
+    word_keys: bytes  # the words of names whose typos are mended
+    word_prominence: bytes
     address_offsets: bytes
     address_words: bytes
     category_offsets: bytes
@@ -30,6 +37,22 @@ class Gazetteer:
     categories: list[list[str]]  # each is a kind, then the source's own categories
     record_offsets: bytes
     records: bytes  # for each row, msgpack of its id, name, country and address
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """From a built gazetteer, or from a model."""
+        remedy = "build it again with `jorl gazetteer build`"
+        parts = read_bundle(path, str(path), remedy)
+        try:
+            gazetteer = cls(**parts["gazetteer"])
+            _ = gazetteer.places  # it checks the arrays
+        except MALFORMED:
+            raise BundleError(f"{path} holds no usable gazetteer; {remedy}.") from None
+        return gazetteer
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as stream:
+            stream.write(pack_bundle({"gazetteer": part_fields(self)}))
 
     def __len__(self) -> int:
         return len(self.rows) // _ROW.size
@@ -40,6 +63,8 @@ class Gazetteer:
             rows=self.rows,
             keys=self.keys,
             entries=self.entries,
+            word_keys=self.word_keys,
+            word_prominence=self.word_prominence,
             address_offsets=self.address_offsets,
             address_words=self.address_words,
             category_offsets=self.category_offsets,
@@ -61,6 +86,13 @@ class Gazetteer:
                 break
             found.append(row)
         return found
+
+    def rows_with_ids(self, ids: Collection[str]) -> dict[str, int]:
+        """It reads every row, so ask for all at once."""
+        if not ids:
+            return {}
+        records = enumerate(msgpack.Unpacker(io.BytesIO(self.records)))
+        return {id_: row for row, (id_, *_) in records if id_ in ids}
 
     def _read_link(self, row: int) -> Link:
         try:

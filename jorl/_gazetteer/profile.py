@@ -16,6 +16,8 @@ class Profile:
     address: str | None = None
     categories: tuple[str, ...] = ()
     popularity: float = 0  # any measure, as only the rank is kept; 0 is unknown
+    visitors: float | None = None
+    url: str | None = None  # by which check-ins name it
     parent: "Profile | None" = None
     aliases: list[str] = field(default_factory=list)  # other names in everyday use
     variants: list[str] = field(default_factory=list)  # unvetted ones, such as other languages'
@@ -41,23 +43,3 @@ KINDS: dict[str, tuple[Kind, str]] = {
     "station": (Kind.STATION, "station"),
     "poi": (Kind.VENUE, ""),
 }
-
-_CATEGORIES_OF_KIND = {
-    "state": "province adm1st",
-    "county": "district adm2nd adm3rd",
-    "city": "town village hamlet suburb neighbourhood neighborhood settlement",
-    "island": "isle islet",
-    "water": "river lake sea bay waterbody",
-    "terrain": "mountain peak desert glacier",
-    "airport": "aerodrome",
-    "street": "road",
-    "station": "railwaystation",
-}
-_KIND_OF_CATEGORY = {kind: kind for kind in KINDS} | {
-    category: kind for kind, listed in _CATEGORIES_OF_KIND.items() for category in listed.split()
-}
-
-
-def kind_of(categories: tuple[str, ...]) -> str:
-    known = (_KIND_OF_CATEGORY.get(category.lower()) for category in categories)
-    return next(filter(None, known), "poi")

@@ -1,3 +1,7 @@
+cdef extern from *:
+    void __builtin_prefetch(const void*) noexcept
+
+
 cdef int require(bint condition, str what) except -1:
     if not condition:
         raise ValueError(f"{what} are malformed")
@@ -73,6 +77,9 @@ cdef class SortedHashes:
             self.present[prefix >> 3] |= 1 << (prefix & 7)
         for i in range(1 << bits):
             self.directory[i + 1] += self.directory[i]
+
+    cdef inline void prefetch(self, u64 key) noexcept:
+        __builtin_prefetch(&self.present[key >> (self.shift - 3)])
 
     cdef inline Range find(self, u64 key) noexcept:
         cdef u64 prefix = key >> (self.shift - 6)

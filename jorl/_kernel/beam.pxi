@@ -109,7 +109,7 @@ cdef class Beam:
             self.append(Step(token, -1, NIL, Segment.O), token, self.scorer.tokens[token].by_position[OUTSIDE])
         if not lattice.in_span[token]:
             return 0
-        for index in range(lattice.first_span[max(0, token - MAX_SPAN_TOKENS + 1)], lattice.first_span[token + 1]):
+        for index in range(lattice.first_span[max(0, token - lattice.longest + 1)], lattice.first_span[token + 1]):
             span = &lattice.spans[index]
             if span.right == token:
                 if is_matched(span):

@@ -47,14 +47,15 @@ cdef class Candidates:
     cdef vector[NamedArea] areas
     cdef vector[int] first_area  # of each token
     cdef bint has_near
-    cdef double near_lat, near_lon
+    cdef vector[pair[double, double]] near  # latitudes and longitudes
 
     cdef int build(self, Lattice lattice, object near) except -1:
         cdef size_t i
         self.lattice, self.places = lattice, lattice.places
-        self.has_near = near is not None
-        if self.has_near:
-            self.near_lat, self.near_lon = near
+        self.near.clear()
+        if near:
+            self.near = near
+        self.has_near = not self.near.empty()
         self.items.clear()
         self.find_named_areas()
         for i in range(lattice.spans.size()):
@@ -148,6 +149,7 @@ cdef class Candidates:
 
     cdef void gather_evidence(self, Candidate* candidate, const Span* span, Range areas) noexcept:
         cdef int i, level
+        cdef double km
         cdef const NamedArea* area
         for i in range(areas.first, areas.stop):
             area = &self.areas[i]
@@ -156,8 +158,9 @@ cdef class Candidates:
                 if level * 16 + self.places.rows[area.row].kind > candidate.area_named * 16 + candidate.area_kind:
                     candidate.area_named = level
                     candidate.area_kind = self.places.rows[area.row].kind
-        if self.has_near:
-            candidate.near_km = self.places.km_from(candidate.row, self.near_lat, self.near_lon)
+        for i in range(<int>self.near.size()):
+            km = self.places.km_from(candidate.row, self.near[i].first, self.near[i].second)
+            candidate.near_km = min(km, candidate.near_km) if i else km
         if self.places.has_addresses:
             self.compare_address(candidate, span)
 

@@ -12,6 +12,7 @@ from libc.math cimport asin, cos, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 from libcpp.algorithm cimport reverse
+from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 ctypedef uint8_t u8
@@ -23,6 +24,7 @@ include "hashing.pxi"
 include "arrays.pxi"
 include "characters.pxi"
 include "places.pxi"
+include "typos.pxi"
 include "vocabulary.pxi"
 include "hashtags.pxi"
 include "tokenizer.pxi"

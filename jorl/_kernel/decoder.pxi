@@ -1,6 +1,9 @@
 @cython.final
 cdef class Decoder:
-    """Text in, mentions out. It reuses its buffers, so one thread uses it at a time."""
+    """Text in, mentions out. It reuses its buffers, so one thread uses it at a time.
+
+    `near` is always a list of latitudes and longitudes that the post's places may be close to.
+    """
 
     cdef Tokenizer tokenizer
     cdef Tagger tagger
@@ -13,13 +16,15 @@ cdef class Decoder:
     cdef vector[Step] steps
 
     def __init__(
-        self, Tokenizer tokenizer not None, Tagger tagger not None, Weights weights not None, int beam_width
+        self, Tokenizer tokenizer not None, Tagger tagger not None, Weights weights not None, int beam_width,
+        bint has_phrases,
     ):
         self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
         self.lattice, self.candidates, self.scorer = Lattice(), Candidates(), Scorer()
         self.beam, self.margins = Beam(beam_width), Margins()
+        self.lattice.has_phrases = has_phrases
         self.scorer.weights = weights.table.data()
-        self.read("", None)
+        self.read("", ())
 
     cdef int read(self, str text, object near) except -1:
         self.tokenizer.read(text)
@@ -36,7 +41,7 @@ cdef class Decoder:
         self.beam.search(self.scorer)
         return self.beam.best_steps(&self.steps)
 
-    def decode(self, str text not None, near=None):
+    def decode(self, str text not None, near=()):
         """(start, end, row or -1, span margin, rivals) for each mention.
 
         The rivals are the other links that it could take, as (score relative to its own, row or -1).
@@ -65,7 +70,7 @@ cdef class Decoder:
     cdef inline int row_of(self, int candidate) noexcept:
         return self.candidates.items[candidate].row if candidate >= 0 else NIL
 
-    def inspect(self, str text not None, near=None):
+    def inspect(self, str text not None, near=()):
         """(score, best structure, spans) of a post, for explanations and checks.
 
         A structure is a list of (first token, last token, segment type, row or -1).
@@ -83,19 +88,13 @@ cdef class Decoder:
             spans.append((span.left, span.right, is_matched(&span), rows))
         return self.beam.best[0].score, structure, spans
 
-    def features(self, str text not None, list structure not None, near=None):
+    def features(self, str text not None, list structure not None, near=()):
         """Φ of any structure: (slot, weight, template, first value, second value, step, token)."""
         cdef vector[Firing] firings
         cdef Firing firing
         cdef Trace trace
         cdef u32 slot
-        self.read(text, near)
-        self.scorer.tracing = True
-        self.scorer.score_segments(self.candidates)
-        self.steps.clear()
-        for left, right, segment, row in structure:
-            self.steps.push_back(self.step_for(left, right, segment, row))
-        self.scorer.collect(self.steps, &firings)
+        self.collect(text, structure, near, &firings)
         described = []
         for firing in firings:
             slot = self.scorer.slots[firing.feature] + firing.column
@@ -105,6 +104,54 @@ cdef class Decoder:
                 firing.step, firing.token,
             ))
         return described
+
+    def slots(self, str text not None, list structure not None, near=()):
+        """The same Φ as uint32 slots alone, one for each time that a feature fires."""
+        cdef vector[Firing] firings
+        cdef vector[u32] slots
+        cdef Firing firing
+        self.collect(text, structure, near, &firings)
+        for firing in firings:
+            slots.push_back(self.scorer.slots[firing.feature] + firing.column)
+        return PyBytes_FromStringAndSize(<const char*>slots.data(), 4 * slots.size())
+
+    def describe(self, str text not None, near=()):
+        """What a pipeline may know: each token's features, and each candidate's profile features.
+
+        Gives [(start, end, slots)] and {(first token, last token): [(row, slots)]}.
+        """
+        cdef u32 slots[MOST_FEATURES]
+        cdef Features out = Features(&slots[0], 0, NULL)
+        cdef Span span
+        cdef int i
+        self.read(text, near)
+        tokens, candidates = [], {}
+        for i in range(self.lattice.count):
+            token_features(&out, self.lattice, i, False)
+            tokens.append((self.lattice.tokens[i].start, self.lattice.tokens[i].end, drain(&out)))
+        for span in self.lattice.spans:
+            for i in range(span.candidates.first, span.candidates.stop):
+                profile_features(&out, self.candidates, &span, i)
+                candidates.setdefault((span.left, span.right), []).append((self.row_of(i), drain(&out)))
+        return tokens, candidates
+
+    def inventory_matches(self, str text not None):
+        """(start, end) of the leftmost longest matches."""
+        cdef int i
+        self.read(text, ())
+        return [
+            (self.lattice.tokens[i].start, self.lattice.tokens[self.lattice.spans[self.lattice.longest_match[i]].right].end)
+            for i in range(self.lattice.count) if self.lattice.prelabel[i] in (BEGIN, UNIT)
+        ]
+
+    cdef int collect(self, str text, list structure, object near, vector[Firing]* firings) except -1:
+        self.read(text, near)
+        self.scorer.tracing = True
+        self.scorer.score_segments(self.candidates)
+        self.steps.clear()
+        for left, right, segment, row in structure:
+            self.steps.push_back(self.step_for(left, right, segment, row))
+        return self.scorer.collect(self.steps, firings)
 
     cdef Step step_for(self, int left, int right, int segment, int row) except *:
         cdef int span, candidate
@@ -119,3 +166,9 @@ cdef class Decoder:
                     if self.row_of(candidate) == row:
                         return Step(right, span, candidate, segment)
         raise ValueError(f"the lattice has no segment over tokens {left} to {right} with row {row}")
+
+
+cdef list drain(Features* features):
+    slots = [features.slots[i] for i in range(features.count)]
+    features.count = 0
+    return slots

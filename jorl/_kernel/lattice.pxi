@@ -1,9 +1,11 @@
 # The segments that the beam may choose from. A span is an inventory match, which may be POI or
 # NPOI, or an unmatched run of words that could be a name, which may be a POI with a NIL link.
+# A model may also allow phrases, which run from name to name: "Elm St at 5th Ave".
 
 cdef enum:
     MAX_SPAN_TOKENS = 10
     MAX_UNMATCHED_WORDS = 8
+    MAX_PHRASE_TOKENS = 14
 
 
 cdef enum:
@@ -14,6 +16,7 @@ cdef enum:
     SPLIT
     WITHOUT_S
     WITHOUT_CATEGORY
+    MENDED
 
 
 cdef enum:
@@ -63,6 +66,12 @@ cdef inline bint looks_like_name(const Token* token) noexcept:
     )
 
 
+cdef inline bint bounds_phrase(const Token* token) noexcept:
+    return token.kind == TokenKind.NUMBER or (token.kind == TokenKind.WORD and (
+        could_be_in_name(token) or (token.lexeme.shape >= SHAPE_TITLE and not is_function_word(&token.lexeme))
+    ))
+
+
 cdef inline bint is_written_as_code(const Token* token) noexcept:
     return token.lexeme.shape >= SHAPE_SHORT_UPPER
 
@@ -83,6 +92,8 @@ cdef class Lattice:
     cdef Token* tokens
     cdef int count
     cdef int casing
+    cdef bint has_phrases
+    cdef int longest  # span, in tokens
     cdef vector[Span] spans  # ordered by left token, then by length
     cdef vector[int] first_span  # of each token, and one past the last
     cdef vector[int] longest_match  # that starts at each token, or -1
@@ -93,22 +104,38 @@ cdef class Lattice:
         cdef int left
         self.places = post.vocabulary.places
         self.tokens, self.count, self.casing = post.tokens, post.count, post.casing
+        self.longest = MAX_PHRASE_TOKENS if self.has_phrases else MAX_SPAN_TOKENS
         self.spans.clear()
         self.first_span.clear()
         self.longest_match.assign(self.count + PADDING, -1)
         self.in_span.assign(self.count, 0)
+        self.prefetch_keys()
         for left in range(self.count):
             self.first_span.push_back(self.spans.size())
             if self.tokens[left].kind <= TokenKind.HANDLE:
                 self.add_spans_from(left)
+            if self.has_phrases and bounds_phrase(&self.tokens[left]):
+                self.add_phrases_from(left)
         self.first_span.push_back(self.spans.size())
         self.relate_matches()
         return 0
 
+    cdef void prefetch_keys(self) noexcept:
+        """Nearly every look-up misses the processor's cache; asked for together, the waits overlap."""
+        cdef int left, right
+        cdef u64 key
+        for left in range(self.count):
+            key = 0
+            for right in range(left, min(self.count, left + MAX_SPAN_TOKENS)):
+                if self.tokens[right].kind > TokenKind.NUMBER:
+                    break
+                key = concatenate(key, self.tokens[right].lexeme.key)
+                self.places.keys.prefetch(mix(key))
+
     cdef int add_spans_from(self, int left) except -1:
         cdef Span span
         cdef const Token* token
-        cdef u64 key = 0
+        cdef u64 key = 0, mended_key = 0
         cdef int right, letters = 0
         cdef Range shorter
         cdef bint plausible = could_be_in_name(&self.tokens[left]), named = False, contentful = False
@@ -126,6 +153,7 @@ cdef class Lattice:
                     span.punctuated = 1 if joins_words(token) and span.punctuated < 2 else 2
                     span.words += token.lexeme.word == AMPERSAND
                     key = concatenate(key, token.lexeme.key)
+                    mended_key = concatenate(mended_key, token.lexeme.key)
                     continue
             elif token.kind > TokenKind.NUMBER and right > left:
                 break
@@ -138,6 +166,10 @@ cdef class Lattice:
                 contentful |= token.kind != TokenKind.NUMBER and (
                     not is_function_word(&token.lexeme) or is_written_as_code(token)
                 )
+            # Only a span's first doubtful word is mended.
+            mended_key = concatenate(
+                mended_key, token.lexeme.mended if token.lexeme.mended.scale and mended_key == key else token.lexeme.key
+            )
             key = concatenate(key, token.lexeme.key)
             letters += token.lexeme.length
             shorter = span.entries
@@ -146,6 +178,8 @@ cdef class Lattice:
             span.entries.first = span.entries.stop = 0
             if letters > 1 and (contentful or span.words > 1):
                 self.look_up(&span, key, shorter)
+                if not is_matched(&span) and mended_key != key and letters > FEWEST_MENDED_LETTERS:
+                    self.look_up_mended(&span, mended_key)
             if is_matched(&span):
                 self.longest_match[left] = self.spans.size()
             elif not (
@@ -155,6 +189,30 @@ cdef class Lattice:
                 continue
             self.spans.push_back(span)
             memset(&self.in_span[left], 1, right - left + 1)
+        return 0
+
+    cdef int add_phrases_from(self, int left) except -1:
+        cdef Span span
+        cdef const Token* token
+        cdef int right, at = self.first_span[left]
+        cdef bint named = False
+        memset(&span, 0, sizeof(Span))
+        span.left, span.enclosing = left, -1
+        for right in range(left, min(self.count, left + MAX_PHRASE_TOKENS)):
+            token = &self.tokens[right]
+            if token.kind in (TokenKind.URL, TokenKind.SYMBOL) or token.lexeme.word in (EXCLAMATION, QUESTION, COLON):
+                break
+            span.right = right
+            span.words += token.kind != TokenKind.PUNCTUATION
+            span.punctuated |= 2 * (token.kind == TokenKind.PUNCTUATION)
+            named |= looks_like_name(token) or token.kind == TokenKind.NUMBER or is_place_word(&token.lexeme)
+            if at < <int>self.spans.size() and self.spans[at].right == right:
+                at += 1
+            elif named and (bounds_phrase(token) or (token.lexeme.word == FULL_STOP and token.glued)):
+                self.spans.insert(self.spans.begin() + at, span)
+                self.longest_match[left] += self.longest_match[left] >= at
+                memset(&self.in_span[left], 1, right - left + 1)
+                at += 1
         return 0
 
     cdef void look_up(self, Span* span, u64 key, Range shorter) noexcept:
@@ -182,6 +240,14 @@ cdef class Lattice:
             found = self.places.keys.find(mix(retract(key, c's')))
             if found.first < found.stop:
                 span.match, span.entries = WITHOUT_S, found
+
+    cdef void look_up_mended(self, Span* span, u64 key) noexcept:
+        cdef Range found = self.places.keys.find(mix(key))
+        if found.first < found.stop:
+            entry = &self.places.entries[found.first]
+            # A typo in a form that is itself a guess would match too much.
+            if entry.words == span.words and (span.words > 1 or entry.form <= Form.ALIAS or entry.priority >= 48):
+                span.match, span.entries = MENDED, found
 
     cdef inline const Entry* best_entry(self, int span) noexcept:
         return &self.places.entries[self.spans[span].entries.first]

@@ -30,7 +30,7 @@ cdef void profile_features(Features* out, Candidates candidates, const Span* spa
     cdef const Token* after = &lattice.tokens[span.right + 1]
     cdef int level = level_of(row.prominence), rank = index - span.candidates.first
     cdef int gap = candidates.items[span.candidates.first].entry.priority - entry.priority
-    cdef int match = span.match * 8 + entry.form
+    cdef int match = span.match * 16 + entry.form
     add(out, Template.KIND_OF_PLACE, row.kind, 0, 0)
     add(out, Template.KIND_AND_WORD_BEFORE, (first - 1).lexeme.usage.word_class, row.kind, 0)
     add(out, Template.KIND_AND_CLASS_AFTER, after.lexeme.usage.word_class, row.kind, 0)
@@ -40,6 +40,7 @@ cdef void profile_features(Features* out, Candidates candidates, const Span* spa
     add_steps(out, Template.POPULARITY_GAP, (gap > 3) + (gap > 12) + (gap > 24) + (gap > 42) + (gap > 66), 0)
     add(out, Template.POPULARITY_OF_EVERYDAY_NAME, level, (rarest_usage(lattice, span).everyday + 2) // 3, span.words > 1)
     add(out, Template.POPULARITY_OF_FREQUENT_NAME, level, rarest_usage(lattice, span).frequency >> 1, span.words > 1)
+    add_steps(out, Template.STRENGTH_OF_NAME, min(level_of(entry.priority), 5), 0)
     add(out, Template.ONLY_CANDIDATE, span.entries.stop - span.entries.first == 1, 0, 0)
     add(out, Template.KIND_OF_MATCH, match, row.kind, 0)
     add(out, Template.MATCH_AND_SHAPE, match, span_shape(lattice, span) * 8 + lattice.casing, first.hashtag > 0)

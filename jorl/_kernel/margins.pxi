@@ -71,7 +71,7 @@ cdef class Margins:
         cdef double through, with_span = -INFINITY, without = -INFINITY
         cdef const Edge* edge
         # Every structure has exactly one segment over the span's first token.
-        for i in range(self.first_edge[max(0, left - MAX_SPAN_TOKENS + 1)], self.first_edge[left + 1]):
+        for i in range(self.first_edge[max(0, left - self.scorer.lattice.longest + 1)], self.first_edge[left + 1]):
             edge = &self.edges[i]
             if edge.stop > left:
                 through = self.forward[edge.left] + edge.score + self.backward[edge.stop]

@@ -75,13 +75,14 @@ cdef class Perceptron:
     cdef u64 random
     cdef double dropout
     cdef float step_size
-    # Labels whose span the lattice cannot offer; they are treated as ignored.
-    cdef readonly long unreachable
+    cdef vector[u8] learns  # for each template
 
     def __init__(
         self, Weights weights not None, *, int beam_width, u64 seed, double dropout, float step_size,
-        double false_cost, double missed_cost, double link_cost,
+        double false_cost, double missed_cost, double link_cost, templates,
     ):
+        """Only the weights of `templates` change."""
+        self.learns = [template in templates for template in Template]
         self.weights, self.random, self.dropout, self.step_size = weights, seed, dropout, step_size
         self.averager = Averager()
         self.averager.attach(&weights.table)
@@ -99,11 +100,27 @@ cdef class Perceptron:
     def averaged(self):
         return self.averager.table(True)
 
-    def learn(self, Decoder decoder not None, str text not None, labels, near=None):
+    def dot(self, const u32[::1] slots not None):
+        """w·Φ under the current weights."""
+        cdef double total = 0
+        cdef Py_ssize_t i
+        for i in range(slots.shape[0]):
+            total += self.weights.table.at(slots[i])
+        return total
+
+    def add(self, const u32[::1] slots not None, float amount):
+        """w += amount·Φ, outside any labeled example."""
+        cdef Py_ssize_t i
+        for i in range(slots.shape[0]):
+            if slots[i] >= WEIGHT_SLOTS:
+                raise IndexError(slots[i])
+            self.averager.update(slots[i], amount)
+
+    def learn(self, Decoder decoder not None, str text not None, labels, near=()):
         """Learn from one post; return whether the weights changed.
 
         A label is (start, end, ignored, accepts). `accepts` tells whether a row is a right link;
-        None leaves the link open.
+        None leaves the link open. A span that the lattice does not offer is ignored.
         """
         cdef int token
         cdef bint wrong
@@ -113,7 +130,7 @@ cdef class Perceptron:
         for token in range(decoder.lattice.count):
             self.random += BASE
             decoder.scorer.masked[token] = (mix(self.random) >> 40) < self.dropout * (1 << 24)
-        decoder.scorer.tracing = False
+        decoder.scorer.tracing = True
         decoder.scorer.score_segments(decoder.candidates)
         self.apply_labels(decoder, labels)
         wrong = self.search(decoder.scorer)
@@ -144,7 +161,6 @@ cdef class Perceptron:
                 for i in range(left, right + 1):
                     if self.labels.of_token[i] >= 0:
                         span = IGNORED
-                self.unreachable += span == IGNORED
             for i in range(left, right + 1):
                 if self.labels.of_token[i] < 0:
                     self.labels.of_token[i] = span
@@ -183,5 +199,6 @@ cdef class Perceptron:
         self.firings.clear()
         beam.scorer.collect(self.steps, &self.firings)
         for firing in self.firings:
-            self.averager.update(beam.scorer.slots[firing.feature] + firing.column, change)
+            if self.learns[beam.scorer.traces[firing.feature].template]:
+                self.averager.update(beam.scorer.slots[firing.feature] + firing.column, change)
         return 0

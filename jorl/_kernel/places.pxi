@@ -11,6 +11,7 @@ cpdef enum Kind:
     STREET
     STATION
     VENUE
+    FIXTURE  # a stop, an entrance or a car park, named after what it serves
 
 
 cpdef enum Form:
@@ -19,8 +20,12 @@ cpdef enum Form:
     ALIAS
     VARIANT
     CODE
+    REARRANGED  # its words in another order, or with fewer type words
+    CORE  # without its closing type words
     PARTIAL
     INITIALS
+    CLIPPED  # its first letters
+    GENERIC  # a name that only says what the place is: "Canteen"
 
 
 cdef struct Row:
@@ -61,6 +66,8 @@ cdef class Places:
     cdef const Row* rows
     cdef const Entry* entries
     cdef SortedHashes keys
+    cdef SortedHashes words
+    cdef const u8* word_prominence
     cdef Ragged address_words
     cdef Ragged category_words
     cdef set all_category_words
@@ -69,15 +76,21 @@ cdef class Places:
 
     def __init__(
         self, *, bytes rows not None, bytes keys not None, bytes entries not None,
+        bytes word_keys not None, bytes word_prominence not None,
         bytes address_offsets not None, bytes address_words not None,
         bytes category_offsets not None, bytes category_words not None, double extent_km,
     ):
         cdef Py_ssize_t i, count = item_count(rows, sizeof(Row), "the rows")
         cdef const Row* row
-        self.arrays = rows, entries, address_offsets, address_words, category_offsets, category_words
+        self.arrays = (
+            rows, entries, word_prominence, address_offsets, address_words, category_offsets, category_words
+        )
         self.rows = <const Row*>PyBytes_AsString(rows)
         self.entries = <const Entry*>PyBytes_AsString(entries)
         self.keys = SortedHashes(keys)
+        self.words = SortedHashes(word_keys)
+        self.word_prominence = <const u8*>PyBytes_AsString(word_prominence)
+        require(len(word_prominence) == self.words.count, "the words")
         self.address_words = ragged(address_offsets, address_words, "the addresses")
         self.category_words = ragged(category_offsets, category_words, "the categories")
         self.has_addresses = len(address_words) > 0

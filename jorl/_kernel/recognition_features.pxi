@@ -80,7 +80,7 @@ cdef inline int strength(Lattice lattice, int index) noexcept:
     """How much the inventory vouches for a span, from 0 to 4."""
     if index < 0 or not is_matched(&lattice.spans[index]):
         return 0
-    cdef int priority = lattice.best_entry(index).priority
+    cdef int priority = lattice.best_entry(index).priority - 30 * (lattice.spans[index].match == MENDED)
     return 1 + (priority >= 30) + (priority >= 60) + (priority >= 96)
 
 
@@ -104,6 +104,24 @@ cdef inline void add_neighbour(Features* out, const Token* token, int side, int 
             usage.capitalised * 4 + min(3, (usage.everyday + 1) >> 1),
             (coarse_shape(token) > 1) * 4 + (lattice.casing == CASING_NORMAL) * 2 + (lattice.prelabel[token - lattice.tokens] > 0),
         )
+
+
+cdef void phrase_features(Features* out, const Token* first, const Token* last) noexcept:
+    """How a long mention is put together, and what lies on both sides of its edges."""
+    cdef const Token* token = first
+    cdef u64 pattern = 0
+    while token <= last:
+        if token == first or context_class(token) != context_class(token - 1):
+            pattern = combine(pattern, context_class(token))
+        if first < token < last and (token.kind == TokenKind.PUNCTUATION or is_function_word(&token.lexeme)):
+            add(out, Template.PHRASE_JOINT, token.lexeme.word, context_class(token - 1), context_class(token + 1))
+            add(out, Template.PHRASE_JOINT, token.lexeme.word, 0, 0)
+        token += 1
+    add(out, Template.PHRASE_PATTERN, pattern, 0, 0)
+    add(out, Template.PHRASE_EDGE, context_class(first), combine(context_class(first - 1), context_class(first - 2)), 0)
+    add(out, Template.PHRASE_EDGE, context_class(last), combine(context_class(last + 1), context_class(last + 2)), 1)
+    add(out, Template.PHRASE_EDGE, context_class(first), (first - 1).lexeme.word, 2)
+    add(out, Template.PHRASE_EDGE, context_class(last), last[1].lexeme.word, 3)
 
 
 cdef void segment_features(Features* out, Lattice lattice, int index, bint masked) noexcept:
@@ -132,7 +150,7 @@ cdef void segment_features(Features* out, Lattice lattice, int index, bint maske
     add(out, Template.SEGMENT_WINDOW, last[2].lexeme.word, 1, 0)
     add(out, Template.SEGMENT_TAGS_AROUND, (first - 1).tag, last[1].tag, matched)
     add(out, Template.SEGMENT_SHAPES_AROUND, coarse_shape(first - 1) * 4 + coarse_shape(last + 1), shape * 8 + lattice.casing, first.starts_sentence * 2 + matched)
-    add(out, Template.IN_INVENTORY, vouched, span.match * 8 + (lattice.best_entry(index).form if matched else 0), several)
+    add(out, Template.IN_INVENTORY, vouched, span.match * 16 + (lattice.best_entry(index).form if matched else 0), several)
     add(out, Template.INVENTORY_AND_SHAPE, vouched * 2 + several, shape * 8 + lattice.casing, first.starts_sentence)
     add(out, Template.INVENTORY_AND_EVERYDAY, vouched * 2 + several, (usage.everyday + 1) >> 1, shape)
     add(out, Template.INVENTORY_AND_USUAL_CASE, vouched * 2 + several, usage.capitalised, shape > 1)
@@ -143,8 +161,13 @@ cdef void segment_features(Features* out, Lattice lattice, int index, bint maske
     add(out, Template.INVENTORY_AND_USUAL_CONTEXT, vouched * 2 + several, usage.locative, usage.frequency >> 1)
     add(out, Template.INVENTORY_AND_CLUSTER, matched * 2 + several, usage.cluster >> 5, 0)
     add(out, Template.INVENTORY_AND_CLASS, vouched * 2 + several, first.lexeme.usage.word_class, (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION)
+    if matched:
+        add(out, Template.FORM_AND_EVERYDAY, lattice.best_entry(index).form, (usage.everyday + 2) // 3, several)
+        add(out, Template.FORM_AND_BEFORE, lattice.best_entry(index).form, (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION, vouched)
     add_neighbour(out, first - 1, 0, vouched, lattice)
     add_neighbour(out, last + 1, 1, vouched, lattice)
+    if lattice.has_phrases:
+        phrase_features(out, first, last)
     if hashtag:
         add(out, Template.INVENTORY_AND_HASHTAG, vouched * 2 + several, hashtag, 0)
     if span.enclosing >= 0:

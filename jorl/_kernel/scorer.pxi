@@ -6,7 +6,7 @@ cpdef enum Segment:
 
 cdef enum:
     UNLINKED = -2  # a POI segment whose linking action is still to come
-    MOST_FEATURES = 64  # that any one node has
+    MOST_FEATURES = 96  # that any one node has
 
 
 # One step of an output structure. An O segment has no span; `token` is a segment's last token.

@@ -182,11 +182,28 @@ cdef class Tokenizer:
     cdef inline bint is_initial(self, int at) noexcept:
         return is_ascii_letter(self.text[at]) and self.classes[at + 1] < COMBINING
 
+    cdef int spaced_initials_end(self, int start) noexcept:
+        """Where "U. S." or "U . S ." ends, if it starts here; else `start`."""
+        cdef int at = start, end = start, letters = 0
+        while self.classes[at] == UPPER and self.is_initial(at):
+            at += 1 + (self.text[at + 1] == c' ')
+            if self.text[at] != c'.':
+                break
+            letters += 1
+            end = at + 1
+            if self.text[end] != c' ':
+                break
+            at = end + 1
+        return end if letters > 1 else start
+
     cdef int scan_word(self, int at) except -1:
         cdef int end = at
         cdef bint letters = False, caseless = self.classes[at] == CASELESS
         cdef u8 current
         cdef u32 code
+        end = self.spaced_initials_end(at)
+        if end > at:
+            return self.emit(at, end, TokenKind.WORD, 0)
         if self.is_initial(at) and self.text[at + 1] == c'.' and self.is_initial(at + 2):
             end = at + 3
             while self.text[end] == c'.' and self.is_initial(end + 1):

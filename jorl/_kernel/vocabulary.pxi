@@ -42,6 +42,7 @@ cdef enum:
     SHAPE_DOTTED
 
     CACHED_LEXEMES = 1 << 15
+    FREQUENCY_OF_NO_TYPO = 5
 
 
 # What unlabeled text says about a word. Each field is a small level; 0 means too little evidence.
@@ -59,6 +60,7 @@ cdef struct Lexeme:
     u64 surface
     u64 word
     Polynomial key
+    Polynomial mended  # the key of the name's word that it may be a typo of, or a scale of 0
     Usage usage
     u32 prefixes[3]
     u32 suffixes[3]
@@ -158,6 +160,8 @@ cdef class Vocabulary:
         cdef const Usage* usage = self.usage(lexeme.word)
         if usage:
             lexeme.usage = usage[0]
+        if kind == TokenKind.WORD and lexeme.usage.frequency < FREQUENCY_OF_NO_TYPO and not lexeme.usage.word_class:
+            lexeme.mended = mended(self.places, squeezed)
         length = len(folded)
         cdef u64 prefix = 0, suffix = 0
         for i in range(3):

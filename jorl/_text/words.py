@@ -10,14 +10,14 @@ _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
 @cache
-def _lists() -> dict[str, Any]:
-    return tomllib.loads(files("jorl").joinpath("_data/words.toml").read_text(encoding="utf-8"))
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("jorl").joinpath(f"_data/{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def word_classes() -> dict[str, WordClass]:
     classes: dict[str, WordClass] = {}
-    for name, words in _lists()["classes"].items():
+    for name, words in data_file("words")["classes"].items():
         for word in words.split():
             classes.setdefault(word, WordClass[name.upper()])
     return classes
@@ -26,7 +26,7 @@ def word_classes() -> dict[str, WordClass]:
 @cache
 def other_spellings() -> dict[str, list[str]]:
     others: dict[str, list[str]] = {}
-    for group in map(str.split, _lists()["spellings"]):
+    for group in map(str.split, data_file("words")["spellings"]):
         for word in group:
             others.setdefault(word, []).extend(other for other in group if other != word)
     return others

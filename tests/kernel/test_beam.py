@@ -1,5 +1,7 @@
 """The beam against a search of every structure, under random weights."""
 
+from dataclasses import replace
+
 import pytest
 
 from jorl._kernel.core import Segment
@@ -35,13 +37,15 @@ def dot(table, decoder, text, structure, near):
     return sum(float(table[slot]) for slot, *_ in decoder.features(text, structure, near))
 
 
-@pytest.fixture(scope="module", params=[1, 2, 3])
+@pytest.fixture(scope="module", params=[(1, False), (2, False), (3, True)])
 def weighted(request):
-    table = random_weights(request.param)
-    return table, with_weights(town_model(), table)
+    seed, has_phrases = request.param
+    table, model = random_weights(seed), town_model()
+    model = replace(model, language=replace(model.language, has_phrases=has_phrases))
+    return table, with_weights(model, table)
 
 
-@pytest.mark.parametrize("near", [None, (10.1, 19.95)])
+@pytest.mark.parametrize("near", [(), [(10.1, 19.95)]])
 @pytest.mark.parametrize("text", POSTS)
 def test_a_wide_beam_equals_exhaustive_search(weighted, text, near):
     table, model = weighted
@@ -61,7 +65,7 @@ def test_the_score_is_weights_times_features(weighted, text, width):
     table, model = weighted
     decoder = model.decoder(width)
     score, best, _ = decoder.inspect(text)
-    assert score == pytest.approx(dot(table, decoder, text, best, None))
+    assert score == pytest.approx(dot(table, decoder, text, best, ()))
 
 
 def test_a_beam_of_one_misses_some_best_structures(weighted):

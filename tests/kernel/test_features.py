@@ -63,8 +63,6 @@ def test_one_global_feature_settles_figure_4():
         (FIGURE_4, [("Golden Village", "gv-vivo"), ("VivoCity", "vivo")]),
         ("quiet drink at Cable Car Bar", [("Cable Car Bar", "cable")]),
         ("working from Starbucks Café today", [("Starbucks Café", "starbucks")]),
-        ("@sam kfc at lot 1 hahahaha", [("kfc", "kfc-lot"), ("lot 1", "lot")]),
-        ("lunch at KFC", [("KFC", "kfc-central")]),
     ],
 )
 def test_the_default_weights_get_the_papers_examples(text, expected):

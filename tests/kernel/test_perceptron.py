@@ -1,11 +1,10 @@
-from dataclasses import asdict
-
 import numpy as np
 import pytest
 
 from jorl import Linker
-from jorl._kernel.core import WEIGHT_SLOTS, Perceptron, Segment, Weights
-from jorl._model.training import Settings
+from jorl._kernel.core import WEIGHT_SLOTS, Segment
+from jorl._model.model import SparseWeights
+from jorl._training.trainer import Settings, Trainer
 from tests.support import found, labeled, town_model, with_weights
 
 POSTS = [
@@ -20,20 +19,15 @@ PLAIN = {"dropout": 0, "false_cost": 0, "missed_cost": 0, "link_cost": 0}
 
 class Learner:
     def __init__(self, **settings):
-        self.model, weights = town_model(), Weights(b"", b"")
-        self.decoder = self.model.language.decoder(self.model.gazetteer, weights)
-        self.perceptron = Perceptron(weights, seed=0, **asdict(Settings()) | settings)
+        self.model = town_model()
+        self.trainer = Trainer(self.model.language, SparseWeights(), Settings(**settings), seed=0)
+        self.decoder = self.trainer.decoder(self.model.gazetteer)
 
     def learn(self, marked):
-        def accepts(link):
-            return link and (lambda row: link.accepts(self.model.gazetteer.link(row)))
-
-        post = labeled(marked)
-        labels = [(x.start, x.end, x.ignore, accepts(x.link)) for x in post.labels]
-        return self.perceptron.learn(self.decoder, post.text, labels)
+        return self.trainer.learn(labeled(marked), self.model.gazetteer)
 
     def weights(self):
-        return np.frombuffer(self.perceptron.current(), "<f4")
+        return self.trainer.current()
 
     def link(self, marked):
         return found(Linker(with_weights(self.model, self.weights())).link(labeled(marked).text))
@@ -48,7 +42,7 @@ def test_averaging_equals_the_naive_mean():
     for post in POSTS * 2:
         learner.learn(post)
         total += learner.weights()
-    averaged = np.frombuffer(learner.perceptron.averaged(), "<f4")
+    averaged = learner.trainer.averaged()
     assert np.abs(averaged - learner.weights()).max() > 0.1
     assert np.abs(averaged - total / (2 * len(POSTS))).max() < 1e-5
 
@@ -103,7 +97,6 @@ def test_a_gold_row_that_is_no_candidate_trains_nil():
     assert learner.link("at kfc") == [("kfc", None)]
 
 
-def test_a_label_that_cuts_a_word_is_counted_and_ignored():
+def test_a_label_that_cuts_a_word_is_ignored():
     learner = Learner(**PLAIN)
     assert not learner.learn("at [vivo]city")
-    assert learner.perceptron.unreachable == 1

@@ -25,12 +25,15 @@ def tokenizer(default_model):
         ("Sa\u0303o Paulo's", "Sa\u0303o Paulo 's"),
         ("Peru.So sleepy", "Peru . So sleepy"),
         ("the U.S. at 10:30", "the U.S. at 10:30"),
+        ("U . S .", None),
         ("東京Tokyo", "東京 Tokyo"),
         (" \n\t", ""),
     ],
 )
 def test_tokens_are_slices_of_the_callers_text(tokenizer, text, tokens):
-    assert [text[start:end] for start, end, *_ in tokenizer.tokenize(text)] == tokens.split()
+    assert [text[start:end] for start, end, *_ in tokenizer.tokenize(text)] == (
+        [text] if tokens is None else tokens.split()
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,125 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jorl._cli.outputs import check_output
+from jorl._cli.problems import Problems
+from jorl._cli.progress import counting, note
+from jorl._errors import JorlError
+
+_FILTERS = "Filters"
+
+
+def build(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="CSV, TSV, GeoJSON, a GeoNames dump or Overpass JSON, each also gzipped; an "
+            "OpenStreetMap PBF; Parquet from Foursquare or Overture.",
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the gazetteer.")
+    ],
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=COLUMN", help="Name a column, as in name=Title. It repeats."),
+    ] = None,
+    checkins: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Check-in tweets to take names and popularity from."),
+    ] = None,
+    aliases: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A CSV of an alias, then the id or name that it means."),
+    ] = None,
+    blocklist: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Ids and names never to link, one a line.")
+    ] = None,
+    box: Annotated[
+        str | None,
+        typer.Option(
+            metavar="W,S,E,N", help="Keep rows inside these degrees.", rich_help_panel=_FILTERS
+        ),
+    ] = None,
+    country: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE,...", help="Keep these countries.", rich_help_panel=_FILTERS),
+    ] = None,
+    category: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME,...", help="Keep these categories or kinds.", rich_help_panel=_FILTERS
+        ),
+    ] = None,
+    exclude_category: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME,...", help="Drop these categories or kinds.", rich_help_panel=_FILTERS
+        ),
+    ] = None,
+    min_popularity: Annotated[
+        float | None, typer.Option(help="Drop less popular rows.", rich_help_panel=_FILTERS)
+    ] = None,
+    min_visitors: Annotated[
+        int | None,
+        typer.Option(
+            help="Drop rows with fewer visitors, by a column or check-ins.",
+            rich_help_panel=_FILTERS,
+        ),
+    ] = None,
+    no_homes: Annotated[
+        bool, typer.Option("--no-homes", help="Drop private homes.", rich_help_panel=_FILTERS)
+    ] = False,
+    latin_only: Annotated[
+        bool,
+        typer.Option(
+            "--latin-only", help="Drop names with other letters.", rich_help_panel=_FILTERS
+        ),
+    ] = False,
+) -> None:
+    """Compile lists of places into one file for --gazetteer."""
+    # These bring in numpy, which `jorl link` does without.
+    from jorl._sources.building import Build
+    from jorl._sources.fields import Columns
+    from jorl._sources.filters import Filters, parse_box
+
+    check_output(output, [*sources, *(checkins or ()), aliases, blocklist])
+    filters = Filters(
+        parse_box(box) if box else None,
+        _split(country),
+        _split(category),
+        _split(exclude_category),
+        min_popularity,
+        min_visitors,
+        no_homes,
+        latin_only,
+    )
+    columns = Columns(dict(map(_named_column, column or ())))
+    with counting("Building", None) as advance:
+        gazetteer, report = Build(
+            sources, columns, filters, checkins or (), aliases, blocklist
+        ).run(advance)
+    gazetteer.save(output)
+    note(f"Kept {report.kept:,} of {report.kept + report.dropped.total():,} rows in {output}.")
+    for reason in report.reasons():
+        note(f"  dropped: {reason}")
+    for outcome, count in report.check_ins.most_common():
+        note(f"  check-ins: {count:,} {outcome}")
+    problems = Problems()
+    for line in report.bad_lines:
+        problems.report(line)
+    problems.exit_if_any()
+
+
+def _split(values: list[str] | None) -> tuple[str, ...]:
+    return tuple(part.strip() for value in values or () for part in value.split(","))
+
+
+def _named_column(option: str) -> tuple[str, str]:
+    field, _, column = option.partition("=")
+    if not column:
+        raise JorlError(f"Give --column a field and its column, as in name=Title, not {option!r}.")
+    return field.strip().lower(), column

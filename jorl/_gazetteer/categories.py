@@ -1,0 +1,40 @@
+"""What a source's categories say about a place."""
+
+from functools import cache, lru_cache
+
+from jorl._gazetteer.profile import KINDS, Profile
+from jorl._kernel.core import Kind
+from jorl._text.words import data_file, name_words
+
+
+@lru_cache(4096)
+def category_key(category: str) -> str:
+    """ "Bus Stop" and "bus_stop" are one category."""
+    return "_".join(name_words(category))
+
+
+def kind_of(categories: tuple[str, ...]) -> str:
+    known = (_kind_of_category().get(category_key(category)) for category in categories)
+    return next(filter(None, known), "poi")
+
+
+def is_among(group: str, profile: Profile) -> bool:
+    """Whether its first category is in that group of categories.toml."""
+    return bool(profile.categories) and category_key(profile.categories[0]) in _standing()[group]
+
+
+def model_kind(profile: Profile) -> Kind:
+    return Kind.FIXTURE if is_among("fixtures", profile) else KINDS[profile.kind][0]
+
+
+@cache
+def _kind_of_category() -> dict[str, str]:
+    listed = data_file("categories")["kinds"]
+    return {kind: kind for kind in KINDS} | {
+        category: kind for kind in listed for category in listed[kind].split()
+    }
+
+
+@cache
+def _standing() -> dict[str, set[str]]:
+    return {group: set(x.split()) for group, x in data_file("categories")["standing"].items()}

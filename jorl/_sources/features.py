@@ -1,0 +1,101 @@
+"""Records with named properties: GeoJSON and Parquet, and so Overture's and Foursquare's places."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from jorl._errors import GazetteerError
+from jorl._gazetteer.profile import Profile
+from jorl._posts.post import Point
+from jorl._sources.fields import Columns, Dropped, Row, profile_from
+from jorl._sources.geometry import centre, geojson_centre, wkb_point
+from jorl._sources.table import missing_columns
+
+_OVERTURE_COLUMNS = (
+    *("id", "names", "taxonomy", "categories", "basic_category", "addresses", "brand"),
+    "operating_status",
+)
+_BATCH_ROWS = 8192
+
+
+def read_geojson(features: Iterable[Any], columns: Columns, id_prefix: str) -> Iterator[Row]:
+    for number, feature in enumerate(features, 1):
+        match feature:
+            case {"geometry": geometry, "properties": dict() | None as properties}:
+                record = {"id": feature.get("id"), **(properties or {})}
+                point = geojson_centre(geometry)
+                yield f"feature {number}", _profile(record, point, columns, f"{id_prefix}{number}")
+            case dict():  # a plain record, with its own lat and lon
+                yield f"record {number}", _profile(feature, None, columns, f"{id_prefix}{number}")
+            case _:
+                yield f"feature {number}", Dropped("not a JSON object")
+
+
+def read_parquet(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        source = ParquetFile(path)
+        header = source.schema_arrow.names
+        matched = columns.match(header)
+        given = {*matched, *(("name",) if "names" in header else ())}
+        given |= {"lat", "lon"} if "geometry" in header else set()
+        if missing := columns.missing(dict.fromkeys(given, "")):
+            raise missing_columns(path, missing, ", ".join(header))
+        wanted = {*matched.values(), *_OVERTURE_COLUMNS, "geometry", "bbox"}
+        batches = source.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])
+        for number, record in enumerate((x for batch in batches for x in batch.to_pylist()), 1):
+            point = wkb_point(record.get("geometry")) or _box_centre(record.get("bbox"))
+            yield f"row {number}", _profile(record, point, columns, f"{id_prefix}{number}")
+    except pyarrow.ArrowException as error:
+        raise GazetteerError(f"{path} is cut off or damaged ({error}).") from None
+
+
+def _profile(
+    record: Mapping[str, Any], point: Point | None, columns: Columns, default_id: str
+) -> Profile | Dropped:
+    present = [column for column, value in record.items() if value is not None]
+    fields = {field: record[column] for field, column in columns.match(present).items()}
+    if isinstance(record.get("names"), dict):
+        fields |= _overture_fields(record)
+    if point:
+        fields["lat"], fields["lon"] = point
+    return profile_from(fields, default_id)
+
+
+def _overture_fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    names, address = record["names"], _at(record, "addresses", 0)
+    translated = names.get("common") or {}  # Parquet gives a map as pairs
+    pairs = translated.items() if isinstance(translated, dict) else translated
+    category = _at(record, "taxonomy", "primary") or _at(record, "categories", "primary")
+    rules = names.get("rules")
+    return {
+        "name": names.get("primary"),
+        "category": [category, record.get("basic_category")],
+        "address": _at(address, "freeform"),
+        "country": _at(address, "country"),
+        "closed": record.get("operating_status") == "permanently_closed",
+        "aliases": [
+            _at(record, "brand", "names", "primary"),
+            *(_at(rule, "value") for rule in (rules if isinstance(rules, list) else ())),
+        ],
+        "variants": [_at(pair, 1) for pair in pairs] if isinstance(pairs, Iterable) else [],
+    }
+
+
+def _box_centre(box: Any) -> Point | None:
+    match box:
+        case {"xmin": float(west), "ymin": float(south), "xmax": float(east), "ymax": float(north)}:
+            return centre([(south, west), (north, east)])
+    return None
+
+
+def _at(value: Any, *steps: str | int) -> Any:
+    """A nested value; None where a step is missing."""
+    try:
+        for step in steps:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

@@ -1,0 +1,153 @@
+"""A profile from a flat record, whatever format the record came in."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from jorl._errors import GazetteerError
+from jorl._gazetteer.categories import kind_of
+from jorl._gazetteer.profile import Profile
+
+REQUIRED = ("name", "lat", "lon")
+# Each field's usual column names. Of those that a table has, the first counts.
+USUAL_COLUMNS = {
+    "name": "name place_name venue_name poi_name title place venue",
+    "lat": "lat latitude y",
+    "lon": "lon longitude lng long x",
+    "id": "id fsq_place_id fsq_id place_id venue_id poi_id geonameid osm_id",
+    "category": "category categories fsq_category_labels type kind amenity",
+    "address": "address street_address full_address addr",
+    "popularity": "popularity visits checkins check_ins population reviews",
+    "visitors": "visitors users",
+    "country": "country_code country",
+    "aliases": "aliases alias alternate_names alternatenames alt_name",
+    "handle": "twitter handle",
+    "url": "url",
+    "closed": "date_closed",
+}
+_MAX_NAME_LENGTH = 500
+_GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f])\d{3}(\1\d{3})*")
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    reason: str
+    detail: str = ""
+    is_fault: bool = True  # else a row that the source or the user meant to leave out
+
+
+# Where in its source, such as "line 7", and what was there.
+Row = tuple[str, Profile | Dropped]
+
+
+class Columns:
+    """Which column holds each field: the one that the user named, else a usual one."""
+
+    def __init__(self, named: Mapping[str, str] | None = None) -> None:
+        self._choices = {field: usual.split() for field, usual in USUAL_COLUMNS.items()}
+        self._named = dict(named or {})
+        for field, column in self._named.items():
+            if field not in USUAL_COLUMNS:
+                raise GazetteerError(
+                    f"A place has no {field!r}; use one of {', '.join(USUAL_COLUMNS)}."
+                )
+            self._choices[field] = [column_key(column)]
+
+    def match(self, header: Iterable[str]) -> dict[str, str]:
+        """The header's own spelling of each field's column."""
+        present = {column_key(column): column for column in header}
+        return {
+            field: present[key]
+            for field, keys in self._choices.items()
+            if (key := next((key for key in keys if key in present), None))
+        }
+
+    def missing(self, matched: Mapping[str, str]) -> list[str]:
+        wanted = dict.fromkeys((*REQUIRED, *self._named))
+        return [self._named.get(field, field) for field in wanted if field not in matched]
+
+
+@lru_cache(1024)
+def column_key(column: str) -> str:
+    return re.sub(r"[\s_-]+", "_", column.strip().lower())
+
+
+class _UnusableError(Exception):
+    pass
+
+
+def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Dropped:
+    """`fields` are those of `USUAL_COLUMNS`, as text or as the values that JSON has."""
+    name = _text(fields.get("name"))
+    if not any(map(str.isalnum, name)):
+        return Dropped("no name")
+    if len(name) > _MAX_NAME_LENGTH:
+        return Dropped(f"a name of over {_MAX_NAME_LENGTH} characters")
+    if fields.get("closed"):
+        return Dropped("closed", is_fault=False)
+    # Foursquare gives a path: "Dining and Drinking > Cafe".
+    categories = tuple(x.rpartition(" > ")[2] for x in _listed(fields.get("category")))
+    handle = _text(fields.get("handle")).rpartition("/")[2].lstrip("@")
+    try:
+        return Profile(
+            id=_text(fields.get("id")) or default_id,
+            name=name,
+            lat=_coordinate(fields.get("lat"), "lat", 90),
+            lon=_coordinate(fields.get("lon"), "lon", 180),
+            kind=kind_of(categories),
+            country=_text(fields.get("country")) or None,
+            address=_text(fields.get("address")) or None,
+            categories=categories,
+            popularity=_count(fields.get("popularity"), "popularity") or 0,
+            visitors=_count(fields.get("visitors"), "visitors"),
+            url=_text(fields.get("url")) or None,
+            aliases=[*_listed(fields.get("aliases")), *filter(None, [handle])],
+            variants=_listed(fields.get("variants")),
+        )
+    except _UnusableError as error:
+        return Dropped(*error.args)
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, dict | list):
+        return ""
+    # JSON can spell half a surrogate pair, which no file could hold.
+    return str(value).strip().encode(errors="replace").decode()
+
+
+def _listed(value: object) -> list[str]:
+    if not value:
+        return []
+    items = value if isinstance(value, list) else re.split(r"[;|]", _text(value))
+    return list(dict.fromkeys(filter(None, map(_text, items))))
+
+
+def _coordinate(value: object, field: str, limit: float) -> float:
+    text = _text(value)
+    if not text:
+        raise _UnusableError("no coordinates")
+    number = _number(text)
+    if not abs(number) <= limit:
+        raise _UnusableError("impossible coordinates", f"{field} {text[:30]!r}")
+    return number
+
+
+def _count(value: object, field: str) -> float | None:
+    text = _text(value)
+    if not text:
+        return None
+    if _GROUPED_THOUSANDS.fullmatch(text) and not re.fullmatch(r"\d+\.\d+", text):
+        text = re.sub(r"\D", "", text)
+    if not math.isfinite(number := _number(text)):
+        raise _UnusableError(f"{field} is not a number", repr(text[:30]))
+    return number
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan

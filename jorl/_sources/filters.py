@@ -1,0 +1,80 @@
+"""Which rows a user wants. The last three filters are those of section 5.1."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+from jorl._errors import GazetteerError
+from jorl._gazetteer.categories import category_key, is_among
+from jorl._gazetteer.profile import Profile
+
+Box = tuple[float, float, float, float]  # west, south, east, north, as GeoJSON orders them
+
+
+@dataclass(frozen=True)
+class Filters:
+    box: Box | None = None
+    countries: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    excluded_categories: tuple[str, ...] = ()
+    min_popularity: float | None = None
+    min_visitors: int | None = None
+    no_homes: bool = False
+    latin_only: bool = False
+
+    def objection(self, place: Profile) -> str | None:
+        """Why the row is not wanted, by what its source says."""
+        if self.box and not _holds(self.box, place):
+            return "outside the box"
+        if self.countries and (place.country or "").upper() not in self._countries:
+            return "in another country" if place.country else "no country given"
+        if self.categories and not _has_category(place, self.categories):
+            return "of another category"
+        if self.excluded_categories and _has_category(place, self.excluded_categories):
+            return "of an excluded category"
+        if self.no_homes and is_among("homes", place):
+            return "a private home"
+        if self.latin_only and not _is_latin(place.name):
+            return "a name that is not in Latin letters"
+        return None
+
+    def objection_to_counts(self, place: Profile) -> str | None:
+        """The same by its counts, which check-ins add to."""
+        if self.min_popularity is not None and place.popularity < self.min_popularity:
+            return "not popular enough"
+        if self.min_visitors is not None and (place.visitors or 0) < self.min_visitors:
+            return "too few visitors"
+        return None
+
+    @cached_property
+    def _countries(self) -> set[str]:
+        return {country.upper() for country in self.countries}
+
+
+def parse_box(text: str) -> Box:
+    try:
+        west, south, east, north = map(float, text.split(","))
+        if -90 <= south < north <= 90 and abs(west) <= 180 and abs(east) <= 180:
+            return west, south, east, north
+    except ValueError:
+        pass
+    raise GazetteerError("A box is WEST,SOUTH,EAST,NORTH in degrees, such as 9.4,47.0,9.7,47.3.")
+
+
+def _holds(box: Box, place: Profile) -> bool:
+    west, south, east, north = box
+    # A west above the east spans the 180th meridian.
+    within = west <= place.lon <= east if west <= east else not east < place.lon < west
+    return within and south <= place.lat <= north
+
+
+def _has_category(place: Profile, listed: tuple[str, ...]) -> bool:
+    own = {place.kind, *map(category_key, place.categories)}
+    return not own.isdisjoint(map(category_key, listed))
+
+
+def _is_latin(name: str) -> bool:
+    letters = filter(str.isalpha, unicodedata.normalize("NFKD", name))
+    return name.isascii() or all(
+        unicodedata.name(letter, "").startswith(("LATIN", "MODIFIER")) for letter in letters
+    )
