@@ -1,17 +1,18 @@
 """The file format: one msgpack array of a marker, a version, a SHA-256 and a map of parts."""
 
 import hashlib
+import io
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgpack
 
 from jorl._errors import BundleError
-from jorl._files import reason, replacing
+from jorl._files import reason
 
 FORMAT_VERSION = 1
 
-_START = b"\x94" + msgpack.packb("jorl")
+_START: bytes = b"\x94" + msgpack.packb("jorl")
 _MAX_HEADER = 64
 
 
@@ -21,39 +22,52 @@ def pack_bundle(parts: dict[str, Any]) -> bytes:
     return b"".join((_START, header, body))
 
 
-def write_bundle(path: Path, parts: dict[str, Any]) -> None:
-    with replacing(path) as stream:
-        stream.write(pack_bundle(parts))
+def is_bundle(path: Path) -> bool:
+    try:
+        with path.open("rb") as stream:
+            return stream.read(len(_START)) == _START
+    except OSError:
+        return False  # whoever reads it next says why
 
 
-def read_bundle(path: Path, remedy: str) -> Any:
+def read_bundle(source: Path | bytes, name: str, remedy: str) -> Any:
     """The parts of a bundle whose checksum holds. `remedy` ends each error's sentence."""
     try:
-        with path.open("rb", buffering=0) as stream:
-            header = stream.read(_MAX_HEADER)
-            if not header.startswith(_START[: len(header)]):
-                raise BundleError(f"{path} is not a jorl model; {remedy}.")
-            checksum, body_start = _read_header(header, path)
-            stream.seek(body_start)
-            body = stream.readall()
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb", 0) as stream:
+            if not _START.startswith(stream.read(len(_START))):
+                raise BundleError(f"{name} is not a jorl bundle; {remedy}.")
+            checksum = _read_header(stream, name)
+            body = stream.read()
         if hashlib.sha256(body).digest() != checksum:
             raise ValueError("wrong checksum")
         return msgpack.unpackb(body)
     except OSError as error:
-        raise BundleError(f"Cannot read the model {path} ({reason(error)}); {remedy}.") from None
+        raise BundleError(f"Cannot read {name} ({reason(error)}); {remedy}.") from None
     except (ValueError, msgpack.UnpackException):
-        raise BundleError(f"{path} is cut off or altered; {remedy}.") from None
+        raise BundleError(f"{name} is cut off or altered; {remedy}.") from None
 
 
-def _read_header(header: bytes, path: Path) -> tuple[bytes, int]:
+def _read_header(stream: BinaryIO, name: str) -> object:
+    """The checksum. The stream is left at the body."""
     fields = msgpack.Unpacker(max_buffer_size=_MAX_HEADER)
-    fields.feed(header[len(_START) :])
+    fields.feed(stream.read(_MAX_HEADER))
     version = fields.unpack()
     if not isinstance(version, int) or version < 1:
         raise ValueError("no version")
     if version > FORMAT_VERSION:
         raise BundleError(
-            f"{path} has format version {version} and this jorl reads up to {FORMAT_VERSION}; "
+            f"{name} has format version {version} and this jorl reads up to {FORMAT_VERSION}; "
             "upgrade jorl."
         )
-    return fields.unpack(), len(_START) + fields.tell()
+    checksum = fields.unpack()
+    stream.seek(len(_START) + fields.tell())
+    return checksum
+
+
+def part_fields(part: Any) -> dict[str, Any]:
+    """A dataclass as a bundle holds it."""
+    return {name: getattr(part, name) for name in part.__dataclass_fields__}
+
+
+# What building an object from a part that is not as this version wrote it can raise.
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)

@@ -4,8 +4,17 @@ from typing import Any, Self
 
 from jorl._errors import PostError
 from jorl._loading import Source, load_model
+from jorl._model.context import anchors
 from jorl._model.model import Model
-from jorl._posts.post import Point, Post, check_text, checked_point, post_from_fields
+from jorl._posts.post import (
+    Point,
+    Post,
+    as_points,
+    check_text,
+    checked_context,
+    checked_point,
+    post_from_fields,
+)
 from jorl._results import Alternative, Mention, Result
 
 _DECIMALS = 3
@@ -15,9 +24,10 @@ class Linker:
     """Finds and links places. Make one with `Linker.load()`; threads may share it."""
 
     def __init__(self, model: Model) -> None:
+        self._gazetteer = model.gazetteer
         self._link_of = model.gazetteer.link
         self._calibration = model.calibration
-        self._decoder = model.decoder()
+        self._decoder = model.finder()
         self._lock = threading.Lock()
 
     @classmethod
@@ -26,7 +36,8 @@ class Linker:
     ) -> Self:
         """Open a model written by `jorl train`, or the default one.
 
-        `gazetteers` replaces the model's own: each is a CSV file, or "world" for the built-in one.
+        `gazetteers` replaces the model's own: each is a file from `jorl gazetteer build`, a
+        source that it reads, or "world" for the built-in one.
         """
         return cls(load_model(model, gazetteers))
 
@@ -56,7 +67,7 @@ class Linker:
     ) -> Iterator[Result]:
         """Link posts lazily, one result each, in order. The options are those of `link`.
 
-        A post is a string, a `Post`, or a mapping with "text" and perhaps "id" and "near". One
+        A post is a string, a `Post`, or a mapping with the fields of one. A post
         that cannot be linked gives a result with an `error`, and the rest go on.
         """
         if isinstance(posts, str | Mapping):
@@ -78,9 +89,13 @@ class Linker:
     ) -> Result:
         text = post.text
         check_text(text)
+        points = as_points(checked_point(post.near) or near)
         with self._lock:
+            if post.context:
+                texts = map(str.__str__, checked_context(post.context))
+                points += tuple(anchors(self._decoder, self._gazetteer, texts))
             # The kernel takes exact strings; numpy and pandas hand out subclasses.
-            decoded = self._decoder.decode(str.__str__(text), checked_point(post.near) or near)
+            decoded = self._decoder.decode(str.__str__(text), points)
         mentions = []
         for start, end, row, margin, rivals in decoded:
             confidence = is_place = self._calibration.span_probability(margin, row >= 0)

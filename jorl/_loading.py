@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from jorl._bundle import is_bundle
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._model.model import Model
 
@@ -19,7 +20,7 @@ def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> M
     parts = [
         (loaded if model is None else Model.load()).gazetteer
         if source == WORLD
-        else _compile_source(Path(source))
+        else _load_gazetteer(Path(source))
         for source in dict.fromkeys(sources)
     ]
     if not parts:
@@ -30,11 +31,12 @@ def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> M
 # The imports below bring in numpy, which alone would take a third of a cold start.
 
 
-def _compile_source(path: Path) -> Gazetteer:
-    from jorl._gazetteer.compiler import compile_gazetteer
-    from jorl._gazetteer.csv_source import read_csv_profiles
+def _load_gazetteer(path: Path) -> Gazetteer:
+    if is_bundle(path):
+        return Gazetteer.load(path)
+    from jorl._sources.building import compile_source
 
-    return compile_gazetteer(read_csv_profiles(path))
+    return compile_source(path)
 
 
 def _merge(parts: list[Gazetteer]) -> Gazetteer:

@@ -13,8 +13,8 @@ import numpy as np
 from jorl._kernel.core import WEIGHT_SLOTS
 from jorl._loading import load_model
 from jorl._model.model import SparseWeights
-from jorl._model.training import sparse_weights
 from jorl._posts.labeled import Label, LabeledPost, LinkLabel
+from jorl._training.trainer import sparse_weights
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -36,7 +36,7 @@ def random_weights(seed):
 
 
 def with_weights(model, table):
-    return replace(model, weights=sparse_weights(table.tobytes()))
+    return replace(model, weights=sparse_weights(table))
 
 
 def row_of(model, id_):

@@ -1,3 +1,4 @@
+import gzip
 from dataclasses import replace
 
 import pytest
@@ -65,8 +66,17 @@ def test_indexes_out_of_range_are_refused_despite_a_good_checksum(path, part, ar
         Linker.load(path)
 
 
-def test_a_stored_model_of_format_1_opens_and_links():
-    assert found(Linker.load(FIXTURES / "format-1" / "model.jorl").link("kfc at lot 1")) == [
-        ("kfc", "kfc-lot"),
-        ("lot 1", "lot"),
+@pytest.mark.parametrize(
+    ("model", "gazetteers"),
+    [("joint.jorl", []), ("pipeline.jorl", []), ("joint.jorl", ["town.gazetteer"])],
+)
+def test_files_stored_in_format_1_give_the_answers_that_they_gave(tmp_path, model, gazetteers):
+    for name in (model, *gazetteers):
+        packed = (FIXTURES / "format-1" / f"{name}.gz").read_bytes()
+        (tmp_path / name).write_bytes(gzip.decompress(packed))
+    linker = Linker.load(tmp_path / model, gazetteers=[tmp_path / name for name in gazetteers])
+    result = linker.link("so kfc at lot 1 or starbuks then Teddy Cafe")
+    assert found(result) == [
+        *(("kfc", "kfc-lot"), ("lot 1", "lot"), ("starbuks", "starbucks"), ("Teddy Cafe", None))
     ]
+    assert result.mentions[0].link.address == "21 Heron Avenue, Lot 1"

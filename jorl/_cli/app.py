@@ -10,6 +10,7 @@ import typer
 
 from jorl._cli.evaluate import evaluate
 from jorl._cli.explain import explain
+from jorl._cli.gazetteer import build
 from jorl._cli.link import link
 from jorl._cli.problems import FAILED
 from jorl._cli.progress import note
@@ -21,6 +22,11 @@ from jorl._files import reason
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (link, explain, evaluate, train):
     app.command(cls=SeveralValues)(command)
+gazetteers = typer.Typer(
+    help="Make gazetteers from your own lists of places.", no_args_is_help=True
+)
+gazetteers.command()(build)
+app.add_typer(gazetteers, name="gazetteer")
 
 
 def _print_version(asked: bool) -> None:

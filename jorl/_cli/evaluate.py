@@ -4,32 +4,46 @@ from typing import Annotated
 
 import typer
 
-from jorl._cli.options import GazetteerOption, MinConfidenceOption, ModelOption, NearOption
+from jorl._cli.labels import read_labels
+from jorl._cli.options import (
+    GazetteerOption,
+    MinConfidenceOption,
+    ModelOption,
+    NearOption,
+    PlaceTypesOption,
+)
 from jorl._cli.problems import Problems
 from jorl._cli.progress import counting
-from jorl._errors import JorlError
 from jorl._linker import Linker
+from jorl._loading import load_model
 from jorl._model.evaluation import Scores
-from jorl._posts.labeled import read_labeled
+from jorl._model.mistakes import Mistake, listing, mistakes
 from jorl._posts.post import checked_point
 
 
 def evaluate(
-    gold: Annotated[Path, typer.Argument(help="Labeled posts, as JSON Lines.")],
+    gold: Annotated[
+        Path, typer.Argument(help="Labeled posts, in a format that `jorl train` reads.")
+    ],
     model: ModelOption = None,
     gazetteer: GazetteerOption = None,
     near: NearOption = None,
     min_confidence: MinConfidenceOption = 0.0,
+    place_types: PlaceTypesOption = None,
+    errors: Annotated[
+        bool, typer.Option("--errors", help="List the errors by kind, before the scores.")
+    ] = False,
 ) -> None:
-    """Print the precision, recall and F1 of recognition and of linking."""
+    """Print the precision, recall and F1 of recognition, linking, NIL and NPOI."""
     point, problems, scores = checked_point(near), Problems(), Scores()
-    linker = Linker.load(model, gazetteers=gazetteer or ())
-    with counting("Scoring", None) as advance:
-        for post in problems.sift(read_labeled(gold)):
-            result = linker.link(post.text, near=post.near or point, min_confidence=min_confidence)
-            scores.add(post, result.mentions)
+    loaded, posts = load_model(model, gazetteer or ()), read_labels([gold], place_types, problems)
+    linker, matches = Linker(loaded), loaded.decoder().inventory_matches
+    found: list[Mistake] = []
+    with counting("Scoring", len(posts)) as advance:
+        for post in posts:
+            result = linker.link(post.unlabeled(), near=point, min_confidence=min_confidence)
+            scores.add(post, result.mentions, matches(post.text))
+            found += mistakes(post, result.mentions) if errors else ()
             advance()
-    if not scores.posts:
-        raise JorlError(f"{gold} holds no labeled post.")
-    print(json.dumps(scores.to_dict()), flush=True)
+    print(*listing(found), json.dumps(scores.to_dict()), sep="\n", flush=True)
     problems.exit_if_any()

@@ -7,7 +7,7 @@ from jorl._errors import JorlError
 from jorl._linker import Linker
 from jorl._loading import load_model
 from jorl._model.explanation import Decision, Explainer, Reasons
-from jorl._posts.post import checked_point
+from jorl._posts.post import as_points, checked_point
 from jorl._posts.writers import describe, highlighted
 from jorl._text.display import printable
 
@@ -26,8 +26,10 @@ def explain(
     if len(text) > MAX_EXPLAINED_LENGTH:
         raise JorlError(f"Explain takes up to {MAX_EXPLAINED_LENGTH:,} characters; give a part.")
     point, loaded = checked_point(near), load_model(model, gazetteer or ())
+    if loaded.pipeline:
+        raise JorlError("Explain shows the joint model's features; this model is a pipeline.")
     print(highlighted(Linker(loaded).link(text, near=point), colour=False))
-    decisions = Explainer(loaded, text, point).decisions()
+    decisions = Explainer(loaded, text, as_points(point)).decisions()
     for decision in decisions:
         print(*map(printable, _lines(decision, text, features)), "", sep="\n", flush=True)
     if not decisions:

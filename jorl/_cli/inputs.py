@@ -26,11 +26,6 @@ class Inputs:
         # In bytes on disk; None if one is a pipe.
         self.size = None if None in self._sizes else sum(filter(None, self._sizes))
 
-    def check_spared_by(self, output: Path | None) -> None:
-        for name in self._names:
-            if output and output.is_file() and name != STANDARD_INPUT and output.samefile(name):
-                raise JorlError(f"The output would replace the input {name}; give it another name.")
-
     def posts(self) -> Iterator[Post | BadLine]:
         for name, size in zip(self._names, self._sizes, strict=True):
             if name == STANDARD_INPUT:

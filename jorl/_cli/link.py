@@ -11,11 +11,13 @@ import typer
 
 from jorl._cli.inputs import STANDARD_INPUT, Inputs
 from jorl._cli.options import GazetteerOption, MinConfidenceOption, ModelOption, NearOption
+from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._cli.progress import watching
 from jorl._errors import JorlError
 from jorl._files import replacing
 from jorl._linker import Linker
+from jorl._posts.authors import with_author_context
 from jorl._posts.post import Post, check_text, checked_point
 from jorl._posts.writers import highlighted, json_line
 from jorl._results import Result
@@ -45,6 +47,13 @@ def link(
     alternatives: Annotated[
         int, typer.Option(min=0, help="List up to this many other rows for each mention.")
     ] = 0,
+    author_context: Annotated[
+        bool,
+        typer.Option(
+            "--author-context",
+            help="Let each post's five earlier ones by its `author` settle its links.",
+        ),
+    ] = False,
     format_: Annotated[
         Format | None,
         typer.Option(
@@ -65,8 +74,11 @@ def link(
         raise JorlError(f"Cannot write {output.suffix} files; name the output .jsonl.")
     point, problems = checked_point(near), Problems()
     inputs = Inputs([] if text is not None else files or [STANDARD_INPUT])
-    inputs.check_spared_by(output)
+    if output:
+        check_output(output, [*(files or ()), *(gazetteer or ()), model])
     posts: Iterator[Post] = problems.sift(inputs.posts())
+    if author_context:
+        posts = with_author_context(posts)
     if text is not None:
         check_text(text)
         posts = iter([Post(text, "1")])

@@ -18,15 +18,18 @@ class Problems:
     def __init__(self) -> None:
         self.count = 0
 
+    def report(self, problem: BadLine | str) -> None:
+        self.count += 1
+        note(problem)
+
     def sift(self, items: Iterable[Item | BadLine]) -> Iterator[Item]:
         for item in items:
             if isinstance(item, BadLine):
-                self.count += 1
-                note(item)
+                self.report(item)
             else:
                 yield item
 
     def exit_if_any(self) -> None:
         if self.count:
-            note(f"jorl: skipped {self.count:,} bad line{'s' * (self.count > 1)}.")
+            note(f"jorl: passed over {self.count:,} problem{'s' * (self.count > 1)}, named above.")
             raise typer.Exit(SOME_LINES_SKIPPED)

@@ -2,7 +2,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-_TAKE_SEVERAL = ("--labeled",)
+_TAKE_SEVERAL = ("--labeled", "--unlabeled")
 
 
 class SeveralValues(TyperCommand):

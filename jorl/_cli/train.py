@@ -1,24 +1,46 @@
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from jorl._cli.options import GazetteerOption, ModelOption
+from jorl._cli.inputs import Inputs
+from jorl._cli.labels import read_labels, with_known_links
+from jorl._cli.options import GazetteerOption, PlaceTypesOption
+from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._cli.progress import counting, note
 from jorl._errors import JorlError
 from jorl._loading import load_model
+from jorl._model.confidence import Calibration
 from jorl._model.evaluation import Scores
-from jorl._posts.labeled import LabeledPost, read_labeled
+from jorl._model.model import SparseWeights
+from jorl._posts.labeled import Label, LabeledPost
+
+_MOST_SHARDS = 256
+_LISTED_LABELS = 20
+
+
+class Method(StrEnum):
+    JOINT = "joint"
+    MULTIVIEW = "multiview"
+    PIPELINE = "pipeline"
 
 
 def train(
     labeled: Annotated[
-        list[Path], typer.Option(metavar="FILE...", help="Labeled posts, as JSON Lines.")
+        list[Path],
+        typer.Option(
+            metavar="FILE...", help="Labeled posts: our JSON Lines, doccano, Prodigy or CoNLL."
+        ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the model.")
     ],
+    unlabeled: Annotated[
+        list[str] | None, typer.Option(metavar="FILE...", help="Posts as `jorl link` reads them.")
+    ] = None,
     dev: Annotated[
         Path | None,
         typer.Option(
@@ -27,37 +49,81 @@ def train(
             "a fifth of the labeled posts do.",
         ),
     ] = None,
-    model: ModelOption = None,
     gazetteer: GazetteerOption = None,
-    epochs: Annotated[int, typer.Option(min=1, help="The most passes over the posts.")] = 15,
+    method: Annotated[
+        Method | None,
+        typer.Option(
+            case_sensitive=False, help="By default multiview with --unlabeled, else joint."
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Start from this model, not the default one."),
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Start from weights of zero.")
+    ] = False,
+    shards: Annotated[
+        int,
+        typer.Option(min=1, max=_MOST_SHARDS, help="Train this many parts at once, and mix them."),
+    ] = 1,
+    epochs: Annotated[int, typer.Option(min=1, help="The most passes over the posts.")] = 20,
+    unlabeled_weight: Annotated[
+        float, typer.Option(min=0, max=1e6, help="How much unlabeled posts count: the paper's λ.")
+    ] = 0.01,
+    place_types: PlaceTypesOption = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
 ) -> None:
-    """Adapt a model to your own labeled posts."""
-    from jorl._model.fitting import Fitting  # brings in numpy, which `jorl link` does without
+    """Adapt a model to your own posts."""
+    # These bring in numpy, which `jorl link` does without.
+    from jorl._training.fitting import Fitting, hold_back
+    from jorl._training.reach import out_of_reach
+    from jorl._training.scoring import score_model
+    from jorl._training.steps import Options
 
-    if not output.parent.is_dir() or output.is_dir():
-        raise JorlError(f"Cannot write {output}: name a file in a folder that exists.")
-    if output.exists() and any(x.exists() and output.samefile(x) for x in (*labeled, dev) if x):
-        raise JorlError(f"The output would replace the input {output}; give it another name.")
-    problems = Problems()
-    posts = [post for path in labeled for post in _read(path, problems)]
-    dev_posts = _read(dev, problems) if dev else None
-    fitting = Fitting(load_model(model, gazetteer or ()), posts, dev_posts, seed)
-    note(f"Before: {_summary(fitting.before)}")
+    method = method or (Method.MULTIVIEW if unlabeled else Method.JOINT)
+    if unlabeled and method != Method.MULTIVIEW:
+        note(f"jorl: The {method} method does not read unlabeled posts; multiview does.")
+    if shards > 1 and method == Method.PIPELINE:
+        raise JorlError("The pipeline trains in one piece; leave out --shards.")
+    check_output(output, [*labeled, dev, *(unlabeled or ()), *(gazetteer or ())])
+    problems, raw = Problems(), Inputs((unlabeled or []) if method == Method.MULTIVIEW else [])
+    start = load_model(model, gazetteer or ())
+    posts = with_known_links(read_labels(labeled, place_types, problems), start.gazetteer, problems)
+    if not any(not label.ignore for post in posts for label in post.labels):
+        raise JorlError("The labeled posts name no place, so there is nothing to learn.")
+    if dev:
+        taught = posts
+        held_back = with_known_links(
+            read_labels([dev], place_types, problems), start.gazetteer, problems
+        )
+    else:
+        taught, held_back = hold_back(posts, seed)
+    note(f"Before: {_summary(score_model(start, held_back))}")
+    if from_scratch or start.pipeline:
+        start = replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
+    options = Options(
+        method == Method.MULTIVIEW, shards, epochs, seed=seed, unlabeled_weight=unlabeled_weight
+    )
     with counting("Training", None) as advance:
-        fitted = fitting.run(epochs, advance)
-    note(f"After:  {_summary(fitted.scores)} (epoch {fitted.epoch})")
-    if fitted.unreachable_labels:
-        note(f"Ignored {fitted.unreachable_labels:,} labels that cut a word or cannot be a name.")
-    fitted.model.save(output)
+        others = list(problems.sift(raw.posts()))
+        fitting = Fitting(start, options, method == Method.PIPELINE, others, advance)
+        fitted = fitting.fit(taught, held_back)
+        trained = fitted.model if dev else fitting.refit(fitted, posts)
+    note(
+        f"After:  {_summary(fitted.scores)}" + (f" (epoch {fitted.epoch})" if fitted.epoch else "")
+    )
+    if method != Method.PIPELINE:
+        _name_ignored(out_of_reach(trained, posts))
+    trained.save(output)
     problems.exit_if_any()
 
 
-def _read(path: Path, problems: Problems) -> list[LabeledPost]:
-    posts = list(problems.sift(read_labeled(path)))
-    if not posts:
-        raise JorlError(f"{path} holds no labeled post.")
-    return posts
+def _name_ignored(labels: list[tuple[LabeledPost, Label]]) -> None:
+    if labels:
+        note(f"Ignored labels that cut a word or cannot be a name: {len(labels):,}")
+    for post, label in labels[:_LISTED_LABELS]:
+        note(f"  {post.origin}: {post.text[label.start : label.end][:80]!r}")
 
 
 def _summary(scores: Scores) -> str:

@@ -1,1 +1,1 @@
-"""The joint model around the kernel: its parts, training, confidence and scores."""
+"""A model: its parts, its confidence, its explanations and its scores."""

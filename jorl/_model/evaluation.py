@@ -1,11 +1,13 @@
-"""Precision, recall and F1 of exact spans, and of exact spans with the right link."""
+"""Precision, recall and F1 of exact spans, of their links, and of NIL and NPOI (Table 6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from jorl._posts.labeled import NIL, LabeledPost
+from jorl._posts.labeled import NIL, Label, LabeledPost
 from jorl._results import Link, Mention
+
+Spanned = TypeVar("Spanned", Label, Mention)
 
 
 @dataclass
@@ -13,6 +15,11 @@ class Counts:
     right: int = 0
     predicted: int = 0
     gold: int = 0
+
+    def count(self, predicted: bool, gold: bool) -> None:
+        self.right += predicted and gold
+        self.predicted += predicted
+        self.gold += gold
 
     @property
     def f1(self) -> float:
@@ -27,11 +34,15 @@ class Counts:
         }
 
 
+def overlapping(spans: Iterable[Spanned], start: int, end: int) -> list[Spanned]:
+    return [span for span in spans if span.start < end and start < span.end]
+
+
 def judge(
     post: LabeledPost, start: int, end: int, link: Link | None
 ) -> tuple[bool | None, bool | None]:
     """Whether a predicted span and its link are right; None where the labels do not say."""
-    if any(label.ignore and label.start < end and start < label.end for label in post.labels):
+    if any(label.ignore for label in overlapping(post.labels, start, end)):
         return None, None
     gold = next((x for x in post.labels if (x.start, x.end) == (start, end)), None)
     expected = gold.link if gold else NIL
@@ -44,9 +55,17 @@ def judge(
 class Scores:
     recognition: Counts = field(default_factory=Counts)
     linking: Counts = field(default_factory=Counts)
+    nil: Counts = field(default_factory=Counts)
+    npoi: Counts = field(default_factory=Counts)
     posts: int = 0
 
-    def add(self, post: LabeledPost, mentions: Sequence[Mention]) -> None:
+    def add(
+        self,
+        post: LabeledPost,
+        mentions: Sequence[Mention],
+        matches: Iterable[tuple[int, int]] = (),
+    ) -> None:
+        """`matches` are the inventory's; one that touches no mention is an NPOI."""
         self.posts += 1
         gold = [label for label in post.labels if not label.ignore]
         self.recognition.gold += len(gold)
@@ -58,6 +77,23 @@ class Scores:
                 if right is not None:
                     counts.predicted += 1
                     counts.right += right
+        if post.linked:
+            self._add_nil(post, mentions)
+        for start, end in matches:
+            labels = overlapping(post.labels, start, end)
+            if not any(label.ignore for label in labels):
+                self.npoi.count(predicted=not overlapping(mentions, start, end), gold=not labels)
+
+    def _add_nil(self, post: LabeledPost, mentions: Sequence[Mention]) -> None:
+        links = {(x.start, x.end): x.link for x in post.labels if not x.ignore}
+        predicted = {
+            (x.start, x.end)
+            for x in mentions
+            if x.link is None and judge(post, x.start, x.end, None)[0] is not None
+        }
+        for span in predicted | links.keys():
+            if span not in links or links[span] is not None:
+                self.nil.count(predicted=span in predicted, gold=links.get(span) == NIL)
 
     @property
     def overall(self) -> float:
@@ -66,4 +102,4 @@ class Scores:
         return 2 * spans * links / (spans + links or 1) if self.linking.gold else spans
 
     def to_dict(self) -> dict[str, Any]:
-        return {"recognition": self.recognition.to_dict(), "linking": self.linking.to_dict()}
+        return {x: getattr(self, x).to_dict() for x in ("recognition", "linking", "nil", "npoi")}

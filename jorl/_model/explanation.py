@@ -1,6 +1,7 @@
 """Why the decoder chose what it did: each choice beside the same structure with that one undone."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jorl._kernel.core import Segment, Template
@@ -44,7 +45,7 @@ class Decision:
 
 
 class Explainer:
-    def __init__(self, model: Model, text: str, near: Point | None) -> None:
+    def __init__(self, model: Model, text: str, near: Sequence[Point]) -> None:
         self._gazetteer, self._text, self._near = model.gazetteer, text, near
         self._decoder = model.decoder()
         self._tokens = model.language.tokenizer(model.gazetteer).tokenize(text)

@@ -1,16 +1,20 @@
 """Everything that linking needs, and its place in a bundle."""
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Protocol, Self
 
-from jorl._bundle import read_bundle, write_bundle
+from jorl._bundle import MALFORMED, pack_bundle, part_fields, read_bundle
 from jorl._errors import BundleError
+from jorl._files import replacing
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Decoder, Tagger, Tokenizer, Vocabulary, Weights
 from jorl._model.confidence import Calibration
+from jorl._model.pipeline import Decoded, Pipeline, PipelineDecoder
+from jorl._posts.post import Point
 
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "_data" / "default.jorl"
 BEAM_WIDTH = 5
@@ -23,12 +27,14 @@ class Language:
     words: bytes
     usages: bytes
     tagger: bytes
+    has_phrases: bool = False  # whether a mention may run from name to name: "Elm St at 5th Ave"
 
     def tokenizer(self, gazetteer: Gazetteer) -> Tokenizer:
         return Tokenizer(Vocabulary(self.words, self.usages, gazetteer.places))
 
     def decoder(self, gazetteer: Gazetteer, weights: Weights, width: int = BEAM_WIDTH) -> Decoder:
-        return Decoder(self.tokenizer(gazetteer), Tagger(self.tagger), weights, width)
+        tokenizer = self.tokenizer(gazetteer)
+        return Decoder(tokenizer, Tagger(self.tagger), weights, width, self.has_phrases)
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,40 +53,60 @@ class SparseWeights:
         return self.dense()
 
 
+class Finder(Protocol):
+    """What links a post: the kernel's decoder, or the pipeline's."""
+
+    def decode(self, text: str, near: Sequence[Point]) -> list[Decoded]: ...
+
+
 @dataclass(frozen=True)
 class Model:
     language: Language
     weights: SparseWeights
     calibration: Calibration
     gazetteer: Gazetteer
+    pipeline: Pipeline | None = None  # if set, it decides in place of the weights
 
     @classmethod
     def load(cls, path: Path | None = None) -> Self:
         remedy = "give a whole file written by `jorl train`" if path else "reinstall jorl"
         path = path or DEFAULT_BUNDLE
-        parts = read_bundle(path, remedy)
+        return cls.unpack(path, str(path), remedy)
+
+    @classmethod
+    def unpack(cls, source: Path | bytes, name: str, remedy: str) -> Self:
+        parts = read_bundle(source, name, remedy)
         try:
+            if parts.keys() == {"gazetteer"}:
+                raise BundleError(f"{name} is a gazetteer, not a model; give it with --gazetteer.")
             curves = {name: _curve(*curve) for name, curve in parts["calibration"].items()}
             model = cls(
                 Language(**parts["language"]),
                 SparseWeights(**parts["weights"]),
                 Calibration(**curves),
                 Gazetteer(**parts["gazetteer"]),
+                Pipeline(**parts["pipeline"]) if "pipeline" in parts else None,
             )
-            model.decoder()  # its parts check their arrays
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-            raise BundleError(f"{path} holds no usable model; {remedy}.") from None
+            model.finder()  # its parts check their arrays
+        except MALFORMED:
+            raise BundleError(f"{name} holds no usable model; {remedy}.") from None
         return model
 
+    def pack(self) -> bytes:
+        parts = part_fields(self).items()
+        return pack_bundle({name: part_fields(part) for name, part in parts if part is not None})
+
     def save(self, path: Path) -> None:
-        write_bundle(path, {name: _fields(part) for name, part in _fields(self).items()})
+        with replacing(path) as stream:
+            stream.write(self.pack())
 
     def decoder(self, width: int = BEAM_WIDTH) -> Decoder:
         return self.language.decoder(self.gazetteer, self.weights.shared, width)
 
-
-def _fields(part: Any) -> dict[str, Any]:
-    return {field.name: getattr(part, field.name) for field in fields(part)}
+    def finder(self) -> Finder:
+        if self.pipeline:
+            return PipelineDecoder(self.pipeline, self.decoder(), self.gazetteer)
+        return self.decoder()
 
 
 def _curve(intercept: float, slope: float) -> tuple[float, float]:

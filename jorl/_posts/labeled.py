@@ -1,16 +1,13 @@
 """Labeled posts: the format that training and evaluation read."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
-from jorl._errors import JorlError, PostError
-from jorl._files import open_bytes, reason
+from jorl._errors import PostError
 from jorl._kernel.core import haversine_km
-from jorl._posts.lines import BadLine, parse_object, read_lines
-from jorl._posts.post import Point, check_text, checked_point, post_from_fields
+from jorl._posts.post import Point, Post, check_text, checked_point, post_from_fields
 from jorl._results import Link
 
 
@@ -29,6 +26,18 @@ class LinkLabel:
         if self.point:
             return haversine_km(*self.point, link.lat, link.lon) <= self.within_km
         return link.id in self.ids
+
+    def __str__(self) -> str:
+        if self.point:
+            return f"within {self.within_km:g} km of {self.point[0]}, {self.point[1]}"
+        return self.country or " or ".join(sorted(self.ids)[:3]) or "NIL"
+
+    def to_dict(self) -> dict[str, Any] | None:
+        if self.country:
+            return {"country": self.country}
+        if self.point:
+            return {"lat": self.point[0], "lon": self.point[1], "within_km": self.within_km}
+        return {"ids": sorted(self.ids)} if self.ids else None
 
 
 NIL = LinkLabel()
@@ -50,25 +59,23 @@ class LabeledPost:
     linked: bool = False  # whether its links are scored
     near: Point | None = None
     group: str | None = None  # such as the event that it is about
+    context: Sequence[str] = ()
+    origin: str = field(default="", compare=False)  # its file and line
+
+    def unlabeled(self) -> Post:
+        return Post(self.text, near=self.near, context=self.context)
+
+    def to_dict(self) -> dict[str, Any]:
+        mentions = [
+            {"start": x.start, "end": x.end, "ignore": x.ignore}
+            | ({"link": x.link.to_dict()} if x.link else {})
+            for x in self.labels
+        ]
+        fields = {"text": self.text, "near": self.near, "context": self.context}
+        return {**fields, "linked": self.linked, "mentions": mentions}
 
 
-def read_labeled(path: Path) -> Iterator[LabeledPost | BadLine]:
-    try:
-        stream = open_bytes(path)
-    except OSError as error:
-        raise JorlError(f"Cannot read {path}: {reason(error)}.") from None
-    with stream:
-        for item in read_lines(stream, str(path)):
-            if isinstance(item, BadLine):
-                yield item
-                continue
-            try:
-                yield _labeled_post(parse_object(item[1]))
-            except PostError as error:
-                yield BadLine(str(path), item[0], str(error))
-
-
-def _labeled_post(fields: dict[str, Any]) -> LabeledPost:
+def labeled_post(fields: dict[str, Any]) -> LabeledPost:
     post = post_from_fields(fields)
     check_text(post.text)
     mentions = fields.get("mentions")
@@ -81,7 +88,9 @@ def _labeled_post(fields: dict[str, Any]) -> LabeledPost:
     linked = fields.get("linked") or False
     if not isinstance(linked, int):
         raise PostError('"linked" must be true or false')
-    return LabeledPost(post.text, tuple(labels), bool(linked), post.near, fields.get("group"))
+    return LabeledPost(
+        post.text, tuple(labels), bool(linked), post.near, fields.get("group"), post.context
+    )
 
 
 def _label(mention: Any, text: str) -> Label:

@@ -21,16 +21,20 @@ def check_readable_format(source: str) -> None:
         )
 
 
+def is_json_lines(source: str, first_line: str) -> bool:
+    return content_suffix(source) in _JSON_SUFFIXES or _JSON_START.match(first_line) is not None
+
+
 def read_posts(stream: BinaryIO, source: str) -> Iterator[Post | BadLine]:
-    """The name's ending or the first line tells the format. A post's default id is its line."""
-    is_json = True if content_suffix(source) in _JSON_SUFFIXES else None
+    """A post's default id is its line's number."""
+    is_json = None
     for item in read_lines(stream, source):
         if isinstance(item, BadLine):
             yield item
             continue
         number, line = item
         if is_json is None:
-            is_json = _JSON_START.match(line) is not None
+            is_json = is_json_lines(source, line)
         try:
             if is_json:
                 post = post_from_fields(parse_object(line), str(number))

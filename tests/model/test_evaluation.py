@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from jorl import Link, Mention
-from jorl._model.evaluation import Scores
+from jorl._model.evaluation import Counts, Scores
+from jorl._model.mistakes import mistakes
 from jorl._posts.labeled import LinkLabel
 from tests.support import labeled
 
@@ -42,3 +43,26 @@ def test_links_by_distance_and_by_country():
     assert not LinkLabel(point=(60.0, 10.7), within_km=11).accepts(OSLO)
     assert not LinkLabel(country="NO").accepts(OSLO)
     assert LinkLabel(country="NO").accepts(replace(OSLO, kind="country"))
+
+
+def test_nil_and_npoi():
+    post, scores = labeled("[aa|] [bb|] [cc|x] dd ee [ff]"), Scores()
+    mentions = [Mention(start, start + 2, "", 1, None) for start in (0, 6, 9, 15)]
+    scores.add(post, mentions, matches=[(3, 5), (6, 8), (9, 11), (12, 14)])
+    assert (scores.nil, scores.npoi) == (Counts(1, 3, 2), Counts(1, 2, 2))
+
+
+@pytest.mark.parametrize(
+    ("gold", "link", "kinds"),
+    [
+        ("[Oslo|oslo] x", OSLO, []),
+        ("[Oslo] x", None, []),
+        ("Oslo [x]", OSLO, ["false place", "missed place"]),
+        ("[Oslo x|oslo]", OSLO, ["wrong span"]),
+        ("[Oslo|other] x", OSLO, ["wrong link"]),
+        ("[Oslo|] x", OSLO, ["linked, but should be NIL"]),
+        ("[Oslo|oslo] x", None, ["NIL, but should be linked"]),
+    ],
+)
+def test_kinds_of_mistake(gold, link, kinds):
+    assert [x.kind for x in mistakes(labeled(gold), [Mention(0, 4, "", 1, link)])] == kinds

@@ -8,6 +8,7 @@ from jorl._model.confidence import Calibration, squash
 from jorl._model.evaluation import judge
 from jorl._model.model import Model
 from jorl._posts.labeled import LabeledPost
+from jorl._posts.post import as_points
 
 # Few answers move a curve only a little from where it was.
 _PULL_TO_PREVIOUS = 1.0
@@ -18,12 +19,12 @@ Outcomes = list[tuple[float, bool]]
 
 
 def calibrate(model: Model, held_back: Iterable[LabeledPost]) -> Calibration:
-    decoder = model.decoder()
+    decoder = model.finder()
     linked_spans: Outcomes = []
     nil_spans: Outcomes = []
     links: Outcomes = []
     for post in held_back:
-        for start, end, row, margin, rivals in decoder.decode(post.text, post.near):
+        for start, end, row, margin, rivals in decoder.decode(post.text, as_points(post.near)):
             link = model.gazetteer.link(row) if row >= 0 else None
             span_is_right, link_is_right = judge(post, start, end, link)
             if span_is_right is not None:

@@ -1,0 +1,117 @@
+"""PiRL, the paper's baseline (section 3.2): a CRF finds the spans, then a ranker links them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log
+
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._kernel.core import Decoder, haversine_km
+from jorl._posts.post import Point
+
+Candidate = tuple[int, list[int]]  # a row and its features
+Decoded = tuple[int, int, int, float, list[tuple[float, int]]]  # as `Decoder.decode` gives
+
+_NIL = -1
+_MARGIN_SCALE = 25  # to the joint model's, which the confidence curves expect
+_NEIGHBOURS = 8  # on each side, so that a long post takes linear time
+
+
+@dataclass(frozen=True, repr=False)
+class Pipeline:
+    crf: bytes  # CRFsuite's own format
+    slots: list[int]  # the ranker's local weights
+    values: list[float]
+    coherence_weight: float
+    nil_threshold: float
+
+
+class Ranker:
+    """Equations 1 to 3, and the iterative substitution that maximises them."""
+
+    def __init__(self, weights: dict[int, float], coherence_weight: float, gazetteer: Gazetteer):
+        self.weights, self.coherence_weight, self._gazetteer = weights, coherence_weight, gazetteer
+
+    def local_score(self, features: list[int]) -> float:
+        return sum(self.weights.get(slot, 0) for slot in features)
+
+    def closeness(self, first: int, second: int) -> float:
+        a, b = self._gazetteer.link(first), self._gazetteer.link(second)
+        return max(0, 1 - haversine_km(a.lat, a.lon, b.lat, b.lon) / self._gazetteer.extent_km)
+
+    def coherence(self, row: int, others: Sequence[int]) -> float:
+        return sum(self.closeness(row, other) for other in others) / max(1, len(others))
+
+    def rank(self, mentions: list[list[Candidate]]) -> list[list[tuple[float, int]]]:
+        """Each mention's (link quality, row), best first, given the best links of the others."""
+        local = [{row: self.local_score(x) for row, x in mention} for mention in mentions]
+        chosen = [max(scores, key=scores.__getitem__) for scores in local]
+
+        def qualities(at: int) -> dict[int, float]:
+            others = chosen[max(0, at - _NEIGHBOURS) : at] + chosen[at + 1 : at + 1 + _NEIGHBOURS]
+            return {
+                row: score + self.coherence_weight * self.coherence(row, others)
+                for row, score in local[at].items()
+            }
+
+        scored = [qualities(at) for at in range(len(mentions))]
+        # Each round makes the one substitution that gains most. The bound ends any cycle.
+        for _ in range(4 * len(mentions)):
+            gains = [max(x.values()) - x[row] for x, row in zip(scored, chosen, strict=True)]
+            if max(gains) <= 1e-9:
+                break
+            at = gains.index(max(gains))
+            chosen[at] = max(scored[at], key=scored[at].__getitem__)
+            for near in range(max(0, at - _NEIGHBOURS), min(len(chosen), at + 1 + _NEIGHBOURS)):
+                scored[near] = qualities(near)
+        return [sorted(((x[row], row) for row in x), key=lambda y: -y[0]) for x in scored]
+
+
+class PipelineDecoder:
+    """The kernel gives tokens, features and candidates; it decides nothing here."""
+
+    def __init__(self, pipeline: Pipeline, kernel: Decoder, gazetteer: Gazetteer) -> None:
+        import pycrfsuite  # only this kind of model pays for it
+
+        self._pipeline, self._kernel = pipeline, kernel
+        self._crf = pycrfsuite.Tagger()
+        self._crf.open_inmemory(pipeline.crf)
+        weights = dict(zip(pipeline.slots, map(float, pipeline.values), strict=True))
+        self._ranker = Ranker(weights, float(pipeline.coherence_weight), gazetteer)
+        self._threshold = float(pipeline.nil_threshold)
+
+    def decode(self, text: str, near: Sequence[Point] = ()) -> list[Decoded]:
+        tokens, candidates = self._kernel.describe(text, near)
+        tags = self._crf.tag(crf_items(tokens)) if tokens else []
+        spans = list(bilou_spans(tags))
+        linkable = [span for span in spans if span in candidates]
+        ranked = dict(
+            zip(linkable, self._ranker.rank([candidates[x] for x in linkable]), strict=True)
+        )
+        decoded = []
+        for left, right in spans:
+            chance = min(self._crf.marginal(tags[at], at) for at in range(left, right + 1))
+            chance = min(max(chance, 1e-6), 1 - 1e-6)
+            options = [(self._threshold, _NIL), *ranked.get((left, right), ())]
+            best, row = max(options, key=lambda option: option[0])
+            rivals = [((x - best) * _MARGIN_SCALE, other) for x, other in options if other != row]
+            margin = _MARGIN_SCALE * log(chance / (1 - chance))
+            decoded.append((tokens[left][0], tokens[right][1], row, margin, rivals))
+        return decoded
+
+
+def crf_items(tokens: list[tuple[int, int, list[int]]]) -> list[list[str]]:
+    return [list(map(str, features)) for _, _, features in tokens]
+
+
+def bilou_spans(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """First and last token of each mention. A CRF may leave one unopened or unclosed."""
+    left = None
+    for at, tag in enumerate([*tags, "O"]):
+        if left is not None and tag in "OBU":
+            yield left, at - 1
+            left = None
+        if tag != "O" and left is None:
+            left = at
+        if left is not None and tag in "LU":
+            yield left, at
+            left = None

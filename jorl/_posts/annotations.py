@@ -1,0 +1,67 @@
+"""Exports of doccano and Prodigy, turned into the fields of our own labeled format."""
+
+from typing import Any
+
+from jorl._errors import PostError
+
+_EDGES = " \t\n#@"
+
+
+def is_declined(fields: dict[str, Any]) -> bool:
+    """A Prodigy task that was rejected or skipped says nothing that training could use."""
+    return "mentions" not in fields and fields.get("answer") in ("reject", "ignore")
+
+
+def from_export(fields: dict[str, Any]) -> dict[str, Any]:
+    text = fields.get("text", fields.get("data"))  # "data" in older doccano exports
+    spans = next((fields[x] for x in ("spans", "entities", "label", "labels") if x in fields), None)
+    if spans is None and "answer" in fields:
+        spans = []  # Prodigy leaves the key out where nothing was marked
+    if not isinstance(spans, list) or not isinstance(text, str):
+        raise PostError(
+            'a labeled post needs a "text" and a "mentions" list, empty if it names no place; '
+            'or doccano\'s "label", or Prodigy\'s "spans"'
+        )
+    mentions = [_mention(span, text) for span in spans]
+    if "options" in fields and len(mentions) == 1:
+        mentions = _linking_task(mentions[0], fields.get("accept"), text)
+    linked = any("link" in mention for mention in mentions)
+    return {"text": text, "mentions": mentions, "linked": linked}
+
+
+def _mention(span: Any, text: str) -> dict[str, Any]:
+    match span:
+        case (
+            [int(start), int(end), type_]
+            | {"start_offset": int(start), "end_offset": int(end), "label": type_}
+            | {"start": int(start), "end": int(end), "label": type_}
+        ):
+            pass
+        case {"start": int(start), "end": int(end)}:
+            type_ = None
+        case _:
+            raise PostError(f"{str(span)[:40]} is not a span with a start, an end and a label")
+    given = span if isinstance(span, dict) else {}
+    if 0 <= start < end <= len(text):
+        marked = text[start:end]
+        if given.get("text", marked) != marked:
+            raise PostError(f"the span {start} to {end} says {given['text']!r}, but is {marked!r}")
+        # A drag of the mouse often takes a space or the "#" along.
+        if marked.strip(_EDGES):
+            start, end = end - len(marked.lstrip(_EDGES)), start + len(marked.rstrip(_EDGES))
+    mention = {"start": start, "end": end, "type": type_}
+    return mention | {"link": _link([given["kb_id"]])} if given.get("kb_id") else mention
+
+
+def _linking_task(mention: dict[str, Any], chosen: Any, text: str) -> list[dict[str, Any]]:
+    """Such a task shows one span and asks for its row; the rest of the text was not looked at."""
+    mention = mention | {"type": None}  # a model's guess, which the annotator did not judge
+    if isinstance(chosen, list) and chosen and "NIL_ambiguous" not in chosen:
+        mention["link"] = _link(chosen)
+    around = ((0, mention["start"]), (mention["end"], len(text)))
+    return [mention, *({"start": a, "end": b, "ignore": True} for a, b in around if a < b)]
+
+
+def _link(ids: list[Any]) -> dict[str, Any] | None:
+    rows = [id_ for id_ in ids if str(id_) != "NIL" and not str(id_).startswith("NIL_")]
+    return {"ids": rows} if rows else None

@@ -1,0 +1,1 @@
+"""Learning: the three methods, and the steps that run them in shards."""

@@ -1,0 +1,73 @@
+"""Trains a model on a user's posts by one of the three methods, and stops it on held-back ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from jorl._errors import JorlError
+from jorl._model.evaluation import Scores
+from jorl._model.model import Model
+from jorl._posts.labeled import LabeledPost
+from jorl._posts.post import Post
+from jorl._store import FolderStore
+from jorl._training import steps
+from jorl._training.calibration import calibrate
+from jorl._training.learned_names import with_labeled_names
+from jorl._training.pipeline import train_pipeline
+from jorl._training.reach import fit_lattice
+from jorl._training.running import run_epochs
+from jorl._training.scoring import score_model
+
+_HELD_BACK_ONE_IN = 5
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    scores: Scores  # on the held-back posts
+    epoch: int | None  # None for the pipeline
+
+
+def hold_back(posts: list[LabeledPost], seed: int) -> tuple[list[LabeledPost], list[LabeledPost]]:
+    """The posts to train on, and the dev posts."""
+    if len(posts) < _HELD_BACK_ONE_IN:
+        raise JorlError(f"Training needs {_HELD_BACK_ONE_IN} labeled posts or more, or --dev.")
+    shuffled, cut = Random(seed).sample(posts, len(posts)), len(posts) // _HELD_BACK_ONE_IN
+    return shuffled[cut:], shuffled[:cut]
+
+
+@dataclass(frozen=True)
+class Fitting:
+    start: Model
+    options: steps.Options
+    is_pipeline: bool = False
+    unlabeled: Sequence[Post] = ()
+    after_epoch: Callable[[], object] = lambda: None
+
+    def fit(self, posts: list[LabeledPost], dev: list[LabeledPost]) -> Fitted:
+        # A name that was labeled once is still unknown in training, as new ones will be later.
+        gazetteer = self.start.gazetteer
+        start = replace(self.start, gazetteer=with_labeled_names(gazetteer, posts, least_uses=2))
+        start = fit_lattice(start, posts)
+        epoch = None
+        if self.is_pipeline:
+            model = train_pipeline(start, posts, dev or posts, self.options.seed)
+            model = replace(model, calibration=calibrate(model, dev))
+        else:
+            with TemporaryDirectory() as folder:
+                store = FolderStore(Path(folder))
+                plan = steps.plan(store, start, posts, self.unlabeled, dev, self.options)
+                for standing in run_epochs(store, plan):
+                    self.after_epoch()
+                    epoch = standing.best_epoch
+                model = steps.finish(store, standing.best_epoch)
+        model = replace(model, gazetteer=with_labeled_names(gazetteer, posts, least_uses=1))
+        return Fitted(model, score_model(model, dev), epoch)
+
+    def refit(self, fitted: Fitted, posts: list[LabeledPost]) -> Model:
+        """Train again on all posts, once the held-back ones have done their work."""
+        options = replace(self.options, epochs=fitted.epoch or 1)
+        model = replace(self, options=options).fit(posts, []).model
+        return replace(model, calibration=fitted.model.calibration)

@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+
+from jorl._linker import Linker
+from jorl._model.evaluation import Scores
+from jorl._model.model import Model
+from jorl._posts.labeled import LabeledPost
+
+
+def score_model(model: Model, posts: Iterable[LabeledPost]) -> Scores:
+    linker, matches, scores = Linker(model), model.decoder().inventory_matches, Scores()
+    for post in posts:
+        scores.add(post, linker.link(post.unlabeled()).mentions, matches(post.text))
+    return scores
