@@ -9,7 +9,8 @@ from benchmarks.recipe.checkins import check_ins, venue_names
 from benchmarks.recipe.city_swaps import CITY_CENTRES, CitySwaps
 from benchmarks.recipe.curriculum import Curriculum
 from benchmarks.recipe.look_alikes import LookAlikes
-from benchmarks.recipe.names import wikipedia_places
+from benchmarks.recipe.made_city import MadeCity
+from benchmarks.recipe.names import wikipedia_places, word_pool
 from benchmarks.recipe.tagger import read_tagged, tagger_accuracy, train_tagger
 from benchmarks.recipe.word_statistics import everyday_words, lexicon
 from benchmarks.recipe.world_swaps import WorldSwaps
@@ -17,11 +18,11 @@ from jorl._cli.progress import counting, note
 from jorl._gazetteer.compiler import compile_gazetteer
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.profile import Profile
-from jorl._model.calibration import calibrate
 from jorl._model.confidence import Calibration
 from jorl._model.model import Language, Model, SparseWeights
-from jorl._model.training import Settings, Trainer
 from jorl._posts.labeled import LabeledPost
+from jorl._training.calibration import calibrate
+from jorl._training.trainer import Settings, Trainer, sparse_weights
 
 EPOCHS = 12
 # What a first model does not see, so that its mistakes there can calibrate the confidence.
@@ -31,7 +32,7 @@ _HELD_BACK_BLOCK, _BLOCKS = 50, 4
 
 def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
     world = compile_gazetteer(profiles)
-    texts = list(corpora.unlabeled(data))
+    texts = list(corpora.texts_of(data, "crisislex", "wnut17"))
     language = _language(data, texts, world, seed)
     curriculum = _curriculum(data, texts, profiles, world, language, seed)
     disasters = corpora.disaster_posts(data, language.tokenizer(world), world)
@@ -45,7 +46,7 @@ def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
             for _ in range(EPOCHS):
                 trainer.run_epoch(curriculum.epoch(posts, slots, chance))
                 advance()
-        return Model(language, trainer.averaged(), Calibration(), world)
+        return Model(language, sparse_weights(trainer.averaged()), Calibration(), world)
 
     is_held_back = [at // _HELD_BACK_BLOCK % _BLOCKS == 0 for at in range(len(entities))]
     first = trained(
@@ -88,10 +89,19 @@ def _curriculum(
     articles, visits, chance = wikipedia_places(data), check_ins(texts), Random(seed)
     venues = venue_names(visits)
     everyday = everyday_words((x.name for x in profiles), language.words, language.usages)
+    words = word_pool(texts)
+    towns = sorted(
+        (x for x in profiles if x.kind in ("city", "country")), key=lambda x: -x.popularity
+    )
+    unlisted = [*venues, *(place.name for place in towns[: len(venues)])]
     return Curriculum(
         world,
         WorldSwaps(profiles, world, articles, venues, everyday),
-        [CitySwaps(centre, articles, venues, chance) for centre in CITY_CENTRES],
+        [
+            CitySwaps(MadeCity(centre, articles, venues, words, chance, is_short), unlisted)
+            for at, centre in enumerate(CITY_CENTRES)
+            for is_short in ((False, True) if at % 2 else (False,))
+        ],
         LookAlikes(profiles),
         visits,
     )

@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterable
 
 from jorl._posts.labeled import Label, LabeledPost
+from jorl._sources.checkins import CHECK_IN
 
-_CHECK_IN = re.compile(
-    r"^I'm at (?P<venue>[^()\[\]]+?)(?: - @\w+| for [^()]+)? "
-    r"(?:\((?P<town>[^(),]+)(?:, (?P<state>[^(),]+))?\)"
-    r"|in (?P<town2>[A-Z][^(),]+), (?P<state2>[A-Z][\w ]+?)(?= w/| http))"
-    r"|\(@ (?P<venue2>[^()\[\]]+?)(?: - @\w+| w/ [^()]*| for [^()]*"
-    r"| in (?P<town3>[^(),]+), (?P<state3>[^(),]+?)(?: w/ [^()]*)?)?\)"
-)
 # People check in at their homes and at storms too, under names that are jokes.
 _PLAIN_NAME = re.compile(
     r"(?!.*(?i:sandy|storm|pocalypse|\bmy\b|home|\bat\b))[A-Z0-9][\w'.&; ]{2,45}"
@@ -22,7 +16,7 @@ def check_ins(texts: Iterable[str]) -> list[LabeledPost]:
     """One post for each venue. Its label has the type "venue"."""
     posts = {}
     for text in texts:
-        match = _CHECK_IN.search(text)
+        match = CHECK_IN.search(text)
         if not match or "http" not in text:
             continue
         venue = match["venue"] or match["venue2"]

@@ -1,119 +1,156 @@
-"""Moves a post into one city's own list of places, with its chains, streets and part names."""
+"""Moves a post into one city's own list of places, named as people there would name them."""
 
 from dataclasses import replace
 from random import Random
 
+import numpy as np
+
+from benchmarks.recipe.chat import chat_post, slang, with_typo
 from benchmarks.recipe.editing import Edit, edited
-from benchmarks.recipe.names import Pool, street_name
+from benchmarks.recipe.made_city import MadeCity
+from benchmarks.recipe.names import Pool
 from benchmarks.recipe.world_swaps import ANY_ROW, in_hashtag
 from jorl._gazetteer.compiler import compile_gazetteer
-from jorl._gazetteer.names import surface_forms
+from jorl._gazetteer.layout import ENTRY, ROW
+from jorl._gazetteer.names import Namer
 from jorl._gazetteer.profile import Profile
-from jorl._kernel.core import Form, haversine_km
+from jorl._kernel.core import Form, Kind, name_key
 from jorl._posts.labeled import NIL, Label, LabeledPost, LinkLabel
+from jorl._posts.post import Point
 
-# London, Sydney, Los Angeles, Manila, Mumbai, Dublin, Vancouver and Hong Kong.
+# London, Sydney, Los Angeles, Manila, Mumbai, Dublin, Vancouver, Hong Kong, Seoul and Auckland.
 CITY_CENTRES = (
-    (51.51, -0.12),
-    (-33.87, 151.2),
-    (34.05, -118.3),
-    (14.58, 121.02),
-    (19.07, 72.87),
-    (53.35, -6.26),
-    (49.26, -123.1),
-    (22.32, 114.17),
+    *((51.51, -0.12), (-33.87, 151.2), (34.05, -118.3), (14.58, 121.02), (19.07, 72.87)),
+    *((53.35, -6.26), (49.26, -123.1), (22.32, 114.17), (37.55, 126.99), (-36.87, 174.77)),
 )
-_RADIUS_KM = 30
-_SHOPS = 400
-_CHAINS = 60
-_CATEGORIES = ("cafe", "restaurant", "bar", "shop", "hotel", "supermarket", "bakery")
+# How often each form is written, for one priority.
+_HABIT = {
+    Form.NAME: 1.0,
+    Form.ALIAS: 1.0,
+    Form.REARRANGED: 0.15,
+    Form.CORE: 2.5,
+    Form.PARTIAL: 1.0,
+    Form.INITIALS: 0.6,
+    Form.CLIPPED: 0.3,
+}
+_WEAK_PRIORITY = 24
+
+Filling = tuple[str, list[Label]]
 
 
 class CitySwaps:
-    def __init__(
-        self,
-        centre: tuple[float, float],
-        articles: list[Profile],
-        venues: list[str],
-        chance: Random,
-    ) -> None:
-        places = [
-            replace(place)
-            for place in articles
-            if abs(place.lat - centre[0]) < 0.3
-            and haversine_km(*centre, place.lat, place.lon) < _RADIUS_KM
-        ]
-        self._host_of: dict[str, Profile] = {}
-        self._venues = venues
-        shops: list[Profile] = []
-        for number, name in enumerate(chance.sample(venues, min(_SHOPS, len(venues)))):
-            category = chance.choice(_CATEGORIES)
-            for _ in range(chance.randrange(2, 15) if number < _CHAINS else 1):
-                host = chance.choice(places)
-                street = street_name(chance.choice(places).name.split()[0], chance)
-                shop = Profile(
-                    f"shop:{len(shops)}", name, host.lat, host.lon, categories=(category,)
-                )
-                shop.address = f"{chance.randrange(1, 300)} {street}, {host.name}"
-                self._host_of[shop.id] = host
-                shops.append(shop)
-        self._places = Pool(places, [place.popularity for place in places])
-        self._shops = shops
-        self._profiles = places + shops
-        # Many lists say nothing of popularity.
-        if chance.random() < 0.3:
-            for place in places:
-                place.popularity = 0
-        self.gazetteer = compile_gazetteer(self._profiles)
+    def __init__(self, city: MadeCity, unlisted: list[str]) -> None:
+        self._city, self._unlisted = city, unlisted
+        self.gazetteer = compile_gazetteer(city.profiles)
+        rows = np.frombuffer(self.gazetteer.rows, ROW).tolist()
+        keys, entries = np.frombuffer(self.gazetteer.keys, "<u8"), self.gazetteer.entries
+        # Built backwards, so that each key keeps its first entry.
+        best = dict(
+            zip(keys[::-1].tolist(), np.frombuffer(entries, ENTRY)[::-1].tolist(), strict=True)
+        )
+        namer = Namer(city.profiles, is_local=True)
+        weights: dict[tuple[str, str], float] = {}
+        weak = []
+        for row, (place, (*_, kind, prominence)) in enumerate(
+            zip(city.profiles, rows, strict=True)
+        ):
+            seen = set()
+            for words, form in namer.forms(place, Kind(kind), prominence):
+                first_row, first_form, *_, priority = best.get(name_key("".join(words)), (-1, 0, 0))
+                if (first_row, first_form) != (row, form):
+                    continue
+                text = " ".join(words)
+                if priority < _WEAK_PRIORITY and (form > Form.ALIAS or kind == Kind.FIXTURE):
+                    weak += [text] * (len(words) == 1)
+                elif form in _HABIT and kind != Kind.FIXTURE:
+                    text = text.upper() if form == Form.INITIALS else text.title()
+                    weight = (
+                        _HABIT[form]
+                        * 2 ** (min(priority, 100) / 13)
+                        * 0.5 ** max(0, len(words) - 2)
+                    )
+                    # A form's later spellings are the rarer ones.
+                    weights[text.replace("'S", "'s"), place.id] = weight / (
+                        4 if form in seen else 1
+                    )
+                    seen.add(form)
+        self._names, self._weak = Pool(list(weights), list(weights.values())), weak
 
-    def moved(self, post: LabeledPost, chance: Random) -> LabeledPost:
-        edits = []
+    def chat(self, chance: Random) -> LabeledPost:
+        def other_word() -> str:
+            return chance.choice(self._weak) if chance.random() < 0.8 else slang(chance)
+
+        return self.moved(chat_post(other_word, chance), chance, keep_share=0)
+
+    def moved(self, post: LabeledPost, chance: Random, keep_share: float = 0.1) -> LabeledPost:
+        edits, near = [], None
         for label in post.labels:
             if label.ignore:
                 continue
             draw = chance.random()
-            if in_hashtag(post.text, label) or draw < 0.1:
-                old = post.text[label.start : label.end]
-                text, labels = old, [Label(0, len(old), self._unless_listed(old))]
-            elif draw < 0.4:
-                text, labels = self._shop(chance)
+            if in_hashtag(post.text, label) or chance.random() < keep_share:
+                text, labels = self._outsider(post.text[label.start : label.end])
+            elif draw < 0.07:
+                text, labels = self._outsider(chance.choice(self._unlisted))
+            elif draw < 0.27:
+                (text, labels), near = self._branch(chance)
             else:
-                place = self._places.draw(chance)
-                text = _informal(place, chance)
-                labels = [Label(0, len(text), self._link(place, text))]
+                text, id_ = self._names.draw(chance)
+                text = with_typo(text, chance) if chance.random() < 0.04 else text
+                labels = [Label(0, len(text), LinkLabel(ids=frozenset((id_,))))]
             edits.append(Edit(label.start, label.end, text, tuple(labels)))
-        return edited(post, edits)
+        if near is None and chance.random() < 0.08:
+            near = _around(chance.choice(self._city.profiles), chance)
+        return replace(edited(post, edits), near=near)
 
-    def _shop(self, chance: Random) -> tuple[str, list[Label]]:
-        shop = chance.choice(self._shops)
-        name = shop.name
-        if chance.random() < 0.15 and not name.lower().endswith(shop.categories[0]):
-            name += f" {shop.categories[0].title()}"
-        if chance.random() < 0.5:
-            return name, [Label(0, len(name), self._link(shop, shop.name))]
-        host = self._host_of[shop.id]
-        host_name = _informal(host, chance)
-        text = (
-            name + chance.choice((" at ", " at ", " in ", " ", " @ ", " near ", ", ")) + host_name
-        )
-        return text, [
-            Label(0, len(name), LinkLabel(ids=frozenset((shop.id,)))),
-            Label(len(text) - len(host_name), len(text), LinkLabel(ids=frozenset((host.id,)))),
-        ]
-
-    def _link(self, place: Profile, name: str) -> LinkLabel:
+    def _outsider(self, name: str) -> Filling:
+        """A place from elsewhere, which a part of some shop's name must not claim."""
         rows = self.gazetteer.places.rows_named(name)
-        is_first = bool(rows) and self._profiles[rows[0][0]] is place
-        return LinkLabel(ids=frozenset((place.id,))) if is_first else ANY_ROW
+        return name, [Label(0, len(name), None if rows and rows[0][1] <= Form.ALIAS else NIL)]
 
-    def _unless_listed(self, name: str) -> LinkLabel | None:
-        return None if self.gazetteer.places.rows_named(name) else NIL
+    def _branch(self, chance: Random) -> tuple[Filling, Point | None]:
+        branch = chance.choice(self._city.branches)
+        name, trade = branch.shop.name, branch.shop.categories[0]
+        if chance.random() < 0.2 and " " not in trade and not name.lower().endswith(trade):
+            name += f" {trade.title()}"
+        # Branches beside one landmark cannot be told apart.
+        here = LinkLabel(
+            ids=frozenset(
+                x.shop.id
+                for x in self._city.branches
+                if x.host is branch.host and x.shop.name == branch.shop.name
+            )
+        )
+        draw = chance.random()
+        if draw < 0.3:
+            return (name, [Label(0, len(name), ANY_ROW)]), None
+        if draw < 0.5:
+            return (name, [Label(0, len(name), here)]), _around(branch.shop, chance)
+        if draw < 0.6 and branch.shop.address:
+            street = branch.shop.address.split(",")[0].split(" ", 1)[1]
+            text = f"{name} on {street}"
+            on_street = LinkLabel(ids=frozenset((branch.shop.id,)))
+            return (text, [Label(0, len(name), on_street), Label(len(name) + 4, len(text))]), None
+        host = self._short_name(branch.host, chance)
+        if chance.random() < 0.25:
+            text = f"{host} {name}"
+            return (
+                text,
+                [Label(0, len(host), ANY_ROW), Label(len(host) + 1, len(text), here)],
+            ), None
+        text = (
+            name + chance.choice((" at ", " at ", " in ", " ", " ", " @ ", " near ", ", ")) + host
+        )
+        labels = [Label(0, len(name), here), Label(len(text) - len(host), len(text), ANY_ROW)]
+        return (text, labels), None
+
+    def _short_name(self, place: Profile, chance: Random) -> str:
+        words = place.name.split()
+        start = " ".join(words[: chance.choice((1, 2, 2, len(words)))])
+        rows = self.gazetteer.places.rows_named(start)
+        return start if rows and self._city.profiles[rows[0][0]] is place else place.name
 
 
-def _informal(place: Profile, chance: Random) -> str:
-    draw = chance.random()
-    wanted = Form.PARTIAL if draw < 0.3 else Form.INITIALS if draw < 0.4 else None
-    forms = [" ".join(words) for words, form in surface_forms(place, 1) if form == wanted]
-    if not forms:
-        return place.name
-    return forms[0].upper() if wanted == Form.INITIALS else chance.choice(forms).title()
+def _around(place: Profile, chance: Random) -> Point:
+    spread = chance.choice((0.001, 0.003, 0.006))
+    return chance.gauss(place.lat, spread), chance.gauss(place.lon, spread)

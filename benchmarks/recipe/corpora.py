@@ -11,7 +11,8 @@ from benchmarks.recipe.look_alikes import Slot
 from jorl._files import open_bytes
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Form, Tokenizer, WordClass
-from jorl._posts.labeled import Label, LabeledPost, read_labeled
+from jorl._posts.labeled import Label, LabeledPost
+from jorl._posts.labeled_files import read_labeled
 from jorl._posts.lines import BadLine
 from jorl._posts.readers import read_posts
 from jorl._text.words import is_generic_word, name_words, word_classes
@@ -35,8 +36,8 @@ def labeled(path: Path) -> list[LabeledPost]:
     return posts
 
 
-def unlabeled(data: Path) -> Iterator[str]:
-    for name in ("crisislex", "wnut17"):
+def texts_of(data: Path, *names: str) -> Iterator[str]:
+    for name in names:
         path = data / "unlabeled" / f"{name}.jsonl.gz"
         with open_bytes(path) as stream:
             yield from (x.text for x in read_posts(stream, str(path)) if not isinstance(x, BadLine))

@@ -10,8 +10,8 @@ from benchmarks.recipe.look_alikes import LookAlikes, Slot
 from benchmarks.recipe.restyling import in_other_case, with_hashtag
 from benchmarks.recipe.world_swaps import WorldSwaps
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._model.training import Example
 from jorl._posts.labeled import LabeledPost
+from jorl._training.trainer import Example
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Shares:
     added_town: float = 0.12
     everyday_town: float = 0.04
     look_alike: float = 0.4
+    chat: float = 0.3
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class Curriculum:
             rounds = shares.moved_general if is_general and _has_place(post) else 1
             for _ in range(rounds):
                 yield from self._copies(post, chance)
+            if chance.random() < shares.chat:
+                city = chance.choice(self.cities)
+                chat = city.chat(chance)
+                yield in_other_case(chat, chance) if chance.random() < 0.7 else chat, city.gazetteer
             if is_general:
                 yield from self._with_added_places(post, chance)
         for slot in slots:

@@ -3,13 +3,15 @@
 import csv
 import gzip
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 from typing import Generic, TypeVar
 
-from jorl._gazetteer.profile import Profile, kind_of
+from jorl._gazetteer.categories import kind_of
+from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import WordClass
 from jorl._text.words import name_words, word_classes
 
@@ -48,6 +50,13 @@ def wikipedia_places(data: Path) -> list[Profile]:
             for row in csv.DictReader(lines)
             if _PLAIN_NAME.fullmatch(row["name"])
         ]
+
+
+def word_pool(texts: Iterable[str]) -> Pool[str]:
+    """Words of all sorts, the rare ones too, to name shops after."""
+    counts = Counter(word for text in texts for word in text.lower().split() if word.isalpha())
+    words = [word for word in counts if word.isascii() and counts[word] > 1]
+    return Pool(words, [counts[word] ** 0.5 for word in words])
 
 
 def is_site(name: str) -> bool:

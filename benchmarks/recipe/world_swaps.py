@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from random import Random
 
+from benchmarks.recipe.chat import with_typo
 from benchmarks.recipe.editing import Edit, edited
 from benchmarks.recipe.names import Pool, is_site, street_name
 from jorl._gazetteer.gazetteer import Gazetteer
@@ -16,6 +17,7 @@ from jorl._text.words import is_generic_word
 # Where nothing in the post tells namesakes apart, any of them beats NIL.
 ANY_ROW = LinkLabel(point=(0, 0), within_km=40_000)
 
+_SHORT_PREFIXES = {"Saint": "St", "Fort": "Ft", "Mount": "Mt"}
 _AREAS = ("country", "state", "county")
 _BEFORE_A_SITE = re.compile(r"\b(at|near|to|outside|from|in|around|on) (the )?$", re.IGNORECASE)
 _CLAUSE_END = re.compile(
@@ -133,7 +135,7 @@ class WorldSwaps:
 
     def _kind(self, name: str) -> str | None:
         rows = self._world.places.rows_named(name)
-        return self._profiles[rows[0][0]].kind if rows and rows[0][1] != Form.PARTIAL else None
+        return self._profiles[rows[0][0]].kind if rows and rows[0][1] < Form.CORE else None
 
     def _is_first(self, place: Profile, name: str) -> bool:
         rows = self._world.places.rows_named(name)
@@ -169,6 +171,10 @@ def _written(place: Profile, chance: Random) -> str:
         name = chance.choice(place.codes)
     elif place.aliases and draw < (0.8 if place.kind in ("state", "county") else 0.3):
         name = min(chance.choices(place.aliases, k=3), key=len)
+    elif len(name) > 6 and draw > 0.99:
+        name = with_typo(name, chance)
+    if (prefix := name.split()[0]) in _SHORT_PREFIXES and chance.random() < 0.6:
+        name = _SHORT_PREFIXES[prefix] + chance.choice((".", "")) + name.removeprefix(prefix)
     if not name.isascii() and chance.random() < 0.7:
         name = fold(name).title()
     return name

@@ -1,0 +1,84 @@
+"""One training run from zero weights, as section 5.2 sets it up."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks.recipe.corpora import labeled, texts_of
+from jorl import Post
+from jorl._loading import load_model
+from jorl._model.evaluation import Scores
+from jorl._model.model import Model, SparseWeights
+from jorl._posts.labeled import LabeledPost
+from jorl._store import FolderStore
+from jorl._training import steps
+from jorl._training.pipeline import train_pipeline
+from jorl._training.running import run_epochs
+from jorl._training.scoring import score_model
+
+EPOCHS = 10
+_HELD_BACK = 196  # of the 896 train posts, for the learning curves and the NIL threshold
+_GLOBAL_TEMPLATES = (
+    *("COHERENCE", "OTHER_PLACE_WITHIN", "CONTAINMENT", "SHARED_AREA", "SAME_PLACE_AGAIN"),
+    *("NEXT_TO_MENTION", "IN_ADDRESS_OF_NEIGHBOUR", "UNDER_SEGMENTED"),
+    *("CATEGORY_LEFT_OFF", "NAME_WITH_CATEGORY"),
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    method: str  # pipeline, joint or multiview
+    labeled: int = 500
+    unlabeled: int = 5000
+    unlabeled_weight: float = 0.01
+    has_global_features: bool = True
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scores: Scores  # on the dev file, which plays the paper's test set
+    curve: list[float]  # on the held-back posts, after each epoch
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    start: Model
+    train: list[LabeledPost]
+    test: list[LabeledPost]
+    unlabeled: list[Post]
+
+
+@cache
+def _corpus(data: Path) -> _Corpus:
+    start = replace(load_model(None, data / "gazetteers/singapore.csv"), weights=SparseWeights())
+    train, test = (labeled(data / f"places/singapore.{part}.jsonl") for part in ("train", "dev"))
+    texts = filter(start.decoder().inventory_matches, texts_of(data, "singapore"))
+    return _Corpus(start, train, test, list(map(Post, texts)))
+
+
+def run(data: Path, setup: Setup, seed: int) -> Outcome:
+    """The seed draws the posts too, so the spread covers both them and their order."""
+    corpus, chance = _corpus(data), Random(seed)
+    shuffled = chance.sample(corpus.train, len(corpus.train))
+    held_back, posts = shuffled[:_HELD_BACK], shuffled[_HELD_BACK:][: setup.labeled]
+    if setup.method == "pipeline":
+        model = train_pipeline(corpus.start, posts, held_back, seed)
+        return Outcome(score_model(model, corpus.test), [])
+    options = steps.Options(
+        two_views=setup.method == "multiview",
+        epochs=EPOCHS,
+        seed=seed,
+        unlabeled_weight=setup.unlabeled_weight,
+        frozen=() if setup.has_global_features else _GLOBAL_TEMPLATES,
+    )
+    unlabeled = chance.sample(corpus.unlabeled, setup.unlabeled)
+    with TemporaryDirectory() as folder:
+        store = FolderStore(Path(folder))
+        plan = steps.plan(store, corpus.start, posts, unlabeled, [], options)
+        curve = [
+            score_model(steps.model_at(store, epoch), held_back).overall
+            for epoch, _ in enumerate(run_epochs(store, plan), 1)
+        ]
+        return Outcome(score_model(steps.model_at(store, EPOCHS), corpus.test), curve)

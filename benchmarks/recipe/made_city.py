@@ -1,0 +1,139 @@
+"""A city's list of places as users bring them: a few known places among shops, chains and stops.
+
+Its landmarks are geotagged articles. All else is made up around them.
+"""
+
+from dataclasses import dataclass, replace
+from random import Random
+from string import ascii_uppercase
+
+from benchmarks.recipe.names import Pool, street_name
+from jorl._gazetteer.profile import Profile
+from jorl._kernel.core import haversine_km
+
+_RADIUS_KM = 30
+_LANDMARKS = 1500
+_STATIONS = 150
+_MALLS = 70
+_BRANCHES_OF_A_SHORT_LIST = 120
+_FIXTURES = 2500
+_NAMESAKES = 900
+_WORD_SHOPS = 4000
+_CHAINS = 90
+_TRADES = (
+    *("Cafe", "Restaurant", "Bar", "Shop", "Hotel", "Supermarket", "Bakery", "Kitchen", "Clinic"),
+    *("Studio", "Gallery", "Pharmacy", "Primary School", "Post Office", "Library", "Grill"),
+)
+_NUMBERS = ("one", "two", "three", "five", "nine")
+_MALL_ENDINGS = ("mall", "plaza", "shopping centre", "outlet mall", "city", "square", "point")
+_FIXTURE_NAMES = (
+    *(("{}", category) for category in ("bus_stop", "taxi", "parking", "motorway_junction")),
+    ("Opposite {}", "bus_stop"),
+    ("{} Exit B", "subway_entrance"),
+    ("{} (North)", "subway_entrance"),
+    ("{} Car Park", "parking"),
+)
+_BARE_NAMES = ("Canteen", "Station", "Mall", "Bus Stop", "Taxi Stand", "Entrance", "Cafe", "Gym")
+
+
+@dataclass(frozen=True)
+class Branch:
+    shop: Profile
+    host: Profile  # the landmark that it is in or beside
+
+
+class MadeCity:
+    def __init__(
+        self,
+        centre: tuple[float, float],
+        articles: list[Profile],
+        venues: list[str],
+        words: Pool[str],
+        chance: Random,
+        is_short: bool,
+    ) -> None:
+        self._chance = chance
+        nearby = [
+            replace(place)
+            for place in articles
+            if abs(place.lat - centre[0]) < 0.3
+            and haversine_km(*centre, place.lat, place.lon) < _RADIUS_KM
+        ]
+        self.profiles = chance.sample(nearby, min(_LANDMARKS, len(nearby)))
+        self._add_stations()
+        self._add_malls(words)
+        hubs = list(self.profiles)
+        self._hubs = Pool(hubs, [min(x.popularity or 3e4, 6e4) ** 2 for x in hubs])
+        self.branches: list[Branch] = []
+        self._add_shops(venues, words)
+        self._add_fixtures()
+        if is_short:
+            self._shorten()
+        if chance.random() < 0.15:  # many lists say nothing of popularity
+            for place in self.profiles:
+                place.popularity = 0
+
+    def _add_stations(self) -> None:
+        chance = self._chance
+        network = "".join(chance.sample(ascii_uppercase, 3))
+        ending = chance.choice(("Station", "Metro Station", f"{network} Station"))
+        areas = [x for x in self.profiles if x.kind != "station" and x.name.count(" ") < 3]
+        areas.sort(key=lambda x: (x.kind != "city", x.name.count(" ")))
+        for area in chance.sample(areas[: 2 * _STATIONS], min(_STATIONS, len(areas))):
+            self._add(f"{area.name} {ending}", area, "station").kind = "station"
+            if chance.random() < 0.4:
+                self.profiles.remove(area)
+
+    def _add_malls(self, words: Pool[str]) -> None:
+        """Developers name them with everyday words."""
+        chance, sites = self._chance, list(self.profiles)
+        for _ in range(_MALLS):
+            middle = chance.choice(("", "", words.draw(chance), chance.choice(_NUMBERS)))
+            name = f"{words.draw(chance)} {middle} {chance.choice(_MALL_ENDINGS)}".title()
+            mall = self._add(" ".join(name.split()), chance.choice(sites), "mall")
+            mall.popularity = chance.uniform(5e3, 5e4)
+
+    def _shorten(self) -> None:
+        """A list that someone typed by hand."""
+        self.branches = self._chance.sample(self.branches, _BRANCHES_OF_A_SHORT_LIST)
+        kept = {id(place) for x in self.branches for place in (x.shop, x.host)}
+        self.profiles = [x for x in self.profiles if id(x) in kept or self._chance.random() < 0.01]
+
+    def _add_shops(self, venues: list[str], words: Pool[str]) -> None:
+        chance = self._chance
+        for _ in range(_NAMESAKES):
+            hub, trade = self._hubs.draw(chance), chance.choice(_TRADES)
+            start = hub.name.split()[: chance.choice((1, 2))]
+            self._add(" ".join((*start, trade)), hub, trade.lower())
+        for number in range(_WORD_SHOPS):
+            trade = chance.choice(_TRADES)
+            name = " ".join(words.draw(chance) for _ in range(chance.choice((1, 1, 2, 2, 3))))
+            name = f"{name.title()} {trade if chance.random() < 0.6 else ''}".strip()
+            if number < 2 * _CHAINS:
+                name = chance.choice(venues)
+            if number < _CHAINS and chance.random() < 0.4:
+                name = "".join(chance.sample(ascii_uppercase, 3)) if number % 2 else name.split()[0]
+            for _ in range(chance.randrange(3, 30) if number < _CHAINS else 1):
+                hub = self._hubs.draw(chance)
+                shop = self._add(name, hub, trade.lower())
+                if chance.random() < 0.5:
+                    street = street_name(self._hubs.draw(chance).name.split()[0], chance)
+                    shop.address = f"{chance.randrange(1, 300)} {street}, {hub.name}"
+                if number < _CHAINS:
+                    self.branches.append(Branch(shop, hub))
+
+    def _add_fixtures(self) -> None:
+        for _ in range(_FIXTURES):
+            hub = self._hubs.draw(self._chance)
+            pattern, category = self._chance.choice(_FIXTURE_NAMES)
+            words = hub.name.split()
+            name = " ".join(words[: max(1, len(words) - self._chance.choice((0, 0, 1, 2)))])
+            self._add(pattern.format(name), hub, category)
+        for name in _BARE_NAMES:
+            self._add(name, self._hubs.draw(self._chance), self._chance.choice(("taxi", "cafe")))
+
+    def _add(self, name: str, beside: Profile, category: str) -> Profile:
+        lat, lon = (self._chance.gauss(x, 0.0012) for x in (beside.lat, beside.lon))
+        id_ = f"made:{self._chance.getrandbits(48)}"
+        self.profiles.append(Profile(id_, name, lat, lon, categories=(category,)))
+        return self.profiles[-1]
