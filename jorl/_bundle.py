@@ -14,6 +14,7 @@ FORMAT_VERSION = 1
 
 _START: bytes = b"\x94" + msgpack.packb("jorl")
 _MAX_HEADER = 64
+_VERSION_DIGITS = 16
 
 
 def pack_bundle(parts: dict[str, Any]) -> bytes:
@@ -45,6 +46,17 @@ def read_bundle(source: Path | bytes, name: str, remedy: str) -> Any:
         raise BundleError(f"Cannot read {name} ({reason(error)}); {remedy}.") from None
     except (ValueError, msgpack.UnpackException):
         raise BundleError(f"{name} is cut off or altered; {remedy}.") from None
+
+
+def bundle_version(source: Path | bytes) -> str:
+    """The start of the checksum that its header claims; nothing if it has none."""
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream:
+        stream.seek(len(_START))
+        try:
+            checksum = _read_header(stream, "The bundle")
+        except (ValueError, msgpack.UnpackException):
+            return ""
+    return checksum.hex()[:_VERSION_DIGITS] if isinstance(checksum, bytes) else ""
 
 
 def _read_header(stream: BinaryIO, name: str) -> object:

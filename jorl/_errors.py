@@ -10,5 +10,9 @@ class GazetteerError(JorlError):
     """A gazetteer source cannot be used."""
 
 
+class StoreError(JorlError):
+    """S3 cannot be reached, or refuses."""
+
+
 class PostError(JorlError, ValueError):
     """A post, or an option given with it, cannot be linked."""

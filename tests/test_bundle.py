@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.fuzz import fuzz
 from jorl import BundleError, Linker, _bundle
 from jorl._model.model import DEFAULT_BUNDLE, Model
 from tests.support import FIXTURES, found, town_model
@@ -58,7 +59,7 @@ def test_a_missing_bundle(tmp_path):
     ],
 )
 def test_indexes_out_of_range_are_refused_despite_a_good_checksum(path, part, array):
-    model = Model.load(path)
+    model = Model.unpack(path, "town")
     old = getattr(model, part)
     broken = replace(old, **{array: b"\xff" * len(getattr(old, array))})
     replace(model, **{part: broken}).save(path)
@@ -80,3 +81,8 @@ def test_files_stored_in_format_1_give_the_answers_that_they_gave(tmp_path, mode
         *(("kfc", "kfc-lot"), ("lot 1", "lot"), ("starbuks", "starbucks"), ("Teddy Cafe", None))
     ]
     assert result.mentions[0].link.address == "21 Heron Avenue, Lot 1"
+
+
+def test_damaged_parts_under_a_good_checksum_give_an_error_or_an_answer():
+    outcomes = fuzz(range(300))
+    assert outcomes["refused"] > 50 and outcomes["answered"] > 50

@@ -71,6 +71,7 @@ def run(data: Path, setup: Setup, seed: int) -> Outcome:
         epochs=EPOCHS,
         seed=seed,
         unlabeled_weight=setup.unlabeled_weight,
+        swaps_names=False,
         frozen=() if setup.has_global_features else _GLOBAL_TEMPLATES,
     )
     unlabeled = chance.sample(corpus.unlabeled, setup.unlabeled)

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from benchmarks.recipe.editing import Edit, edited
 from jorl._posts.labeled import Label, LabeledPost
+from jorl._training.editing import Edit, edited
 
 _SLOT = re.compile(r"\{(other)?\}")
 _JOINS = (" ", ". ", "... ", ", ", "! ", "? ", ".", "..")

@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 
 from benchmarks.recipe.chat import chat_post, slang, with_typo
-from benchmarks.recipe.editing import Edit, edited
 from benchmarks.recipe.made_city import MadeCity
 from benchmarks.recipe.names import Pool
 from benchmarks.recipe.world_swaps import ANY_ROW, in_hashtag
@@ -17,6 +16,7 @@ from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import Form, Kind, name_key
 from jorl._posts.labeled import NIL, Label, LabeledPost, LinkLabel
 from jorl._posts.post import Point
+from jorl._training.editing import Edit, edited
 
 # London, Sydney, Los Angeles, Manila, Mumbai, Dublin, Vancouver, Hong Kong, Seoul and Auckland.
 CITY_CENTRES = (

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.recipe.editing import Edit, edited
 from benchmarks.recipe.look_alikes import Slot
 from jorl._files import open_bytes
 from jorl._gazetteer.gazetteer import Gazetteer
@@ -14,8 +13,10 @@ from jorl._kernel.core import Form, Tokenizer, WordClass
 from jorl._posts.labeled import Label, LabeledPost
 from jorl._posts.labeled_files import read_labeled
 from jorl._posts.lines import BadLine
+from jorl._posts.post import Post
 from jorl._posts.readers import read_posts
 from jorl._text.words import is_generic_word, name_words, word_classes
+from jorl._training.editing import Edit, edited
 
 GENERAL_SETS = ("btc", "wnut17", "wikigold")
 _PLACE_TYPES = ("LOC", "location")
@@ -40,7 +41,7 @@ def texts_of(data: Path, *names: str) -> Iterator[str]:
     for name in names:
         path = data / "unlabeled" / f"{name}.jsonl.gz"
         with open_bytes(path) as stream:
-            yield from (x.text for x in read_posts(stream, str(path)) if not isinstance(x, BadLine))
+            yield from (x.text for x in read_posts(stream, str(path)) if isinstance(x, Post))
 
 
 def places_only(post: LabeledPost) -> LabeledPost:

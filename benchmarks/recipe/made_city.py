@@ -120,6 +120,9 @@ class MadeCity:
                     street = street_name(self._hubs.draw(chance).name.split()[0], chance)
                     shop.address = f"{chance.randrange(1, 300)} {street}, {hub.name}"
                 if number < _CHAINS:
+                    # Where branches differ in popularity, the place beside them must still win.
+                    if number % 3 == 0:
+                        shop.popularity = chance.lognormvariate(8.5, 1)
                     self.branches.append(Branch(shop, hub))
 
     def _add_fixtures(self) -> None:

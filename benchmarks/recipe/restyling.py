@@ -3,8 +3,8 @@
 import re
 from random import Random
 
-from benchmarks.recipe.editing import Edit, edited, recased
 from jorl._posts.labeled import Label, LabeledPost
+from jorl._training.editing import Edit, edited, recased
 
 _WORD = re.compile(r"(?<![\w#@/.'])[A-Za-z]+(?![\w'/])")
 

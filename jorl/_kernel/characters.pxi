@@ -32,7 +32,7 @@ cpdef str fold(str text):
     return unicodedata.normalize("NFKD", text).casefold().translate(PLAIN_LETTERS)
 
 
-cdef str squeeze(str folded):
+cpdef str squeeze(str folded):
     return folded if folded.isalnum() else NOT_IN_KEYS.sub("", folded.replace("&", "and"))
 
 

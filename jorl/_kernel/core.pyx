@@ -8,7 +8,8 @@ the loops then run unchecked.
 
 cimport cython
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
-from libc.math cimport asin, cos, sin, sqrt, INFINITY, isfinite
+from cpython.long cimport PyLong_AsUnsignedLongLongMask
+from libc.math cimport asin, cos, exp, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 from libcpp.algorithm cimport reverse
@@ -29,6 +30,9 @@ include "vocabulary.pxi"
 include "hashtags.pxi"
 include "tokenizer.pxi"
 include "tagger.pxi"
+include "chain.pxi"
+include "names.pxi"
+include "phrases.pxi"
 include "lattice.pxi"
 include "candidates.pxi"
 include "templates.pxi"

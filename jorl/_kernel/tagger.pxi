@@ -81,6 +81,13 @@ cdef class Tagger:
         self.tag(tokenizer)
         return [tokenizer.tokens[<int>i].tag for i in range(tokenizer.count)]
 
+    def annotate(self, Tokenizer post not None, str text not None):
+        """For each token: start, end, kind, tag, which hashtag it is in, whether it starts a
+        sentence, and its word's usage."""
+        post.read(text)
+        self.tag(post)
+        return [annotation(&post.tokens[<int>i]) for i in range(post.count)]
+
     cdef void tag(self, Tokenizer post) noexcept:
         cdef u32 rows[TAGGER_FEATURES]
         cdef Token* token
@@ -91,6 +98,12 @@ cdef class Tagger:
             if not token.tag:
                 tagger_rows(token, post.casing, rows)
                 token.tag = best_tag(self.weights, rows)
+
+
+cdef tuple annotation(const Token* token):
+    cdef const Usage* x = &token.lexeme.usage
+    usage = x.cluster, x.frequency, x.everyday, x.capitalised, x.locative, x.word_class, x.personal
+    return token.start, token.end, token.kind, token.tag, token.hashtag, token.starts_sentence > 0, usage
 
 
 cdef inline u8 fixed_tag(const Token* token) noexcept:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from jorl._posts.labeled import NIL, Label, LabeledPost
-from jorl._results import Link, Mention
+from jorl._results import Article, Link, Mention
 
-Spanned = TypeVar("Spanned", Label, Mention)
+Spanned = TypeVar("Spanned", Label, Mention[Any])
 
 
 @dataclass
@@ -39,7 +39,7 @@ def overlapping(spans: Iterable[Spanned], start: int, end: int) -> list[Spanned]
 
 
 def judge(
-    post: LabeledPost, start: int, end: int, link: Link | None
+    post: LabeledPost, start: int, end: int, link: Link | Article | None
 ) -> tuple[bool | None, bool | None]:
     """Whether a predicted span and its link are right; None where the labels do not say."""
     if any(label.ignore for label in overlapping(post.labels, start, end)):
@@ -62,7 +62,7 @@ class Scores:
     def add(
         self,
         post: LabeledPost,
-        mentions: Sequence[Mention],
+        mentions: Sequence[Mention[Any]],
         matches: Iterable[tuple[int, int]] = (),
     ) -> None:
         """`matches` are the inventory's; one that touches no mention is an NPOI."""
@@ -84,7 +84,7 @@ class Scores:
             if not any(label.ignore for label in labels):
                 self.npoi.count(predicted=not overlapping(mentions, start, end), gold=not labels)
 
-    def _add_nil(self, post: LabeledPost, mentions: Sequence[Mention]) -> None:
+    def _add_nil(self, post: LabeledPost, mentions: Sequence[Mention[Any]]) -> None:
         links = {(x.start, x.end): x.link for x in post.labels if not x.ignore}
         predicted = {
             (x.start, x.end)

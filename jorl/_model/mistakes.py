@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from jorl._model.evaluation import judge, overlapping
 from jorl._posts.labeled import NIL, LabeledPost
@@ -31,7 +32,7 @@ class Mistake:
         )
 
 
-def mistakes(post: LabeledPost, mentions: Sequence[Mention]) -> Iterator[Mistake]:
+def mistakes(post: LabeledPost, mentions: Sequence[Mention[Any]]) -> Iterator[Mistake]:
     for mention in mentions:
         start, end, link = mention.start, mention.end, mention.link
         span_is_right, link_is_right = judge(post, start, end, link)

@@ -68,13 +68,16 @@ class Model:
     pipeline: Pipeline | None = None  # if set, it decides in place of the weights
 
     @classmethod
-    def load(cls, path: Path | None = None) -> Self:
-        remedy = "give a whole file written by `jorl train`" if path else "reinstall jorl"
-        path = path or DEFAULT_BUNDLE
-        return cls.unpack(path, str(path), remedy)
+    def load(cls) -> Self:
+        return cls.unpack(DEFAULT_BUNDLE, str(DEFAULT_BUNDLE), "reinstall jorl")
 
     @classmethod
-    def unpack(cls, source: Path | bytes, name: str, remedy: str) -> Self:
+    def unpack(
+        cls,
+        source: Path | bytes,
+        name: str,
+        remedy: str = "give a whole file written by `jorl train`",
+    ) -> Self:
         parts = read_bundle(source, name, remedy)
         try:
             if parts.keys() == {"gazetteer"}:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log
+from typing import Any
 
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Decoder, haversine_km
+from jorl._model.crf import Crf
 from jorl._posts.post import Point
 
 Candidate = tuple[int, list[int]]  # a row and its features
@@ -18,7 +20,7 @@ _NEIGHBOURS = 8  # on each side, so that a long post takes linear time
 
 @dataclass(frozen=True, repr=False)
 class Pipeline:
-    crf: bytes  # CRFsuite's own format
+    crf: dict[str, Any]  # the fields of a Crf
     slots: list[int]  # the ranker's local weights
     values: list[float]
     coherence_weight: float
@@ -70,26 +72,25 @@ class PipelineDecoder:
     """The kernel gives tokens, features and candidates; it decides nothing here."""
 
     def __init__(self, pipeline: Pipeline, kernel: Decoder, gazetteer: Gazetteer) -> None:
-        import pycrfsuite  # only this kind of model pays for it
-
         self._pipeline, self._kernel = pipeline, kernel
-        self._crf = pycrfsuite.Tagger()
-        self._crf.open_inmemory(pipeline.crf)
+        crf = Crf(**pipeline.crf)
+        self._chain, self._table, self._tags = crf.chain, crf.table, crf.tags
         weights = dict(zip(pipeline.slots, map(float, pipeline.values), strict=True))
         self._ranker = Ranker(weights, float(pipeline.coherence_weight), gazetteer)
         self._threshold = float(pipeline.nil_threshold)
 
     def decode(self, text: str, near: Sequence[Point] = ()) -> list[Decoded]:
         tokens, candidates = self._kernel.describe(text, near)
-        tags = self._crf.tag(crf_items(tokens)) if tokens else []
-        spans = list(bilou_spans(tags))
+        count = len(self._tags)
+        tags, chances = self._chain.decode(self._table.scores(x for _, _, x in tokens), count)
+        spans = list(bilou_spans([self._tags[tag] for tag in tags]))
         linkable = [span for span in spans if span in candidates]
         ranked = dict(
             zip(linkable, self._ranker.rank([candidates[x] for x in linkable]), strict=True)
         )
         decoded = []
         for left, right in spans:
-            chance = min(self._crf.marginal(tags[at], at) for at in range(left, right + 1))
+            chance = min(chances[at * count + tags[at]] for at in range(left, right + 1))
             chance = min(max(chance, 1e-6), 1 - 1e-6)
             options = [(self._threshold, _NIL), *ranked.get((left, right), ())]
             best, row = max(options, key=lambda option: option[0])
@@ -97,10 +98,6 @@ class PipelineDecoder:
             margin = _MARGIN_SCALE * log(chance / (1 - chance))
             decoded.append((tokens[left][0], tokens[right][1], row, margin, rivals))
         return decoded
-
-
-def crf_items(tokens: list[tuple[int, int, list[int]]]) -> list[list[str]]:
-    return [list(map(str, features)) for _, _, features in tokens]
 
 
 def bilou_spans(tags: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -3,19 +3,18 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from jorl._errors import GazetteerError, PostError
-from jorl._files import open_bytes
+from jorl._errors import GazetteerError
+from jorl._files import open_bytes, reading
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import haversine_km, name_key
-from jorl._posts.lines import BadLine, parse_object, read_lines
-from jorl._posts.post import Point, check_text, checked_point
-from jorl._posts.readers import check_readable_format, is_json_lines
-from jorl._sources.formats import reading
+from jorl._posts.lines import BadLine
+from jorl._posts.post import FilePost, Point
+from jorl._posts.readers import read_posts
+from jorl._posts.tables import column_key
 from jorl._text.words import is_generic_word, name_words
 
 # "I'm at Venue (Town, State)", "I'm at Venue in Town, State" and "comment (@ Venue)".
@@ -42,47 +41,25 @@ class CheckIn:
 
 def read_check_ins(path: Path) -> Iterator[CheckIn | BadLine | None]:
     """None for a post that is no check-in."""
-    check_readable_format(str(path))
-    is_json = None
-    with reading(path), open_bytes(path) as stream:
-        for item in read_lines(stream, str(path)):
-            if isinstance(item, BadLine):
-                yield item
-                continue
-            number, line = item
-            is_json = is_json_lines(str(path), line) if is_json is None else is_json
-            try:
-                yield _check_in(parse_object(line) if is_json else {"text": line})
-            except PostError as error:
-                yield BadLine(str(path), number, str(error))
+    with reading(path, GazetteerError), open_bytes(path) as stream:
+        for item in read_posts(stream, str(path)):
+            if isinstance(item, FilePost):
+                yield _check_in(item)
+            else:
+                yield item if isinstance(item, BadLine) else None
 
 
-def _check_in(fields: Mapping[str, Any]) -> CheckIn | None:
-    text = fields.get("full_text") or fields.get("text") or ""
-    check_text(text)
-    match = CHECK_IN.search(text)
-    references = [str(fields[x]) for x in ("venue_id", "venue_url", "url") if fields.get(x)]
-    if not (match or "venue_id" in fields or "venue_url" in fields):
+def _check_in(post: FilePost) -> CheckIn | None:
+    columns = {column_key(name): value for name, value in (post.columns or {}).items() if value}
+    match = CHECK_IN.search(post.text)
+    if not (match or "venue_id" in columns or "venue_url" in columns):
         return None
-    point, author = fields.get("near"), fields.get("author") or fields.get("author_id")
-    match fields:
-        case {"coordinates": {"coordinates": [lon, lat]}} | {"lat": lat, "lon": lon} if (
-            lat is not None
-        ):
-            point = lat, lon
-        case {"geo": {"coordinates": {"coordinates": [lon, lat]}}}:
-            point = lat, lon
-    match fields:
-        case {"entities": {"urls": list(urls)}}:
-            references += (str(x.get("expanded_url")) for x in urls if isinstance(x, dict))
-    match fields:
-        case {"user": {"id": user}}:
-            author = user
+    references = [str(columns[x]) for x in ("venue_id", "venue_url", "url") if x in columns]
     return CheckIn(
         html.unescape(match["venue"] or match["venue2"]).strip() if match else None,
-        (*references, *_URL.findall(text)),
-        checked_point(point),
-        None if author is None else str(author),
+        (*references, *post.urls, *_URL.findall(post.text)),
+        post.near,
+        post.author,
     )
 
 

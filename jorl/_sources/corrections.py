@@ -1,16 +1,13 @@
 """A user's own aliases and blocklist. Both name a row by its id, or rows by their name."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from jorl._errors import GazetteerError
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import name_key
-from jorl._sources.fields import column_key
 from jorl._sources.formats import open_text
-from jorl._sources.table import SEPARATORS, table_rows
+from jorl._sources.pairs import read_pairs
 
 _ALIAS_COLUMNS = ("alias", "aliases", "nickname")
 _TARGET_COLUMNS = ("id", "name", "place")
@@ -22,25 +19,7 @@ def read_blocklist(path: Path) -> set[str]:
 
 
 def read_aliases(path: Path) -> list[tuple[int, str, str]]:
-    """Each line, alias and target. With no header, the alias comes first."""
-    with open_text(path) as lines:
-        start = lines.read(csv.field_size_limit())
-    separator = max(SEPARATORS, key=lambda x: sum(x in line for line in start.splitlines()))
-    with open_text(path) as lines:
-        rows = list(table_rows(lines, path, separator))
-    alias_at, target_at = 0, 1
-    for at, (_, cells) in enumerate(rows):
-        header = list(map(column_key, cells))
-        found = [
-            [header.index(x) for x in xs if x in header] for xs in (_ALIAS_COLUMNS, _TARGET_COLUMNS)
-        ]
-        if all(found):
-            alias_at, target_at, rows = found[0][0], found[1][0], rows[at + 1 :]
-            break
-    for line, cells in rows:
-        if len(cells) <= max(alias_at, target_at) or not (cells[alias_at] and cells[target_at]):
-            raise GazetteerError(f"{path}:{line}: expected an alias, then a row's id or name.")
-    return [(line, cells[alias_at], cells[target_at]) for line, cells in rows]
+    return read_pairs(path, _ALIAS_COLUMNS, _TARGET_COLUMNS)
 
 
 def alias_rows(

@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from jorl._errors import GazetteerError
 from jorl._gazetteer.categories import kind_of
 from jorl._gazetteer.profile import Profile
+from jorl._posts.tables import column_key
 
 REQUIRED = ("name", "lat", "lon")
 # Each field's usual column names. Of those that a table has, the first counts.
@@ -70,11 +70,6 @@ class Columns:
         return [self._named.get(field, field) for field in wanted if field not in matched]
 
 
-@lru_cache(1024)
-def column_key(column: str) -> str:
-    return re.sub(r"[\s_-]+", "_", column.strip().lower())
-
-
 class _UnusableError(Exception):
     pass
 
@@ -91,6 +86,7 @@ def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Droppe
     # Foursquare gives a path: "Dining and Drinking > Cafe".
     categories = tuple(x.rpartition(" > ")[2] for x in _listed(fields.get("category")))
     handle = _text(fields.get("handle")).rpartition("/")[2].lstrip("@")
+    has_decimal_comma = "," in _text(fields.get("lat")) + _text(fields.get("lon"))
     try:
         return Profile(
             id=_text(fields.get("id")) or default_id,
@@ -101,8 +97,8 @@ def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Droppe
             country=_text(fields.get("country")) or None,
             address=_text(fields.get("address")) or None,
             categories=categories,
-            popularity=_count(fields.get("popularity"), "popularity") or 0,
-            visitors=_count(fields.get("visitors"), "visitors"),
+            popularity=_count(fields.get("popularity"), "popularity", has_decimal_comma) or 0,
+            visitors=_count(fields.get("visitors"), "visitors", has_decimal_comma),
             url=_text(fields.get("url")) or None,
             aliases=[*_listed(fields.get("aliases")), *filter(None, [handle])],
             variants=_listed(fields.get("variants")),
@@ -135,11 +131,11 @@ def _coordinate(value: object, field: str, limit: float) -> float:
     return number
 
 
-def _count(value: object, field: str) -> float | None:
+def _count(value: object, field: str, has_decimal_comma: bool) -> float | None:
     text = _text(value)
     if not text:
         return None
-    if _GROUPED_THOUSANDS.fullmatch(text) and not re.fullmatch(r"\d+\.\d+", text):
+    if _GROUPED_THOUSANDS.fullmatch(text) and (has_decimal_comma or text.count(".") != 1):
         text = re.sub(r"\D", "", text)
     if not math.isfinite(number := _number(text)):
         raise _UnusableError(f"{field} is not a number", repr(text[:30]))

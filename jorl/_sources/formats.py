@@ -12,31 +12,30 @@ from typing import Any, TextIO
 
 from jorl._bundle import is_bundle
 from jorl._errors import GazetteerError
-from jorl._files import READ_ERRORS, open_bytes, reason
+from jorl._files import PEEK_BYTES, open_bytes, reading
 from jorl._sources.features import read_geojson, read_parquet
 from jorl._sources.fields import Columns, Row
 from jorl._sources.geonames import is_geonames, read_geonames
 from jorl._sources.osm import read_overpass, read_pbf
 from jorl._sources.table import read_table
 
-_START_BYTES = 2**16
 # A JSON document is parsed whole, at about ten times its size in memory.
 MAX_JSON_CHARACTERS = 500_000_000
 
 
 def read_source(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
     """A row with no id of its own gets `id_prefix` and its number."""
-    with reading(path):
+    with reading(path, GazetteerError):
         if path.exists() and not path.is_file():
             raise GazetteerError(f"{path} is not a file; name the files to read.")
         with open_bytes(path) as stream:
-            start = stream.read(_START_BYTES)
+            start = stream.read(PEEK_BYTES)
     text = start.decode("utf-8-sig", "replace")
     if is_bundle(path):
         raise GazetteerError(f"{path} is built already; give it to `jorl link --gazetteer`.")
     if start.startswith(b"PAR1"):
         _require("pyarrow", "parquet", path)
-        with reading(path):
+        with reading(path, GazetteerError):
             yield from read_parquet(path, columns, id_prefix)
     elif b"OSMHeader" in start[:32]:
         _require("osmium", "osm", path)
@@ -57,18 +56,11 @@ def read_source(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    with reading(path), io.TextIOWrapper(open_bytes(path), "utf-8-sig", newline="") as lines:
+    with (
+        reading(path, GazetteerError),
+        io.TextIOWrapper(open_bytes(path), "utf-8-sig", newline="") as lines,
+    ):
         yield lines
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UnicodeDecodeError:
-        raise GazetteerError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
-    except READ_ERRORS as error:
-        raise GazetteerError(f"Cannot read {path}: {reason(error)}.") from None
 
 
 def _require(module: str, extra: str, path: Path) -> None:

@@ -7,7 +7,7 @@ from jorl._gazetteer.profile import Profile
 from jorl._sources.fields import Dropped, Row, profile_from
 
 _COLUMNS = 19
-_FIRST_LINE = re.compile(r"\s*\d+\t([^\t]*\t){3}[-\d.]+\t[-\d.]+\t[A-Z]?\t")
+_ROW = re.compile(r"^ *\d+\t([^\t\n]*\t){3}[-\d.]+\t[-\d.]+\t[A-Z]?\t", re.MULTILINE)
 # Feature codes, then feature classes: https://www.geonames.org/export/codes.html
 _CATEGORY = {
     **dict.fromkeys(("PCL", "PCLI", "PCLD", "PCLF", "PCLS", "PCLIX"), "country"),
@@ -22,7 +22,8 @@ _DEPTH_OF_AREA = {"ADM1": 2, "ADM2": 3}  # how many of the country and admin cod
 
 
 def is_geonames(start: str) -> bool:
-    return _FIRST_LINE.match(start) is not None
+    """Any row may show it, as the first may be damaged; a header makes it an ordinary table."""
+    return _ROW.search(start) is not None and "latitude\t" not in start.lower()
 
 
 def read_geonames(lines: Iterable[str]) -> Iterator[Row]:

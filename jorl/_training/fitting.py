@@ -7,6 +7,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from jorl._errors import JorlError
+from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._model.evaluation import Scores
 from jorl._model.model import Model
 from jorl._posts.labeled import LabeledPost
@@ -38,6 +39,16 @@ def hold_back(posts: list[LabeledPost], seed: int) -> tuple[list[LabeledPost], l
     return shuffled[cut:], shuffled[:cut]
 
 
+def for_training(model: Model, posts: list[LabeledPost]) -> Model:
+    # A name that was labeled once is still unknown in training, as new ones will be later.
+    gazetteer = with_labeled_names(model.gazetteer, posts, least_uses=2)
+    return fit_lattice(replace(model, gazetteer=gazetteer, pipeline=None), posts)
+
+
+def with_all_names(trained: Model, gazetteer: Gazetteer, posts: list[LabeledPost]) -> Model:
+    return replace(trained, gazetteer=with_labeled_names(gazetteer, posts, least_uses=1))
+
+
 @dataclass(frozen=True)
 class Fitting:
     start: Model
@@ -47,10 +58,7 @@ class Fitting:
     after_epoch: Callable[[], object] = lambda: None
 
     def fit(self, posts: list[LabeledPost], dev: list[LabeledPost]) -> Fitted:
-        # A name that was labeled once is still unknown in training, as new ones will be later.
-        gazetteer = self.start.gazetteer
-        start = replace(self.start, gazetteer=with_labeled_names(gazetteer, posts, least_uses=2))
-        start = fit_lattice(start, posts)
+        start = for_training(self.start, posts)
         epoch = None
         if self.is_pipeline:
             model = train_pipeline(start, posts, dev or posts, self.options.seed)
@@ -63,7 +71,7 @@ class Fitting:
                     self.after_epoch()
                     epoch = standing.best_epoch
                 model = steps.finish(store, standing.best_epoch)
-        model = replace(model, gazetteer=with_labeled_names(gazetteer, posts, least_uses=1))
+        model = with_all_names(model, self.start.gazetteer, posts)
         return Fitted(model, score_model(model, dev), epoch)
 
     def refit(self, fitted: Fitted, posts: list[LabeledPost]) -> Model:

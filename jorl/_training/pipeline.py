@@ -3,21 +3,19 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
-import pycrfsuite
-
+from jorl._bundle import part_fields
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Decoder
 from jorl._model.confidence import Calibration
 from jorl._model.model import Model, SparseWeights
-from jorl._model.pipeline import Candidate, Pipeline, Ranker, crf_items
+from jorl._model.pipeline import Candidate, Pipeline, Ranker
 from jorl._posts.labeled import LabeledPost
 from jorl._posts.post import as_points
+from jorl._training.crf import OUTSIDE, Tagged, train_crf
 
-_CRF_SETTINGS = {"c1": 0.02, "c2": 0.1, "max_iterations": 100, "feature.possible_transitions": True}
+_CRF_SETTINGS = {"c1": 0.02, "c2": 0.1, "max_iterations": 100}
 _RANKER_EPOCHS = 20
 _RANKER_STEP = 0.05
 _RANKER_DECAY = 0.98  # of the weights, each epoch: the L2 term of the max-margin objective
@@ -43,7 +41,7 @@ def train_pipeline(
         for choice, ((quality, row), *_) in zip(choices, ranked, strict=True):
             outcomes.append((quality, (row in choice.right) - (not choice.right)))
     pipeline = Pipeline(
-        _train_crf(posts, kernel),
+        part_fields(train_crf((_tagged(post, kernel) for post in posts), _CRF_SETTINGS)),
         list(ranker.weights),
         list(ranker.weights.values()),
         ranker.coherence_weight,
@@ -52,28 +50,15 @@ def train_pipeline(
     return replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=pipeline)
 
 
-def _train_crf(posts: list[LabeledPost], kernel: Decoder) -> bytes:
-    trainer = pycrfsuite.Trainer(params=_CRF_SETTINGS, verbose=False)
-    for post in posts:
-        tokens, _ = kernel.describe(post.text)
-        tags = ["O"] * len(tokens)
-        for label in post.labels:
-            inside = [at for at, x in enumerate(tokens) if x[0] < label.end and label.start < x[1]]
-            scheme = "U" if len(inside) == 1 else "B" + "I" * (len(inside) - 2) + "L"
-            for at, tag in zip(inside, scheme, strict=False):
-                tags[at] = "?" if label.ignore else tag
-        # A CRF needs every tag, so an ignored span cuts the post in two.
-        items, left = crf_items(tokens), 0
-        for at, tag in enumerate([*tags, "?"]):
-            if tag == "?":
-                if left < at:
-                    trainer.append(items[left:at], tags[left:at])
-                left = at + 1
-    trainer.append([[]], ["O"])  # CRFsuite crashes on a model with no tag at all
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "crf")
-        trainer.train(str(path))
-        return path.read_bytes()
+def _tagged(post: LabeledPost, kernel: Decoder) -> Tagged:
+    tokens, _ = kernel.describe(post.text)
+    tags: list[str | None] = [OUTSIDE] * len(tokens)
+    for label in post.labels:
+        inside = [at for at, x in enumerate(tokens) if x[0] < label.end and label.start < x[1]]
+        scheme = "U" if len(inside) == 1 else "B" + "I" * (len(inside) - 2) + "L"
+        for at, tag in zip(inside, scheme, strict=False):
+            tags[at] = None if label.ignore else tag
+    return [features for _, _, features in tokens], tags
 
 
 def _choices(post: LabeledPost, kernel: Decoder, gazetteer: Gazetteer) -> list[_Choice]:

@@ -26,6 +26,7 @@ from jorl._training.calibration import calibrate
 from jorl._training.changes import Change, State
 from jorl._training.multiview import VIEW_SLOTS, VIEWS, learn_to_agree
 from jorl._training.scoring import score_model
+from jorl._training.swapping import with_swapped_names
 from jorl._training.trainer import (
     ALL_TEMPLATES,
     Settings,
@@ -50,6 +51,7 @@ class Options:
     seed: int = 0
     unlabeled_weight: float = 0.01  # the paper's λ
     frozen: tuple[str, ...] = ()  # the names of templates whose weights stay as they are
+    swaps_names: bool = True
     settings: Settings = _FOR_FEW_POSTS
 
 
@@ -106,7 +108,9 @@ def run_shard(store: Store, epoch: int, phase: str, shard: int) -> None:
     trainers = _trainers(start.model, table, options, seed)
     records, gazetteer = _read_json(store, f"{phase}/{shard}"), start.model.gazetteer
     if phase == LABELED:
-        examples = [(labeled_post(record), gazetteer) for record in records]
+        posts = list(map(labeled_post, records))
+        copies = with_swapped_names(posts, Random(seed)) if options.swaps_names else []
+        examples = [(post, gazetteer) for post in posts + copies]
         for trainer in trainers:
             trainer.run_epoch(examples)
         averaged = Change.between(start.table, _joined([x.averaged() for x in trainers]))

@@ -4,6 +4,7 @@ import pytest
 
 from jorl import GazetteerError, Linker
 from jorl._sources.fields import Columns
+from jorl._sources.filters import Filters
 from tests.sources.support import built, write
 
 CLEAN = "name,lat,lon\nCafé Luna,1.5,-2.25\nOld Mill,3,4\n"
@@ -29,6 +30,16 @@ EXPECTED = [("row:1", "Café Luna", 1.5, -2.25), ("row:2", "Old Mill", 3, 4)]
 )
 def test_files_as_people_save_them(tmp_path, content):
     assert places(write(tmp_path, "places.csv", content)) == EXPECTED
+
+
+def test_a_point_groups_thousands_where_a_comma_marks_decimals(tmp_path):
+    path = write(tmp_path, "p.csv", "name;lat;lon;visits\nMill;1,5;2,5;5.000\nPond;1,6;2,5;40\n")
+    assert [x[1] for x in places(path, filters=Filters(min_popularity=100))] == ["Mill"]
+
+
+def test_a_tsv_name_may_open_with_a_quotation_mark(tmp_path):
+    path = write(tmp_path, "p.tsv", 'name\tlat\tlon\n"Open\t1\t1\nNext\t2\t2\n')
+    assert [x[1] for x in places(path)] == ['"Open', "Next"]
 
 
 def test_gzipped(tmp_path):
@@ -65,7 +76,6 @@ def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
         ("id,name,lat,lon\n7,A,1,1\n7,B,2,2\n", "line 2 and line 3 share the id '7'"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
         (CLEAN + '"Open,1,1\n', ":4: .*quotation marks"),
-        ('name\tlat\tlon\n"Open\t1\t1\nNext\t2\t2\n', ":2: .*quotation marks"),
     ],
 )
 def test_an_unusable_file_names_the_cause(tmp_path, content, message):

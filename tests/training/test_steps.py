@@ -45,13 +45,13 @@ def test_one_shard_equals_a_perceptron_that_never_stops(tmp_path, monkeypatch):
     plain = Trainer(model.language, model.weights, settings, seed=0)
     for post in seen:
         learn(plain, post, model.gazetteer)
-    assert len(seen) == 3 * len(POSTS)
+    assert len(seen) == 3 * (len(POSTS) + 3)  # with a copy of each post that names a place
     assert np.abs(plain.averaged() - dense_table(model.weights)).max() > 1
     assert np.abs(plain.averaged() - weights(store, 3)).max() < 1e-4
 
 
 def test_the_mix_counts_each_shard_by_its_posts(tmp_path):
-    store, _ = train(tmp_path, steps.Options(epochs=1, shards=2))
+    store, _ = train(tmp_path, steps.Options(epochs=1, shards=2, swaps_names=False))
     zeros = dense_table(SparseWeights())
     first, second, mixed = (
         State.unpack(store.read(f"epoch-1/labeled/{x}")) for x in (0, 1, "mixed")
@@ -92,7 +92,7 @@ def test_training_stops_when_dev_stops_gaining_and_keeps_the_best(tmp_path):
 
 
 def test_each_view_learns_alone_and_unlabeled_posts_move_both(tmp_path):
-    options = steps.Options(two_views=True, epochs=2, unlabeled_weight=50)
+    options = steps.Options(two_views=True, epochs=2, unlabeled_weight=50, swaps_names=False)
     taught = weights(train(tmp_path / "a", replace(options, unlabeled_weight=0))[0], 2)
     nudged = weights(train(tmp_path / "b", options, unlabeled=UNLABELED)[0], 2)
     for half in (slice(VIEW_SLOTS), slice(VIEW_SLOTS, None)):

@@ -23,7 +23,7 @@ def shapes(natural_earth: Path, layer: str) -> Iterator[tuple[dict[str, Any], An
     """Each feature's fields, with names in lower case, and its shape."""
     path = next(natural_earth.rglob(f"ne_10m_{layer}.shp"), None)
     if path is None:
-        raise SystemExit(f"{natural_earth} has no ne_10m_{layer}.shp; see docs/model.md.")
+        raise SystemExit(f"{natural_earth} has no ne_10m_{layer}.shp; see docs/data.md.")
     with shapefile.Reader(path) as reader:
         for item in reader.iterShapeRecords():
             yield {name.lower(): value for name, value in item.record.as_dict().items()}, item.shape

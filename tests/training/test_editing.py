@@ -2,9 +2,10 @@ from random import Random
 
 from benchmarks.recipe.checkins import check_ins, venue_names
 from benchmarks.recipe.corpora import detokenized
-from benchmarks.recipe.editing import Edit, edited, recased
 from benchmarks.recipe.restyling import with_hashtag
 from jorl._posts.labeled import Label
+from jorl._training.editing import Edit, edited, recased
+from jorl._training.swapping import with_swapped_names
 from tests.support import labeled
 
 
@@ -35,3 +36,15 @@ def test_a_made_hashtag_labels_the_name_inside_it():
 def test_check_ins_give_venues_but_not_homes():
     texts = ["I'm at Blue Door Cafe (Leeds) http://x.co/1", "zzz (@ My Bed) http://x.co/2"]
     assert venue_names(check_ins(texts)) == ["Blue Door Cafe"]
+
+
+def test_a_swapped_name_brings_its_link():
+    posts = [labeled(x) for x in ("at [vivo|v] now", "[Teddy Cafe|] or [x|?]", "no place")] * 10
+    copies = with_swapped_names(posts, Random(0))
+    marked = (
+        "at [vivo|v] now",
+        "at [Teddy Cafe|] now",
+        "[vivo|v] or [x|?]",
+        "[Teddy Cafe|] or [x|?]",
+    )
+    assert len(copies) == 20 and set(copies) == set(map(labeled, marked))
