@@ -10,12 +10,14 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._model.model import Model
 
 WORLD = "world"
+S3_SCHEME = "s3://"
+MODELS, KNOWLEDGE = "models", "kb"  # the shelves of a registry
 
 Source = str | os.PathLike[str]
 
 
 def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> Model:
-    loaded = Model.load(None if model is None else Path(model))
+    loaded = Model.load() if model is None else Model.unpack(fetched(model, MODELS), str(model))
     sources = [gazetteers] if isinstance(gazetteers, str | os.PathLike) else gazetteers
     parts = [
         (loaded if model is None else Model.load()).gazetteer
@@ -26,6 +28,15 @@ def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> M
     if not parts:
         return loaded
     return replace(loaded, gazetteer=parts[0] if len(parts) == 1 else _merge(parts))
+
+
+def fetched(source: Source, shelf: str) -> Path | bytes:
+    """A local path, or the bytes at an s3:// address."""
+    if not str(source).startswith(S3_SCHEME):
+        return Path(source)
+    from jorl._stack.registry import fetch_address  # it brings in boto3
+
+    return fetch_address(str(source), shelf)
 
 
 # The imports below bring in numpy, which alone would take a third of a cold start.

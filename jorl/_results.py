@@ -1,7 +1,8 @@
-"""The one shape of an answer, for the library and the command."""
+"""The one shape of an answer, for the library, the command, the API and bulk output."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from urllib.parse import quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +35,38 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Alternative:
-    """Another row that a mention could mean."""
+class Article:
+    """A Wikipedia article. Its `id` is its title, with spaces."""
 
-    link: Link
+    id: str
+    url: str
+
+    @classmethod
+    def titled(cls, title: str, site: str) -> "Article":
+        return cls(title, site + quote(title.replace(" ", "_"), safe="/:(),!"))
+
+    @property
+    def name(self) -> str:
+        return self.id
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "name": self.name, "url": self.url}
+
+
+# What a mention links to. A bare `Result` is one of places.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Target = typing_extensions.TypeVar("Target", bound=Link | Article, default=Link, covariant=True)
+else:
+    Target = TypeVar("Target", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative(Generic[Target]):
+    """Another row or article that a mention could mean."""
+
+    link: Target
     confidence: float
 
     def to_dict(self) -> dict[str, Any]:
@@ -45,18 +74,20 @@ class Alternative:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """A place named at `post[start:end]`. `link` is None where the gazetteer has no row for it.
+class Mention(Generic[Target]):
+    """A name at `post[start:end]`. `link` is None where there is no row or article for it.
 
     `confidence` estimates the chance that the span, and its link if it has one, are right.
+    An entity has a `type`: PERSON, LOCATION, ORGANIZATION or MISC.
     """
 
     start: int
     end: int
     text: str
     confidence: float
-    link: Link | None
-    alternatives: tuple[Alternative, ...] = ()
+    link: Target | None
+    alternatives: tuple[Alternative[Target], ...] = ()
+    type: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
@@ -66,19 +97,24 @@ class Mention:
             "confidence": self.confidence,
             "link": self.link and self.link.to_dict(),
         }
+        if self.type:
+            fields["type"] = self.type
         if self.alternatives:
             fields["alternatives"] = [other.to_dict() for other in self.alternatives]
         return fields
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Generic[Target]):
     """A post's mentions, in text order. `error` says why `link_many` refused the post."""
 
     id: str | None
     text: str
-    mentions: tuple[Mention, ...]
+    mentions: tuple[Mention[Target], ...]
     error: str | None = None
+    author: str | None = None
+    time: str | None = None
+    near: tuple[float, float] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
@@ -88,4 +124,13 @@ class Result:
         }
         if self.error:
             fields["error"] = self.error
+        if self.author:
+            fields["author"] = self.author
+        if self.time:
+            fields["time"] = self.time
+        if self.near:
+            fields["near"] = list(self.near)
         return fields
+
+
+AnyResult = Result[Link | Article]

@@ -1,19 +1,24 @@
 """Small gazetteers, labels and runs of the command that many tests need."""
 
+import io
 import json
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from jorl._files import PEEK_BYTES, unpacked
 from jorl._kernel.core import WEIGHT_SLOTS
 from jorl._loading import load_model
 from jorl._model.model import SparseWeights
+from jorl._posts.columns import NamedFields
 from jorl._posts.labeled import Label, LabeledPost, LinkLabel
+from jorl._posts.readers import read_posts
 from jorl._training.trainer import sparse_weights
 
 ROOT = Path(__file__).parent.parent
@@ -76,6 +81,27 @@ def jorl(*arguments, stdin=""):
     done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=ROOT)
     assert "Traceback" not in done.stderr
     return done
+
+
+def read(content, name="posts", **named):
+    """The items of a file; objects are written as JSON Lines."""
+    if isinstance(content, list):
+        content = "".join(json.dumps(record) + "\n" for record in content)
+    data = content.encode() if isinstance(content, str) else content
+    stream = unpacked(io.BufferedReader(io.BytesIO(data), PEEK_BYTES))
+    return list(read_posts(stream, name, NamedFields(**named)))
+
+
+@contextmanager
+def serving(*arguments):
+    """The address of a running `jorl serve`."""
+    command = [sys.executable, "-m", "jorl", "serve", "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=ROOT) as server:
+        try:
+            yield re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.stderr.read()
 
 
 def json_lines(text):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from jorl._errors import PostError
+from jorl._posts.labeled import offset
 
 _EDGES = " \t\n#@"
 
@@ -32,15 +33,16 @@ def from_export(fields: dict[str, Any]) -> dict[str, Any]:
 def _mention(span: Any, text: str) -> dict[str, Any]:
     match span:
         case (
-            [int(start), int(end), type_]
-            | {"start_offset": int(start), "end_offset": int(end), "label": type_}
-            | {"start": int(start), "end": int(end), "label": type_}
+            [start, end, type_]
+            | {"start_offset": start, "end_offset": end, "label": type_}
+            | {"start": start, "end": end, "label": type_}
         ):
             pass
-        case {"start": int(start), "end": int(end)}:
+        case {"start": start, "end": end}:
             type_ = None
         case _:
             raise PostError(f"{str(span)[:40]} is not a span with a start, an end and a label")
+    start, end = offset(start), offset(end)
     given = span if isinstance(span, dict) else {}
     if 0 <= start < end <= len(text):
         marked = text[start:end]

@@ -1,24 +1,71 @@
-"""Gives each post its author's latest earlier posts as context."""
+"""Gives each post its author's other posts as context, the nearest in time first."""
 
-from collections import OrderedDict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from math import inf
+from typing import TypeVar
 
 from jorl._posts.post import Post
+from jorl._posts.times import parse_time
 
-_EARLIER_POSTS = 5
-_REMEMBERED_AUTHORS = 100_000  # the most recent, so that memory stays flat
+CONTEXT_POSTS = 5
+WINDOW = 20_000  # posts before and after, so that memory stays flat
+_COMPARED = 25  # of an author's posts on each side
+
+AnyPost = TypeVar("AnyPost", bound=Post)
 
 
-def with_author_context(posts: Iterable[Post]) -> Iterator[Post]:
+@dataclass(frozen=True, slots=True)
+class _Seen:
+    position: int
+    seconds: float | None
+    text: str
+
+    def distance(self, other: "_Seen") -> tuple[float, int]:
+        """Without times, the order of the file decides."""
+        seconds = (
+            inf if self.seconds is None or other.seconds is None else other.seconds - self.seconds
+        )
+        return abs(seconds), abs(other.position - self.position)
+
+
+@dataclass
+class _Timeline:
+    earlier: deque[_Seen] = field(default_factory=deque)
+    later: deque[_Seen] = field(default_factory=deque)
+
+
+def with_author_context(posts: Iterable[AnyPost]) -> Iterator[AnyPost]:
     """A post with no author, or with a context of its own, stays as it is."""
-    earlier: OrderedDict[str, tuple[str, ...]] = OrderedDict()
-    for post in posts:
-        if post.author is None:
-            yield post
-            continue
-        texts = earlier.pop(post.author, ())
-        yield replace(post, context=post.context or texts)
-        earlier[post.author] = (post.text, *texts)[:_EARLIER_POSTS]
-        if len(earlier) > _REMEMBERED_AUTHORS:
-            earlier.popitem(last=False)
+    timelines: defaultdict[str | None, _Timeline] = defaultdict(_Timeline)
+    waiting: deque[AnyPost] = deque()
+    past_authors: deque[str | None] = deque()
+
+    def release() -> AnyPost:
+        post = waiting.popleft()
+        timeline = timelines[post.author]
+        own = timeline.later.popleft()
+        if post.author is not None and not post.context:
+            sides = (islice(x, _COMPARED) for x in (reversed(timeline.earlier), timeline.later))
+            others = sorted(chain(*sides), key=own.distance)
+            post = replace(post, context=tuple(x.text for x in others[:CONTEXT_POSTS]))
+        timeline.earlier.append(own)
+        past_authors.append(post.author)
+        if len(past_authors) > WINDOW:
+            oldest = timelines[author := past_authors.popleft()]
+            oldest.earlier.popleft()
+            if not (oldest.earlier or oldest.later):
+                del timelines[author]
+        return post
+
+    for position, post in enumerate(posts):
+        time = parse_time(post.time)
+        seconds = time.timestamp() if time else None
+        timelines[post.author].later.append(_Seen(position, seconds, post.text))
+        waiting.append(post)
+        if len(waiting) > WINDOW:
+            yield release()
+    while waiting:
+        yield release()

@@ -1,14 +1,15 @@
 """Labeled posts: the format that training and evaluation read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from jorl._errors import PostError
 from jorl._kernel.core import haversine_km
-from jorl._posts.post import Point, Post, check_text, checked_point, post_from_fields
-from jorl._results import Link
+from jorl._posts.post import Point, Post, checked_point, post_from_fields
+from jorl._posts.tables import whole_number
+from jorl._results import Article, Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,9 @@ class LinkLabel:
     point: Point | None = None
     within_km: float = 0
 
-    def accepts(self, link: Link) -> bool:
+    def accepts(self, link: Link | Article) -> bool:
+        if isinstance(link, Article):
+            return link.id in self.ids
         if self.country:
             return link.kind == "country" and link.country == self.country
         if self.point:
@@ -60,10 +63,13 @@ class LabeledPost:
     near: Point | None = None
     group: str | None = None  # such as the event that it is about
     context: Sequence[str] = ()
+    display_names: Mapping[str, str] | None = field(default=None, hash=False)
     origin: str = field(default="", compare=False)  # its file and line
 
     def unlabeled(self) -> Post:
-        return Post(self.text, near=self.near, context=self.context)
+        return Post(
+            self.text, near=self.near, context=self.context, display_names=self.display_names
+        )
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [
@@ -77,7 +83,6 @@ class LabeledPost:
 
 def labeled_post(fields: dict[str, Any]) -> LabeledPost:
     post = post_from_fields(fields)
-    check_text(post.text)
     mentions = fields.get("mentions")
     if not isinstance(mentions, list):
         raise PostError('a labeled post needs a "mentions" list, empty if it names no place')
@@ -89,13 +94,26 @@ def labeled_post(fields: dict[str, Any]) -> LabeledPost:
     if not isinstance(linked, int):
         raise PostError('"linked" must be true or false')
     return LabeledPost(
-        post.text, tuple(labels), bool(linked), post.near, fields.get("group"), post.context
+        post.text,
+        tuple(labels),
+        bool(linked),
+        post.near,
+        fields.get("group"),
+        post.context,
+        post.display_names,
     )
+
+
+def offset(value: Any) -> int:
+    if (number := whole_number(str(value))) is None:
+        raise PostError(f"a mention's start and end must be whole numbers, not {value!r:.20}")
+    return number
 
 
 def _label(mention: Any, text: str) -> Label:
     match mention:
-        case {"start": int(start), "end": int(end)}:
+        case {"start": start, "end": end}:
+            start, end = offset(start), offset(end)
             if not 0 <= start < end <= len(text):
                 raise PostError(
                     f"the mention from {start} to {end} does not fit a text of {len(text)} "

@@ -1,19 +1,20 @@
-"""Numbered lines of a UTF-8 stream, in bounded memory."""
+"""The text of a UTF-8 stream, in bounded memory."""
 
 import io
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from itertools import chain
 
-from jorl._errors import PostError
-from jorl._files import READ_ERRORS, reason
+from jorl._errors import JorlError
+from jorl._files import PEEK_BYTES
 
-MAX_LINE_LENGTH = 2**20
+MAX_RECORD_LENGTH = 16_000_000  # a line, a row or an object; a page of 500 tweets has 3 million
+NOT_UTF_8 = "it is not UTF-8; save the file as UTF-8"
+TOO_LONG = f"it has over {MAX_RECORD_LENGTH:,} characters"
 
-# What undecodable bytes become, and the NULs that UTF-16 is full of.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+UNDECODED = re.compile("[\udc80-\udcff]")
+_SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,41 +27,59 @@ class BadLine:
         return f"{self.source}:{self.number}: {self.problem}"
 
 
-def read_lines(stream: BinaryIO, source: str) -> Iterator[tuple[int, str] | BadLine]:
-    """Each line that is not blank, without its line ending."""
-    lines = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape")
-    number = 0
+Line = tuple[int, str]
+
+
+def read_text(stream: io.BufferedReader, source: str) -> tuple[str, Iterator[str]]:
+    """Its start, as far as it has arrived, and all its lines, with long ones in pieces."""
+    start = stream.peek()[:PEEK_BYTES]
+    if start.startswith(_SHEETS):
+        raise JorlError(f"{source} is an archive or a workbook; unpack it, or save it as CSV.")
+    if start[:64].count(0) > 1 or start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise JorlError(f"{source} is not UTF-8 text; save it as UTF-8.")
+    pieces, head = _pieces(stream), []
+    for piece in pieces:
+        head.append(piece)
+        if piece.strip() or len(head) > PEEK_BYTES:
+            break
+    return max(start.decode("utf-8-sig", "replace"), "".join(head), key=len), chain(head, pieces)
+
+
+def _pieces(stream: io.BufferedReader) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
     try:
-        while line := lines.readline(MAX_LINE_LENGTH + 1):
-            number += 1
-            if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                yield BadLine(source, number, f"the line is over {MAX_LINE_LENGTH:,} characters")
-                while line and not line.endswith("\n"):
-                    line = lines.readline(MAX_LINE_LENGTH)
-            elif ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
-                yield BadLine(source, number, "the line is not UTF-8; save the file as UTF-8")
-            # Joined files have a byte order mark at each seam.
-            elif (line := line.removeprefix("\ufeff").removesuffix("\n")).strip():
-                yield number, line
-    except READ_ERRORS as error:
-        yield BadLine(source, number + 1, f"cannot read on from here: {reason(error)}")
+        while piece := text.readline(PEEK_BYTES):
+            yield piece
     finally:
         if not stream.closed:
-            lines.detach()  # the stream is the caller's to close
+            text.detach()  # the stream is the caller's to close
 
 
-def parse_object(line: str) -> dict[str, Any]:
-    try:
-        fields = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise PostError(
-            f"not a line of JSON ({error.msg}: column {error.colno}); "
-            "JSON Lines has one whole object a line"
-        ) from None
-    except (ValueError, RecursionError):
-        raise PostError("the JSON is nested too deeply or has too long a number") from None
-    if not isinstance(fields, dict):
-        raise PostError('expected a JSON object with a "text" field')
-    if "text" not in fields:
-        return {name.strip().lower(): value for name, value in fields.items()}
-    return fields
+def whole_lines(pieces: Iterable[str], source: str) -> Iterator[Line | BadLine]:
+    """Each with its number and its line ending."""
+    pieces = iter(pieces)
+    for number, piece in enumerate(pieces, 1):
+        parts = [piece]
+        while not piece.endswith(("\n", "\r")) and (piece := next(pieces, "")):
+            if len(parts) * PEEK_BYTES <= MAX_RECORD_LENGTH:
+                parts.append(piece)
+        line = "".join(parts)
+        if len(line) > MAX_RECORD_LENGTH:
+            yield BadLine(source, number, TOO_LONG)
+        else:
+            yield number, line.removeprefix("\ufeff")  # joined files have one at each seam
+
+
+def filled_lines(pieces: Iterable[str], source: str) -> Iterator[Line | BadLine]:
+    """Each line that is not blank, without its ending."""
+    for line in whole_lines(pieces, source):
+        if isinstance(line, BadLine):
+            yield line
+        elif is_undecoded(line[1]):
+            yield BadLine(source, line[0], NOT_UTF_8)
+        elif line[1].strip():
+            yield line[0], line[1].rstrip("\r\n")
+
+
+def is_undecoded(text: str) -> bool:
+    return not text.isascii() and UNDECODED.search(text) is not None

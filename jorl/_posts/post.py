@@ -1,11 +1,14 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from jorl._errors import PostError
+from jorl._posts.times import standard_time
 
 MAX_POST_LENGTH = 25_000  # code points: the longest post that X allows
 MAX_CONTEXT_POSTS = 20
+
+_DETAILS = frozenset(("near", "context", "author", "time", "display_names"))
 
 Point = tuple[float, float]
 
@@ -15,7 +18,8 @@ class Post:
     """A text to link.
 
     `near` is a latitude and longitude that its places are probably close to. `context` holds
-    other posts of its author, whose places count in the same way.
+    other posts of its author. `display_names` gives the names behind its handles, for entities.
+    `id`, `author`, `time` and `near` are passed on to its result.
     """
 
     text: str
@@ -23,22 +27,64 @@ class Post:
     near: Point | None = None
     context: Sequence[str] = ()
     author: str | None = None
+    time: str | None = None
+    display_names: Mapping[str, str] | None = field(default=None, hash=False)
 
 
-def post_from_fields(fields: Mapping[str, Any], default_id: str | None = None) -> Post:
-    """A post from a JSON object with `text`, and perhaps `id`, `near`, `context` and `author`."""
-    text, id_, author = fields.get("text"), fields.get("id"), fields.get("author")
+@dataclass(frozen=True, slots=True)
+class FilePost(Post):
+    """A post with what else its record held."""
+
+    columns: Mapping[str, object] | None = None  # of a table or of flat JSON
+    urls: Sequence[str] = ()  # in full, where the text has short ones
+
+
+@dataclass(frozen=True, slots=True)
+class NoPost:
+    """A record that a platform sends among its posts."""
+
+    kind: str
+
+
+def post_from_fields(
+    fields: Mapping[str, Any],
+    default_id: str | None = None,
+    columns: Mapping[str, object] | None = None,
+    urls: Sequence[str] = (),
+) -> FilePost:
+    """A post from a JSON object with the fields of one."""
+    text, id_ = fields.get("text"), fields.get("id", default_id)
     if not isinstance(text, str):
         raise PostError('a post needs a "text" field that is a string')
-    if isinstance(id_, bool) or not isinstance(id_, str | int | None):
-        raise PostError('"id" must be a string or a whole number')
-    return Post(
+    check_text(text)
+    if type(id_) is not str:
+        if isinstance(id_, bool) or not isinstance(id_, str | int | None):
+            raise PostError('"id" must be a string or a whole number')
+        id_ = default_id if id_ is None else str(id_)
+    if _DETAILS.isdisjoint(fields):
+        return FilePost(text, id_, columns=columns, urls=urls)
+    author = fields.get("author")
+    return FilePost(
         text,
-        default_id if id_ is None else str(id_),
+        id_,
         checked_point(fields.get("near")),
         checked_context(fields.get("context")),
         str(author) if isinstance(author, str | int) else None,
+        standard_time(fields.get("time")),
+        checked_names(fields.get("display_names")),
+        columns,
+        urls,
     )
+
+
+def checked_names(names: Any) -> Mapping[str, str] | None:
+    if not names:
+        return None
+    if not isinstance(names, Mapping) or not all(
+        isinstance(text, str) for pair in names.items() for text in pair
+    ):
+        raise PostError('"display_names" must map handles to names')
+    return names
 
 
 def checked_context(context: Any) -> tuple[str, ...]:

@@ -1,47 +1,94 @@
-"""Streams posts from JSON Lines or from plain text with one post a line."""
+"""Streams the posts of a file, in whichever format its content shows."""
 
-import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from io import BufferedReader
+from itertools import count
+from typing import Any
 
-from jorl._errors import JorlError, PostError
-from jorl._files import content_suffix
-from jorl._posts.lines import BadLine, parse_object, read_lines
-from jorl._posts.post import Post, check_text, post_from_fields
+from jorl._errors import PostError
+from jorl._files import reading
+from jorl._posts import bluesky, mastodon, x
+from jorl._posts.columns import USUAL_FIELDS, NamedFields, post_fields
+from jorl._posts.json_records import is_json, json_records
+from jorl._posts.lines import BadLine, filled_lines, read_text, whole_lines
+from jorl._posts.post import FilePost, NoPost, post_from_fields
+from jorl._posts.post_tables import is_table, table_records
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet")
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
+Item = FilePost | NoPost | BadLine
+Record = dict[str, Any]
 
-
-def check_readable_format(source: str) -> None:
-    if content_suffix(source) in _TABLE_SUFFIXES:
-        raise JorlError(
-            f"{source} is a table; save its posts as JSON Lines or as text with one post a line."
-        )
-
-
-def is_json_lines(source: str, first_line: str) -> bool:
-    return content_suffix(source) in _JSON_SUFFIXES or _JSON_START.match(first_line) is not None
+_LISTS = ("posts", "tweets", "orderedItems")
+_ENVELOPE_KEYS = x.ENVELOPE_KEYS | {*_LISTS, "feed"}
+_PLATFORM_KEYS = x.TWEET_KEYS | bluesky.KEYS | mastodon.KEYS
 
 
-def read_posts(stream: BinaryIO, source: str) -> Iterator[Post | BadLine]:
-    """A post's default id is its line's number."""
-    is_json = None
-    for item in read_lines(stream, source):
-        if isinstance(item, BadLine):
-            yield item
-            continue
-        number, line = item
-        if is_json is None:
-            is_json = is_json_lines(source, line)
-        try:
-            if is_json:
-                post = post_from_fields(parse_object(line), str(number))
-            else:
-                post = Post(line, str(number))
-            check_text(post.text)
-        except PostError as error:
-            yield BadLine(source, number, str(error))
-        else:
-            yield post
+def read_posts(
+    stream: BufferedReader, source: str, named: NamedFields = USUAL_FIELDS
+) -> Iterator[Item]:
+    """A post with no id of its own gets its number in the file, counting bad ones."""
+    with reading(source):
+        numbers = map(str, count(1))
+        for item in _records(stream, source, named):
+            if isinstance(item, BadLine):
+                next(numbers)
+                yield item
+                continue
+            line, record = item
+            for inner in _opened(record):
+                try:
+                    yield inner if isinstance(inner, NoPost) else _post(inner, named, next(numbers))
+                except PostError as error:
+                    yield BadLine(source, line, str(error))
+
+
+def _records(
+    stream: BufferedReader, source: str, named: NamedFields
+) -> Iterator[tuple[int, Record] | BadLine]:
+    start, pieces = read_text(stream, source)
+    if is_json(source, start):
+        return json_records(pieces, source)
+    if is_table(source, start, named):
+        return table_records(whole_lines(pieces, source), source, named)
+    lines = filled_lines(pieces, source)
+    return (x if isinstance(x, BadLine) else (x[0], {"text": x[1]}) for x in lines)
+
+
+def _opened(record: Record) -> list[Record | NoPost]:
+    """The records of a page, or the record itself."""
+    if "text" in record or _ENVELOPE_KEYS.isdisjoint(record):
+        return [record]
+    feed = [
+        item["post"] for item in x.objects(record, "feed") if isinstance(item.get("post"), dict)
+    ]
+    listed = [
+        item if isinstance(item, dict) else {"text": item}
+        for key in _LISTS
+        if isinstance(record.get(key), list)
+        for item in record[key]
+    ]
+    return [*x.open_envelope(record), *feed, *listed] or [record]
+
+
+def _post(record: Record, named: NamedFields, number: str) -> FilePost | NoPost:
+    if _PLATFORM_KEYS.isdisjoint(record) or _is_flat(record):
+        return post_from_fields(post_fields(record, named), number, record)
+    fields = None if "text" in record else _other_platform(record)
+    if isinstance(fields, NoPost):
+        return fields
+    if named.text or not fields:
+        own, tweet = post_fields(record, named), x.tweet_fields(record)
+        fields = own | tweet | ({"text": own["text"]} if named.text else {})
+    elif named.id:
+        fields["id"] = post_fields(record | {"text": ""}, named).get("id")
+    is_users_own = x.TWEET_KEYS.isdisjoint(record.keys() - {"user", "geo"}) and "text" in record
+    return post_from_fields(
+        fields, number, record if is_users_own else None, fields.get("urls", ())
+    )
+
+
+def _is_flat(record: Record) -> bool:
+    return not any(isinstance(value, dict | list) for value in record.values())
+
+
+def _other_platform(record: Record) -> Record | NoPost | None:
+    return bluesky.bluesky_fields(record) or mastodon.mastodon_fields(record)

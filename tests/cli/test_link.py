@@ -26,7 +26,7 @@ def test_files_and_standard_input_in_order(tmp_path):
     (tmp_path / "b.txt").write_text("fog in Lima\n")
     done = jorl("link", tmp_path / "a.jsonl.gz", "-", tmp_path / "b.txt", stdin="\nsun in Cairo")
     assert (done.returncode, done.stderr) == (0, "")
-    assert places(done.stdout) == [("a", ["Oslo"]), ("b", []), ("2", ["Cairo"]), ("1", ["Lima"])]
+    assert places(done.stdout) == [("a", ["Oslo"]), ("b", []), ("1", ["Cairo"]), ("1", ["Lima"])]
 
 
 def test_a_bad_line_is_reported_and_the_rest_written(tmp_path):

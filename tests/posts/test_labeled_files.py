@@ -23,6 +23,7 @@ def spans(post):
     "content",
     [
         [{"text": TEXT, "label": [[0, 3, "PER"], [12, 22, "LOC"]]}],
+        [{"text": TEXT, "label": [[0.0, 3.0, "PER"], ["13", "21", "LOC"]]}],
         [{"data": TEXT, "labels": [[0, 3, "PER"], [13, 21, "SHOP"]]}],
         [
             {
@@ -48,7 +49,7 @@ def spans(post):
         "to P O\r\n#New N I-LOC\r\nYork N I-LOC\r\ntoday N O",
         "# id = 1\nAnn U-PER\nflew O\nto O\n#New B-LOC\nYork L-LOC\ntoday O\n",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_exports_give_their_places_and_say_what_they_left_out(tmp_path, content):
     with pytest.warns(UserWarning, match=r"left out 1 spans of type (PER|person)"):

@@ -1,48 +1,162 @@
-import io
+"""Files of text, JSON and tables, as people save them."""
+
+import gzip
+import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from jorl import Post
-from jorl._posts.lines import MAX_LINE_LENGTH
-from jorl._posts.readers import read_posts
+from jorl import JorlError
+from jorl._posts.lines import MAX_RECORD_LENGTH, BadLine
+from tests.support import read
+
+POSTS = [{"id": "007", "text": 'a }{ "b",\nc'}, {"id": "8", "text": "café"}]
+EXPECTED = [("007", 'a }{ "b",\nc'), ("8", "café")]
+CSV = 'id,text\n007,"a }{ ""b"",\nc"\n8,café\n'
 
 
-def read(data, name="posts"):
-    return list(read_posts(io.BytesIO(data), name))
+def posts(items):
+    return [str(x) if isinstance(x, BadLine) else (x.id, x.text) for x in items]
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
 @pytest.mark.parametrize(
-    "data",
+    "content",
     [
-        b'{"id": "7", "text": "hi"}',
-        b'\xef\xbb\xbf{"id": 7, "text": "hi"}\r\n',
-        b'\n \n{"ID": "7", "Text": "hi"}\n\n',
+        "\n".join(map(json.dumps, POSTS)),
+        "\ufeff\r\n" + "\r\n\r\n".join(map(json.dumps, POSTS)).replace('"text"', '"Text"'),
+        "".join(map(json.dumps, POSTS)),
+        "\n".join(json.dumps(x, indent=2) for x in POSTS),
+        json.dumps(POSTS),
+        json.dumps(POSTS, indent="\t"),
+        json.dumps({"posts": POSTS}),
+        "window.YTD.tweets.part0 = " + json.dumps([{"tweet": x} for x in POSTS], indent=2),
+        CSV,
+        "\ufeff" + CSV.replace("id,text", "Tweet ID,Content"),
+        CSV.replace("id,", "id;").replace("7,", "7;").replace("8,", "8;"),
+        CSV.replace("id,", "id\t").replace("7,", "7\t").replace("8,", "8\t"),
+        CSV.replace("id,", "id, ").replace("7,", "7, ").replace("8,", "8, "),
+        "Tweets\n\n" + CSV.replace("8,", ",\n\nid,text\n8,"),
     ],
 )
-def test_json_lines_as_people_save_them(data):
-    assert read(data) == [Post("hi", "7")]
+def test_the_content_alone_decides(content, pack):
+    assert posts(read(pack(content.encode()))) == EXPECTED
 
 
 def test_a_line_of_text_is_a_post_whose_id_is_its_number():
-    assert read(b"{braces} first\r\n\nsecond") == [Post("{braces} first", "1"), Post("second", "3")]
+    lines = ["{braces} first", "[breaking] ok, text me", "well, message, sent"]
+    assert posts(read("\r\n\n".join(lines))) == list(zip("123", lines, strict=True))
 
 
 @pytest.mark.parametrize(
     ("line", "problem"),
     [
-        (b'{"text": "cut', "not a line of JSON"),
-        (b"[1]", "expected a JSON object"),
-        (b'{"body": "x"}', '"text" field'),
+        (b'{"text": "cut', "not JSON"),
+        (b'{"text":', "not JSON"),
+        (b"oops", "not JSON"),
+        (b"[1, 2]", "expected a JSON object"),
+        (b'{"words": "x"}', "--text-field"),
+        (b'{"text": 5}', "a string"),
         (b'{"text": "x", "near": [200, 0]}', "latitude"),
         (b'{"text": "x", "context": [1]}', '"context" must'),
         (b'{"text": "caf\xe9"}', "not UTF-8"),
-        (b"[" * 100_000, "nested too deeply"),
+        (b'{"a":' * 100_000, "nested too deeply"),
         (b'{"text": "' + b"x" * 25_001 + b'"}', "limit is 25,000"),
-        (b"x" * (2 * MAX_LINE_LENGTH + 5), "line is over"),
+        (b'{"text": "' + b"x" * MAX_RECORD_LENGTH + b'"}', "over 16,000,000"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_line_is_named_and_the_rest_read(line, problem):
-    first, bad, last = read(b'{"text": "a"}\n' + line + b'\n{"text": "b"}', "in.jsonl")
-    assert str(bad).startswith("in.jsonl:2: ") and problem in bad.problem
-    assert (first, last) == (Post("a", "1"), Post("b", "3"))
+    first, bad, last = posts(read(b'{"text": "a"}\n' + line + b'\n{"text": "b"}', "in.jsonl"))
+    assert bad.startswith("in.jsonl:2: ") and problem in bad
+    assert (first, last) == (("1", "a"), ("3", "b"))
+
+
+@pytest.mark.parametrize(
+    "write",
+    [json.dumps, lambda x: json.dumps(x, indent=1), lambda x: "".join(map(json.dumps, x))],
+)
+def test_reading_goes_on_after_a_damaged_object(write):
+    records = [{"text": text, "more": [{"n": 1}, {"n": 2}]} for text in ("a", "BAD", "b")]
+    first, bad, last = posts(read(write(records).replace('"BAD"', "BAD")))
+    assert (first, last) == (("1", "a"), ("3", "b")) and "characters are left out" in bad
+
+
+def test_an_array_that_is_cut_off_says_so():
+    assert "cut off" in posts(read('[{"text": "a"},'))[1]
+
+
+@given(st.lists(st.text(max_size=30), min_size=1, max_size=5), st.integers(65_000, 66_000))
+def test_a_piece_may_end_anywhere_in_an_object(texts, padding):
+    records = [{"text": text, "x": [True, None, -1.5e3]} for text in texts * 8]
+    items = read(json.dumps([{"text": "", "x": "y" * padding}, *records]))
+    assert [x.text for x in items[1:]] == texts * 8
+
+
+@given(st.lists(st.sampled_from([*'{}[]",:\n\r\t;\\\0é1 ', "text", '"text":', "null", "id"])))
+def test_no_content_gives_anything_but_items_or_a_clear_error(pieces):
+    for name in ("posts", "posts.csv", "posts.json"):
+        try:
+            assert all(
+                isinstance(x, BadLine) or x.id is not None for x in read("".join(pieces), name)
+            )
+        except JorlError as error:
+            assert name in str(error)
+
+
+def test_a_table_keeps_author_time_and_position():
+    header = "Date;Time;Username;Tweet;Latitude;Longitude\n"
+    first, second = read(
+        header + "2024-01-31;10:00;ann;hi;1,5;-2\n01/02/2024;;bob;yo;NA;NA", "a.csv"
+    )
+    assert (first.author, first.time, first.near) == ("ann", "2024-01-31T10:00:00Z", (1.5, -2))
+    assert (second.time, second.near, second.columns["Username"]) == ("01/02/2024", None, "bob")
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("key,words", "none of 'key', 'words' is"),
+        ("body,message", "could each be"),
+        ("text,Text", "could each be"),
+    ],
+)
+def test_an_unclear_text_column_is_asked_for(header, message):
+    with pytest.raises(JorlError, match=f"{message}.*--text-field"):
+        read(f"{header}\n1,hi\n", "a.csv")
+    first, second = header.split(",")
+    assert posts(read(f"{header}\n9,hi\n", text=second, id=first)) == [("9", "hi")]
+
+
+def test_named_fields_reach_into_json():
+    assert posts(read([{"a": {"b": "hi", "n": 4}}], text="a.b", id="a.n")) == [("4", "hi")]
+
+
+def test_a_quotation_mark_in_an_unquoted_tsv_is_text():
+    texts = ['"Help" she said', '"open', "next", 'close"']
+    rows = "".join(f"{text}\t{at}\n" for at, text in enumerate(texts))
+    assert [x.text for x in read("text\tid\n" + rows, "a.tsv")] == texts
+
+
+def test_bad_rows_of_a_table_are_named():
+    assert posts(read('id,text\n1,a,b\n2,"open\n3,x\n4,"y" z\n5,ok\n', "a.csv")) == [
+        "a.csv:2: more cells than the header; quote each separator",
+        "a.csv:3: check the row's quotation marks; lines 3 to 5 are left out",
+        ("5", "ok"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CSV.encode("utf-16"), "not UTF-8"),
+        (b"PK\3\4...", "workbook"),
+        (gzip.compress(CSV.encode())[:-9], "cut off"),
+        (gzip.compress(b"a\n" * 10**7), "over 600 times its size"),
+    ],
+    ids=range(4),
+)
+def test_a_file_that_cannot_be_read_names_the_cause(content, message):
+    with pytest.raises(JorlError, match=message):
+        read(content)

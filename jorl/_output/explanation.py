@@ -1,0 +1,48 @@
+"""A post's candidates, and the features that decided between them, as text."""
+
+from jorl._errors import JorlError
+from jorl._linker import Linker
+from jorl._model.explanation import Decision, Explainer, Reasons
+from jorl._model.model import Model
+from jorl._output.text import describe, highlighted
+from jorl._posts.post import Point, as_points
+from jorl._text.display import printable
+
+# Each choice is scored with the whole post, so time grows with the square of its length.
+MAX_EXPLAINED_LENGTH = 1000
+SHOWN_FEATURES = 6
+
+
+def explanation(model: Model, text: str, near: Point | None, features: int = SHOWN_FEATURES) -> str:
+    if len(text) > MAX_EXPLAINED_LENGTH:
+        raise JorlError(f"Explain takes up to {MAX_EXPLAINED_LENGTH:,} characters; give a part.")
+    if model.pipeline:
+        raise JorlError("Explain shows the joint model's features; this model is a pipeline.")
+    answer = highlighted(Linker(model).link(text, near=near), colour=False)
+    decisions = Explainer(model, text, as_points(near)).decisions()
+    blocks = ("\n".join(map(printable, _lines(x, text, features))) for x in decisions)
+    nothing = "No word is a name in the gazetteer, or looks enough like a place."
+    return answer + "\n" + ("\n\n".join(blocks) or nothing)
+
+
+def _lines(decision: Decision, text: str, count: int) -> list[str]:
+    verdict = "a place" if decision.is_place else "no place"
+    lines = [f'"{text[decision.start : decision.end]}" is {verdict}']
+    lines += _reasons("For (+) and against (-) a place", decision.for_place, count)
+    if decision.is_place:
+        lines.append("  Candidates, scored against the first:")
+        for candidate in decision.candidates:
+            within = f"  in {', '.join(candidate.within)}" if candidate.within else ""
+            lines.append(f"  {candidate.score:+8.1f}  {describe(candidate.link)}{within}")
+        lines += _reasons("For the first over the second", decision.for_link, count)
+    else:
+        best = next(candidate.link for candidate in decision.candidates if candidate.link)
+        lines.append(f"  Its best candidate: {describe(best)}")
+    return lines
+
+
+def _reasons(title: str, reasons: Reasons, count: int) -> list[str]:
+    if not reasons:
+        return []
+    heading = f"  {title}, {sum(weight for _, weight in reasons):+.1f} in all:"
+    return [heading, *(f"  {weight:+8.1f}  {name}" for name, weight in reasons[:count])]

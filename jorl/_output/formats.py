@@ -1,0 +1,105 @@
+"""Each format in two halves: one encodes a result by itself, in any process; one writes all."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from jorl._errors import JorlError
+from jorl._output import geojson, table
+from jorl._output.text import highlighted
+from jorl._posts.post import FilePost
+from jorl._results import Result
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+    GEOJSON = "geojson"
+    HTML = "html"
+    TEXT = "text"
+
+
+_BY_ENDING = {
+    ".csv": Format.CSV,
+    ".geojson": Format.GEOJSON,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+}
+# An output with such a name would not hold what the name promises.
+_OTHER_ENDINGS = (
+    ".tsv",
+    ".xlsx",
+    ".xls",
+    ".parquet",
+    ".gz",
+    ".zip",
+    ".kml",
+    ".shp",
+    ".gpkg",
+    ".pdf",
+    ".png",
+)
+
+_to_json = json.JSONEncoder(check_circular=False).encode
+
+
+@dataclass(frozen=True)
+class Writer:
+    encode: Callable[[FilePost, Result[Any]], Any]
+    write: Callable[[Iterable[Any], BinaryIO], None]
+
+
+@dataclass(frozen=True)
+class Style:
+    is_entities: bool = False
+    title: str = "Posts"
+    has_colour: bool = False
+    is_eager: bool = False  # someone is waiting for each answer
+    has_tiles: bool = False
+    left_out: Callable[[], list[str]] = list  # asked once all posts are read
+
+
+def format_named_by(path: Path) -> Format:
+    ending = path.suffix.lower()
+    if ending in _OTHER_ENDINGS:
+        raise JorlError(f"Cannot write {ending} files; name it .jsonl, .csv, .geojson or .html.")
+    return _BY_ENDING.get(ending, Format.JSONL)
+
+
+def json_line(result: Result[Any]) -> bytes:
+    return f"{_to_json(result.to_dict())}\n".encode()
+
+
+def writer(format_: Format, style: Style) -> Writer:
+    lines = partial(_write_lines, style.is_eager)
+    match format_:
+        case Format.JSONL:
+            return Writer(lambda _, result: json_line(result), lines)
+        case Format.TEXT:
+            return Writer(lambda _, result: highlighted(result, style.has_colour).encode(), lines)
+        case Format.CSV:
+            return Writer(table.encode, partial(table.write, style.is_entities))
+        case Format.GEOJSON if style.is_entities:
+            raise JorlError("Entities have no coordinates; `jorl link` writes GeoJSON.")
+        case Format.GEOJSON:
+            return Writer(geojson.encode, geojson.write)
+    from jorl._output import report  # Jinja is slow to import
+
+    page = (
+        report.write_entities if style.is_entities else partial(report.write_map, style.has_tiles)
+    )
+    return Writer(
+        lambda _, x: x if style.is_entities else report.for_map(x),
+        partial(page, style.title, style.left_out),
+    )
+
+
+def _write_lines(is_eager: bool, lines: Iterable[bytes], stream: BinaryIO) -> None:
+    for line in lines:
+        stream.write(line)
+        if is_eager:
+            stream.flush()

@@ -1,0 +1,54 @@
+"""The HTML results: a map of places, and a list of posts with their entities."""
+
+from collections.abc import Callable, Iterable
+from typing import BinaryIO
+
+from jorl._output.tally import Tally
+from jorl._output.text import parts
+from jorl._pages import render
+from jorl._results import Article, Result
+
+# By how a row's id starts. Every map has the outlines, and the model its own credits.
+_CREDITS = {
+    "geonames": "Places from GeoNames (geonames.org), CC BY 4.0.",
+    "osm": "Places © OpenStreetMap contributors, ODbL.",
+    "wiki": "Places from Wikipedia, CC BY-SA.",
+}
+
+
+def for_map(result: Result) -> Result | None:
+    return result if result.mentions else None
+
+
+def write_map(
+    has_tiles: bool,
+    title: str,
+    left_out: Callable[[], list[str]],
+    results: Iterable[Result | None],
+    stream: BinaryIO,
+) -> None:
+    tally = Tally()
+    for result in results:
+        tally.add(result)
+    stream.writelines(
+        render(
+            "report.html",
+            title=title,
+            has_tiles=has_tiles,
+            totals=tally.totals,
+            report=tally.to_dict(),
+            notes=[*left_out(), *tally.notes()],
+            credits=[_CREDITS[x] for x in sorted(_CREDITS.keys() & tally.id_prefixes())],
+        )
+    )
+
+
+def write_entities(
+    title: str,
+    left_out: Callable[[], list[str]],
+    results: Iterable[Result[Article]],
+    stream: BinaryIO,
+) -> None:
+    stream.writelines(
+        render("entities.html", title=title, results=results, parts=parts, notes=left_out)
+    )

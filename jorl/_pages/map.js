@@ -1,0 +1,68 @@
+"use strict";
+// What the report and the playground share. Users' text enters a page only through element().
+
+const byId = (id) => document.getElementById(id);
+const ACCENT = "#c2410c";
+const CHOSEN = "#1d4ed8";
+
+/** Children that are strings become text, never markup. */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function placeDetails(place) {
+  return [place.kind, place.address, place.country].filter(Boolean).join(", ");
+}
+
+/** A ring is stored as steps from point to point, in whole units. */
+function decodeRing(steps, unit) {
+  const points = [];
+  for (let at = 0, lat = 0, lon = 0; at < steps.length; at += 2) {
+    points.push([(lat += steps[at]) * unit, (lon += steps[at + 1]) * unit]);
+  }
+  return points;
+}
+
+function createMap() {
+  const hasTiles = byId("map").dataset.tiles === "true";
+  const map = L.map("map", { preferCanvas: true, minZoom: 0.5, maxZoom: 18, zoomSnap: 0.25 });
+  map.attributionControl.setPrefix("Leaflet · Natural Earth");
+  map.fitBounds([[-55, -170], [72, 178]]);
+  // Beneath the tiles, so that a map with no connection still has its outlines.
+  map.createPane("outlines").style.zIndex = 150;
+  const renderer = L.canvas({ pane: "outlines" });
+  const outlines = JSON.parse(byId("outlines").textContent);
+  const styles = {
+    countries: { color: "#9aa5b1", weight: 0.8, fillColor: "#fbfaf7", fillOpacity: 1 },
+    states: { color: "#c5ccd4", weight: 0.5, fill: false },
+  };
+  for (const [layer, style] of Object.entries(styles)) {
+    for (const shape of outlines[layer]) {
+      const rings = shape.map((steps) => decodeRing(steps, outlines.unit));
+      L.polygon(rings, { ...style, renderer, interactive: false }).addTo(map);
+    }
+  }
+  if (hasTiles) {
+    const attribution = "© OpenStreetMap contributors";
+    L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png", { attribution }).addTo(map);
+  }
+  L.control.scale({ imperial: false }).addTo(map);
+  return map;
+}
+
+function placeMarker(place, radius, colour) {
+  const style = { radius, color: colour, weight: 1, fillOpacity: 0.35 };
+  // Leaflet would read a string as HTML.
+  const label = () => element("span", {}, `${place.name} (${placeDetails(place)})`);
+  return L.circleMarker([place.lat, place.lon], style).bindTooltip(label);
+}
+
+function showPlaces(map, places) {
+  if (!places.length) return;
+  const bounds = L.latLngBounds(places.map((place) => [place.lat, place.lon]));
+  // One point would fill the map with no outline in sight; a city's own places need the zoom.
+  const maxZoom = places.length > 1 ? 15 : 5;
+  map.fitBounds(bounds.pad(0.05), { maxZoom, padding: [30, 30], animate: false });
+}

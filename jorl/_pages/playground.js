@@ -1,0 +1,95 @@
+"use strict";
+
+const ALTERNATIVES = 4;
+
+const map = createMap();
+const markers = L.layerGroup().addTo(map);
+let latestQuestion = 0;
+
+async function post(path, body) {
+  const reply = await fetch(path, { method: "POST", body });
+  if (!reply.ok) throw new Error((await reply.json()).error);
+  return reply;
+}
+
+const ask = async (path, fields) => (await post(path, JSON.stringify(fields))).json();
+
+async function linkPost(event) {
+  event.preventDefault();
+  const question = ++latestQuestion;
+  const text = byId("text").value;
+  try {
+    const [result, { explanation }] = await Promise.all([
+      ask("link", { text, alternatives: ALTERNATIVES }),
+      ask("explain", { text }),
+    ]);
+    if (question === latestQuestion) showResult(result, explanation);
+  } catch (error) {
+    byId("answer").replaceChildren();
+    markers.clearLayers();
+    byId("problem").textContent = error.message;
+  }
+}
+
+function showResult({ text, mentions }, explanation) {
+  const characters = Array.from(text); // offsets count code points
+  const between = (from, to) => characters.slice(from, to).join("");
+  const pieces = mentions.flatMap((mention, at) => [
+    between(mentions[at - 1]?.end ?? 0, mention.start),
+    element("mark", { className: mention.link ? "" : "unlinked" }, mention.text),
+  ]);
+  const items = mentions.length ? mentions.map(mentionItem) : [element("li", {}, "No place found.")];
+  byId("problem").textContent = "";
+  byId("answer").replaceChildren(
+    element("p", { className: "post", dir: "auto" }, ...pieces, between(mentions.at(-1)?.end ?? 0)),
+    element("ul", { className: "posts" }, ...items),
+    element("details", {}, element("summary", {}, "Why"), element("pre", {}, explanation)),
+  );
+  markers.clearLayers();
+  const places = mentions.map((mention) => mention.link).filter(Boolean);
+  const others = mentions.flatMap((mention) => mention.alternatives ?? []);
+  others.forEach(({ link }) => placeMarker(link, 4, "#566270").addTo(markers));
+  places.forEach((place) => placeMarker(place, 10, ACCENT).addTo(markers));
+  showPlaces(map, places);
+}
+
+function mentionItem(mention) {
+  const describe = ({ link, confidence }) =>
+    `${link ? `${link.name} (${placeDetails(link)})` : "no row in the gazetteer"}, ${confidence}`;
+  const others = (mention.alternatives ?? []).map((other) =>
+    element("div", { className: "quiet" }, `or ${describe(other)}`),
+  );
+  return element("li", {}, element("b", {}, mention.text), `: ${describe(mention)}`, ...others);
+}
+
+async function showReport(file) {
+  if (!file) return;
+  byId("status").textContent = `Linking ${file.name}…`;
+  byId("download").hidden = byId("result").hidden = true;
+  const query = new URLSearchParams({ name: file.name, text_field: byId("text-field").value });
+  try {
+    const page = await (await post(`report?${query}`, file)).blob();
+    URL.revokeObjectURL(byId("download").href);
+    byId("download").hidden = byId("result").hidden = false;
+    byId("download").href = byId("result").src = URL.createObjectURL(page);
+    byId("status").textContent = `Linked ${file.name}.`;
+  } catch (error) {
+    byId("status").textContent = error.message;
+  }
+  byId("drop").scrollIntoView();
+}
+
+byId("ask").addEventListener("submit", linkPost);
+byId("text").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) linkPost(event);
+});
+for (const id of ["file", "text-field"]) {
+  byId(id).addEventListener("change", () => showReport(byId("file").files[0]));
+}
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  byId("file").files = event.dataTransfer.files;
+  showReport(byId("file").files[0]);
+});

@@ -1,0 +1,110 @@
+"""Which column of a table, or key of an object, holds each field of a post."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from jorl._errors import PostError
+from jorl._posts.post import Point, checked_point
+from jorl._posts.tables import column_key
+
+# Of those that a record has, the first counts.
+_USUAL = {
+    "text": "full_text text",
+    "id": "id_str id tweet_id post_id status_id message_id uri",
+    "author": "author author_id username user_name screen_name user user_id handle",
+    "time": "created_at createdat timestamp datetime posted_at time date",
+    "date": "date",
+    "lat": "lat latitude",
+    "lon": "lon lng long longitude",
+    **{name: name for name in ("near", "context", "display_names")},
+}
+# One of these is the text if it is the only one.
+_LIKELY_TEXT = re.compile(
+    r"(tweet|post|toot|message|(raw_?)?content|body|comment|caption)s?|\w+_(text|content)|\w+text"
+)
+_CLOCK = re.compile(r"\d\d?:\d\d|$")
+
+
+@dataclass(frozen=True)
+class NamedFields:
+    """The user's own choice of columns. In JSON, a.b is the key b inside the key a."""
+
+    text: str | None = None
+    id: str | None = None
+
+
+USUAL_FIELDS = NamedFields()
+
+
+@lru_cache(256)
+def match_columns(header: tuple[str, ...], named: NamedFields) -> dict[str, str]:
+    """The header's own spelling of each field's column."""
+    keys = list(map(column_key, header))
+    matched = {
+        field: header[keys.index(key)]
+        for field, usual in _USUAL.items()
+        if (key := next((key for key in usual.split() if key in keys), None))
+    }
+    for field, name in (("text", named.text), ("id", named.id)):
+        if name is not None:
+            if name not in header and column_key(name) not in keys:
+                raise PostError(f"there is no field {name!r} among {_listed(header)}")
+            matched[field] = name if name in header else header[keys.index(column_key(name))]
+    if named.text is None or header.count(matched["text"]) > 1:
+        texts = text_columns(header, matched.get("text"))
+        if len(texts) != 1:
+            problem = (
+                f"{_listed(texts)} could each be" if texts else f"none of {_listed(header)} is"
+            )
+            raise PostError(f"{problem} the post's text; name one field with --text-field")
+        matched["text"] = texts[0]
+    return matched
+
+
+def text_columns(header: tuple[str, ...], known: str | None = None) -> tuple[str, ...]:
+    if known:
+        return tuple(x for x in header if column_key(x) == column_key(known))
+    keys = {x: column_key(x) for x in header}
+    return tuple(x for x in header if keys[x] == "text" or _is_likely_text(keys[x]))
+
+
+def post_fields(record: Mapping[str, Any], named: NamedFields) -> dict[str, Any]:
+    """The record under the names that `post_from_fields` reads. Empty cells count as absent."""
+    for path in (named.text, named.id):
+        if path and "." in path and path not in record and (value := dig(record, path)) is not None:
+            record = {**record, path: value}
+    matched = match_columns(tuple(record), named)
+    fields = {x: record[name] for x, name in matched.items() if x == "text" or record[name] != ""}
+    if "date" in fields and _CLOCK.match(clock := str(fields.get("time", ""))):
+        fields["time"] = f"{fields['date']} {clock}"
+    if "lat" in fields or "lon" in fields:
+        fields["near"] = fields.get("near") or _point(fields.get("lat"), fields.get("lon"))
+    return fields
+
+
+def dig(value: Any, path: str) -> Any:
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
+def _is_likely_text(key: str) -> bool:
+    return key != "context" and _LIKELY_TEXT.fullmatch(key) is not None
+
+
+def _point(lat: object, lon: object) -> Point | None:
+    """Exports write no position as NA, null or 0,0."""
+    written = [str(x).replace(",", ".").replace("−", "-") for x in (lat, lon)]
+    if not any(digit in "123456789" for number in written for digit in number):
+        return None
+    try:
+        return checked_point(written)
+    except PostError:
+        raise PostError("the latitude and longitude are not a point on the globe") from None
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return ", ".join(repr(name[:30]) for name in names[:12]) + ", …" * (len(names) > 12) or "{}"

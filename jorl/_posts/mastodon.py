@@ -1,0 +1,37 @@
+"""Mastodon's statuses, from its API or an account's outbox. Their content is HTML."""
+
+import re
+from html import unescape
+from typing import Any
+
+from jorl._posts.columns import dig
+from jorl._posts.post import NoPost
+
+KEYS = frozenset(("account", "actor"))
+
+# Servers write the content themselves, with "<" escaped wherever it opens no tag.
+_BREAK = re.compile(r"<br\b[^<>]*>|</(li|blockquote|h\d)>", re.IGNORECASE)
+_PARAGRAPH_END = re.compile(r"</p>\s*", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
+
+
+def mastodon_fields(record: dict[str, Any]) -> dict[str, Any] | NoPost | None:
+    """None if the record is not Mastodon's."""
+    match record:
+        case {"account": dict(account), "content": str(content)}:
+            boosted = dig(record, "reblog.content")
+            text = _plain(boosted if isinstance(boosted, str) else content)
+            author, time = account.get("acct") or account.get("id"), record.get("created_at")
+        case {"actor": author, "object": {"content": str(content)} as record}:
+            text, time = _plain(content), record.get("published")
+        case {"account": dict(), "type": str()} | {"actor": _, "object": _}:
+            return NoPost("notifications and other activities")
+        case _:
+            return None
+    return {"text": text, "id": record.get("id"), "author": author, "time": time}
+
+
+def _plain(content: str) -> str:
+    """Tags leave no gap, so #<span>tag</span> stays one hashtag."""
+    lines = _BREAK.sub("\n", _PARAGRAPH_END.sub("\n\n", content))
+    return unescape(_TAG.sub("", lines)).strip()

@@ -1,0 +1,42 @@
+"""A post's time, in ISO 8601 and UTC wherever its spelling leaves no doubt."""
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+_MAX_LENGTH = 64
+# Seconds since 1970, or thousandths or millionths of them, from 2001 on.
+_EPOCH = re.compile(r"(\d{10})(\d{3}|\d{6}|\.\d+)?", re.ASCII)
+_YEAR_FIRST = re.compile(r"^(\d{4})/(\d\d)/")
+
+
+def standard_time(value: object) -> str | None:
+    """A time such as 01/02/2024, whose month could be either number, stays as it is written."""
+    if not isinstance(value, str | int | float | datetime):
+        return None
+    written = str(value).strip()
+    time = parse_time(written)
+    return f"{time.isoformat(timespec='seconds')[:19]}Z" if time else written or None
+
+
+def parse_time(written: str | None) -> datetime | None:
+    """One with no zone is taken for UTC."""
+    if not written or len(written) > _MAX_LENGTH:
+        return None
+    try:
+        if epoch := _EPOCH.fullmatch(written):
+            return datetime.fromtimestamp(int(epoch[1]), UTC)
+        if written[:4].isdigit():
+            time = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", written).removesuffix(" UTC"))
+        else:
+            time = parsedate_to_datetime(_as_in_mail(written))
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _as_in_mail(written: str) -> str:
+    match written.split():
+        case [_, month, day, clock, zone, year] if ":" in clock:  # X v1.1
+            return f"{day} {month} {year} {clock} {zone}"
+    return written

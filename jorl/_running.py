@@ -1,0 +1,70 @@
+"""Posts in, one output out: what the command and the page's file drop both do."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from jorl._errors import JorlError
+from jorl._output.formats import Writer
+from jorl._posts.lines import BadLine
+from jorl._posts.post import FilePost, NoPost
+from jorl._posts.readers import Item
+from jorl._results import Result
+
+Link = Callable[[FilePost], Result[Any]]
+Mapper = Callable[[Iterable[FilePost]], Iterator[tuple[int, Any]]]
+
+
+@dataclass
+class Run:
+    report: Callable[[BadLine], object]
+    posts: int = 0
+    mentions: int = 0
+    named: int = 0  # the posts with a mention
+    bad_lines: int = 0
+    others: Counter[str] = field(default_factory=Counter)
+
+    def sift(self, items: Iterable[Item]) -> Iterator[FilePost]:
+        """It fails if there was nothing but bad lines, so that no output is replaced."""
+        for item in items:
+            if isinstance(item, FilePost):
+                self.posts += 1
+                yield item
+            elif isinstance(item, NoPost):
+                self.others[item.kind] += 1
+            else:
+                self.bad_lines += 1
+                self.report(item)
+        if self.bad_lines and not self.posts:
+            raise JorlError("No post could be read.")
+
+    def count(self, encoded: Iterable[tuple[int, Any]]) -> Iterator[Any]:
+        for mentions, piece in encoded:
+            self.mentions += mentions
+            self.named += mentions > 0
+            yield piece
+
+    def left_out(self) -> list[str]:
+        lines = [
+            f"Records that are not posts: {count:,} ({kind})"
+            for kind, count in self.others.most_common()
+        ]
+        return lines + [f"Records that could not be read: {self.bad_lines:,}"] * (
+            self.bad_lines > 0
+        )
+
+
+def encoding(link: Link, writer: Writer, jobs: int = 1) -> AbstractContextManager[Mapper]:
+    """Gives a function from posts to each one's number of mentions and its part of the output."""
+
+    def encode(post: FilePost) -> tuple[int, Any]:
+        result = link(post)
+        return len(result.mentions), writer.encode(post, result)
+
+    if jobs == 1:
+        return nullcontext(lambda posts: map(encode, posts))
+    from jorl._jobs import worker_pool
+
+    return worker_pool(encode, jobs)

@@ -1,0 +1,76 @@
+"""Work on several processes, and runs that are cut short."""
+
+import gzip
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, jorl
+
+POSTS = "".join(f"post {at}: snow in Oslo, fog in Lima\n" for at in range(8000))
+
+
+def start(*arguments, **streams):
+    command = [sys.executable, "-m", "jorl", "link", *map(str, arguments)]
+    return subprocess.Popen(
+        command, stderr=subprocess.PIPE, cwd=ROOT, start_new_session=True, **streams
+    )
+
+
+@pytest.mark.parametrize("format_", ["jsonl", "csv", "html"])
+def test_jobs_give_the_same_output(format_):
+    one, three = (
+        jorl("link", "--format", format_, "--jobs", x, stdin=POSTS).stdout for x in (1, 3)
+    )
+    assert "Oslo" in one and one.splitlines() == three.splitlines()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_leaves_the_earlier_output_and_nothing_else(tmp_path, jobs, stop):
+    (output := tmp_path / "out.jsonl").write_text("earlier")
+    with start("-o", output, "--jobs", jobs, stdin=subprocess.PIPE) as run:
+        run.stdin.write(POSTS.encode())  # more than a pipe holds, so the work has begun
+        run.stdin.flush()
+        os.killpg(run.pid, stop)
+        assert (run.stderr.read(), run.wait()) == (b"", 128 + stop)
+    assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "earlier")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_closed_pipe_ends_quietly(tmp_path, jobs):
+    (tmp_path / "posts.txt").write_text(POSTS)
+    with start(tmp_path / "posts.txt", "--jobs", jobs, stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+        run.stdout.close()
+        assert run.stderr.read() == b""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a device that is full")
+@pytest.mark.parametrize("format_", ["jsonl", "csv", "html"])
+def test_a_full_disk_is_one_line(format_):
+    done = jorl("link", "--text", "in Oslo", "--format", format_, "-o", "/dev/full")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "No space" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "content", [gzip.compress(POSTS.encode())[:-50], b'{"words": "x"}\n'], ids=["cut", "bad"]
+)
+@pytest.mark.parametrize("ending", ["jsonl", "csv", "geojson", "html"])
+def test_a_failed_run_replaces_no_output(tmp_path, content, ending):
+    (tmp_path / "in").write_bytes(content)
+    (output := tmp_path / f"out.{ending}").write_text("earlier")
+    assert (jorl("link", tmp_path / "in", "-o", output).returncode, output.read_text()) == (
+        2,
+        "earlier",
+    )
+
+
+def test_linking_places_imports_nothing_slow():
+    script = "import sys, jorl._cli.app; jorl.Linker.load().link('x'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split()
+    assert not {"numpy", "boto3", "jinja2", "rich", "pycrfsuite"} & set(modules)

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.test_report import MARKUP
+from tests.support import serving
+
+pytestmark = pytest.mark.programs
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serving() as address:
+        yield address
+
+
+def test_a_post_by_keyboard_on_a_narrow_screen(page, address):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(address)
+    page.keyboard.press("Tab")
+    page.keyboard.insert_text(f"🌧 {MARKUP} roads closed in Portland")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#answer mark")).to_have_text(["Portland"])
+    expect(page.locator("#answer .post")).to_contain_text(MARKUP)
+    expect(page.locator("#answer li")).to_contain_text("or Portland (city, US)")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text('"Portland" is a place')).to_be_visible()
+    assert page.evaluate("markers.getLayers().length") > 1
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("img")).to_have_count(0)
+
+
+def drop(page, content):
+    page.evaluate(
+        """content => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([content], "export.csv"));
+          document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        content,
+    )
+
+
+def test_a_dropped_file_gives_the_report(page, address, trouble):
+    page.goto(address)
+    drop(page, "key,words\n1,flooding in Nepal\n")
+    expect(page.locator("#status")).to_contain_text("none of 'key', 'words' is the post's text")
+    assert "400" in trouble.pop()
+    page.locator("#text-field").fill("words")
+    page.locator("#text-field").press("Enter")
+    report = page.frame_locator("#result")
+    report.get_by_role("button", name="Nepal").click()
+    expect(report.locator("#posts p")).to_have_text(["flooding in Nepal"])
+    expect(page.locator("#download")).to_be_visible()
