@@ -1,16 +1,23 @@
-"""Finds the places named in short posts and links them to a gazetteer.
+"""Finds the places named in short posts and links them to a gazetteer; other names, to Wikipedia.
 
 The names below are the public interface; modules that start with an underscore may change.
 """
 
-from jorl._errors import BundleError, GazetteerError, JorlError, PostError
+from typing import TYPE_CHECKING
+
+from jorl._errors import BundleError, GazetteerError, JorlError, PostError, StoreError
 from jorl._linker import Linker
 from jorl._posts.post import Post
-from jorl._results import Alternative, Link, Mention, Result
+from jorl._results import Alternative, Article, Link, Mention, Result
+
+if TYPE_CHECKING:
+    from jorl._entities.linker import EntityLinker
 
 __all__ = [
     "Alternative",
+    "Article",
     "BundleError",
+    "EntityLinker",
     "GazetteerError",
     "JorlError",
     "Link",
@@ -19,4 +26,15 @@ __all__ = [
     "Post",
     "PostError",
     "Result",
+    "StoreError",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """Entities need numpy, which linking places starts without."""
+        if name != "EntityLinker":
+            raise AttributeError(f"module 'jorl' has no attribute {name!r}")
+        from jorl._entities.linker import EntityLinker
+
+        return EntityLinker

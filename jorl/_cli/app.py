@@ -2,31 +2,37 @@
 
 import io
 import os
+import signal
 import sys
 import warnings
 from typing import Annotated
 
 import typer
 
+from jorl._cli import gazetteer, kb
+from jorl._cli.entities import entities
 from jorl._cli.evaluate import evaluate
 from jorl._cli.explain import explain
-from jorl._cli.gazetteer import build
 from jorl._cli.link import link
 from jorl._cli.problems import FAILED
 from jorl._cli.progress import note
+from jorl._cli.publish import publish
+from jorl._cli.serve import serve
 from jorl._cli.several import SeveralValues
 from jorl._cli.train import train
 from jorl._errors import JorlError
 from jorl._files import reason
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (link, explain, evaluate, train):
+for command in (link, entities, explain, evaluate, train, serve, publish):
     app.command(cls=SeveralValues)(command)
-gazetteers = typer.Typer(
-    help="Make gazetteers from your own lists of places.", no_args_is_help=True
-)
-gazetteers.command()(build)
-app.add_typer(gazetteers, name="gazetteer")
+for name, build, help_ in (
+    ("gazetteer", gazetteer.build, "Make gazetteers from your own lists of places."),
+    ("kb", kb.build, "Make knowledge bases from Wikipedia."),
+):
+    group = typer.Typer(help=help_, no_args_is_help=True)
+    group.command()(build)
+    app.add_typer(group, name=name)
 
 
 def _print_version(asked: bool) -> None:
@@ -43,10 +49,12 @@ def _jorl(
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Find the places named in short posts and link them to coordinates."""
+    """Link the places in short posts to coordinates, and other names to Wikipedia."""
 
 
 def main() -> None:
+    # As an exception, so that half-written files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: note(f"jorl: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

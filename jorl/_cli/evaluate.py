@@ -1,49 +1,71 @@
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from jorl._cli import options
 from jorl._cli.labels import read_labels
-from jorl._cli.options import (
-    GazetteerOption,
-    MinConfidenceOption,
-    ModelOption,
-    NearOption,
-    PlaceTypesOption,
-)
 from jorl._cli.problems import Problems
 from jorl._cli.progress import counting
+from jorl._entities.choices import DEFAULT_METHOD
+from jorl._errors import JorlError
 from jorl._linker import Linker
 from jorl._loading import load_model
 from jorl._model.evaluation import Scores
 from jorl._model.mistakes import Mistake, listing, mistakes
+from jorl._posts.labeled_files import ANY_TYPE
 from jorl._posts.post import checked_point
+from jorl._results import Result
+
+# What links a post, and what finds the inventory's matches in a text.
+System = tuple[Callable[..., Result[Any]], Callable[[str], list[tuple[int, int]]]]
 
 
 def evaluate(
     gold: Annotated[
         Path, typer.Argument(help="Labeled posts, in a format that `jorl train` reads.")
     ],
-    model: ModelOption = None,
-    gazetteer: GazetteerOption = None,
-    near: NearOption = None,
-    min_confidence: MinConfidenceOption = 0.0,
-    place_types: PlaceTypesOption = None,
+    model: options.Model = None,
+    gazetteer: options.Gazetteers = None,
+    near: options.Near = None,
+    min_confidence: options.MinConfidence = 0.0,
+    kb: options.KnowledgeBase = None,
+    method: options.EntityMethod = DEFAULT_METHOD,
+    place_types: options.PlaceTypes = None,
     errors: Annotated[
         bool, typer.Option("--errors", help="List the errors by kind, before the scores.")
     ] = False,
 ) -> None:
-    """Print the precision, recall and F1 of recognition, linking, NIL and NPOI."""
-    point, problems, scores = checked_point(near), Problems(), Scores()
-    loaded, posts = load_model(model, gazetteer or ()), read_labels([gold], place_types, problems)
-    linker, matches = Linker(loaded), loaded.decoder().inventory_matches
+    """Print the precision, recall and F1 of recognition, linking, NIL and NPOI.
+
+    With --kb it scores entities, whose labels have Wikipedia titles as ids.
+    """
+    if kb and (model or gazetteer or near):
+        raise JorlError("--kb scores entities; leave out --model, --gazetteer and --near.")
+    problems, scores = Problems(), Scores()
+    link, matches = _entities(kb, method) if kb else _places(model, gazetteer or [], near)
+    posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), problems)
     found: list[Mistake] = []
     with counting("Scoring", len(posts)) as advance:
         for post in posts:
-            result = linker.link(post.unlabeled(), near=point, min_confidence=min_confidence)
-            scores.add(post, result.mentions, matches(post.text))
-            found += mistakes(post, result.mentions) if errors else ()
+            mentions = link(post.unlabeled(), min_confidence=min_confidence).mentions
+            scores.add(post, mentions, matches(post.text))
+            found += mistakes(post, mentions) if errors else ()
             advance()
-    print(*listing(found), json.dumps(scores.to_dict()), sep="\n", flush=True)
+    figures = {task: x for task, x in scores.to_dict().items() if not (kb and task == "npoi")}
+    print(*listing(found), json.dumps(figures), sep="\n", flush=True)
     problems.exit_if_any()
+
+
+def _places(model: str | None, gazetteers: list[str], near: str | None) -> System:
+    point, loaded = checked_point(near), load_model(model, gazetteers)
+    return partial(Linker(loaded).link, near=point), loaded.decoder().inventory_matches
+
+
+def _entities(kb: str, method: str) -> System:
+    from jorl._entities.linker import EntityLinker  # it brings in numpy
+
+    return partial(EntityLinker.load(kb).link, method=method), lambda _: []

@@ -1,56 +1,48 @@
 """The files of posts named on a command line, checked before any work starts."""
 
-import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from io import BufferedReader, FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 from jorl._errors import JorlError
-from jorl._files import open_bytes, reason
-from jorl._posts.lines import BadLine
-from jorl._posts.post import Post
-from jorl._posts.readers import check_readable_format, read_posts
+from jorl._files import PEEK_BYTES, bytes_read, open_bytes, reading, reason, unpacked
+from jorl._posts.columns import USUAL_FIELDS, NamedFields
+from jorl._posts.readers import Item, read_posts
 
 STANDARD_INPUT = "-"
 
 
 class Inputs:
-    def __init__(self, names: list[str]) -> None:
-        self._names = names
+    def __init__(self, names: list[str], named: NamedFields = USUAL_FIELDS) -> None:
+        self._names, self._named = names, named
         self._sizes = [_size(name) for name in names]
         self._finished_bytes = 0
-        self._stream: BinaryIO | None = None
+        self._stream: BufferedReader | None = None
         # In bytes on disk; None if one is a pipe.
         self.size = None if None in self._sizes else sum(filter(None, self._sizes))
 
-    def posts(self) -> Iterator[Post | BadLine]:
+    def posts(self) -> Iterator[Item]:
         for name, size in zip(self._names, self._sizes, strict=True):
-            if name == STANDARD_INPUT:
-                yield from read_posts(sys.stdin.buffer, "standard input")
-                continue
-            try:
-                self._stream = open_bytes(Path(name))
-            except OSError as error:
-                raise JorlError(f"Cannot read {name}: {reason(error)}.") from None
-            with self._stream:
-                yield from read_posts(self._stream, name)
+            source = "standard input" if name == STANDARD_INPUT else name
+            with reading(source), _opened(name) as self._stream:
+                yield from read_posts(self._stream, source, self._named)
             self._finished_bytes += size or 0
 
     def position(self) -> int:
-        # The descriptor's own offset counts compressed bytes, as the sizes do.
-        with suppress(OSError, ValueError):
-            if self._stream:
-                return self._finished_bytes + os.lseek(self._stream.fileno(), 0, os.SEEK_CUR)
-        return self._finished_bytes
+        return self._finished_bytes + bytes_read(self._stream)
+
+
+def _opened(name: str) -> BufferedReader:
+    if name == STANDARD_INPUT:
+        return unpacked(BufferedReader(FileIO(sys.stdin.fileno(), closefd=False), PEEK_BYTES))
+    return open_bytes(Path(name))
 
 
 def _size(name: str) -> int | None:
     if name == STANDARD_INPUT:
         return None
-    check_readable_format(name)
     try:
         status = Path(name).stat()
     except OSError as error:

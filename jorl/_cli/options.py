@@ -5,11 +5,21 @@ from typing import Annotated
 
 import typer
 
-ModelOption = Annotated[
-    Path | None,
-    typer.Option("--model", metavar="FILE", help="A model from `jorl train`, for the default one."),
+from jorl._entities.choices import Method
+from jorl._output.formats import Format
+
+INPUT, OUTPUT = "Input", "Output"
+_MOST_JOBS = 256
+
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="FILE",
+        help="A model from `jorl train`, or s3://BUCKET for the one published there.",
+    ),
 ]
-GazetteerOption = Annotated[
+Gazetteers = Annotated[
     list[str] | None,
     typer.Option(
         "--gazetteer",
@@ -18,13 +28,74 @@ GazetteerOption = Annotated[
         "for the built-in one. Repeat it to use several; an earlier one's names come first.",
     ),
 ]
-NearOption = Annotated[
+KnowledgeBase = Annotated[
+    str | None,
+    typer.Option(
+        "--kb",
+        metavar="FILE",
+        help="A knowledge base from `jorl kb build`, or s3://BUCKET for the one published there.",
+    ),
+]
+EntityMethod = Annotated[
+    Method, typer.Option(case_sensitive=False, help="How to choose between a name's articles.")
+]
+Near = Annotated[
     str | None, typer.Option(metavar="LAT,LON", help="Favour places close to this point.")
 ]
-PlaceTypesOption = Annotated[
+PlaceTypes = Annotated[
     str | None,
     typer.Option(metavar="TYPE,...", help="The types of label that are places, such as LOC,GPE."),
 ]
-MinConfidenceOption = Annotated[
+MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, help="Leave out mentions that are less certain.")
+]
+Alternatives = Annotated[
+    int, typer.Option(min=0, help="List up to this many other links for each mention.")
+]
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE]...",
+        help="Exports of X, Bluesky or Mastodon, JSON, CSV, TSV, or text with one post a line; "
+        "also gzipped. `-` is standard input.",
+    ),
+]
+Text = Annotated[str | None, typer.Option(help="Link this one post.", rich_help_panel=INPUT)]
+TextField = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The column or key with the text; a.b is a key inside another.",
+        rich_help_panel=INPUT,
+    ),
+]
+IdField = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column or key with the id.", rich_help_panel=INPUT),
+]
+AuthorContext = Annotated[
+    bool,
+    typer.Option(
+        "--author-context",
+        help="Let the five posts of its author that are nearest in time settle a post's links.",
+        rich_help_panel=INPUT,
+    ),
+]
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        help="By default as the output's name ends, text on a terminal, and else jsonl.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write to this file.", rich_help_panel=OUTPUT
+    ),
+]
+Jobs = Annotated[
+    int, typer.Option(min=1, max=_MOST_JOBS, help="Processes to link with. The output is the same.")
 ]

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from jorl._cli import options
 from jorl._cli.inputs import Inputs
-from jorl._cli.labels import read_labels, with_known_links
-from jorl._cli.options import GazetteerOption, PlaceTypesOption
+from jorl._cli.labels import read_labels
 from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._cli.progress import counting, note
@@ -16,7 +16,9 @@ from jorl._loading import load_model
 from jorl._model.confidence import Calibration
 from jorl._model.evaluation import Scores
 from jorl._model.model import SparseWeights
+from jorl._posts.columns import NamedFields
 from jorl._posts.labeled import Label, LabeledPost
+from jorl._posts.post import Post
 
 _MOST_SHARDS = 256
 _LISTED_LABELS = 20
@@ -49,7 +51,7 @@ def train(
             "a fifth of the labeled posts do.",
         ),
     ] = None,
-    gazetteer: GazetteerOption = None,
+    gazetteer: options.Gazetteers = None,
     method: Annotated[
         Method | None,
         typer.Option(
@@ -57,7 +59,7 @@ def train(
         ),
     ] = None,
     model: Annotated[
-        Path | None,
+        str | None,
         typer.Option(metavar="FILE", help="Start from this model, not the default one."),
     ] = None,
     from_scratch: Annotated[
@@ -71,12 +73,14 @@ def train(
     unlabeled_weight: Annotated[
         float, typer.Option(min=0, max=1e6, help="How much unlabeled posts count: the paper's λ.")
     ] = 0.01,
-    place_types: PlaceTypesOption = None,
+    text_field: options.TextField = None,
+    place_types: options.PlaceTypes = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
 ) -> None:
     """Adapt a model to your own posts."""
     # These bring in numpy, which `jorl link` does without.
     from jorl._training.fitting import Fitting, hold_back
+    from jorl._training.known_links import with_known_links
     from jorl._training.reach import out_of_reach
     from jorl._training.scoring import score_model
     from jorl._training.steps import Options
@@ -87,27 +91,30 @@ def train(
     if shards > 1 and method == Method.PIPELINE:
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
     check_output(output, [*labeled, dev, *(unlabeled or ()), *(gazetteer or ())])
-    problems, raw = Problems(), Inputs((unlabeled or []) if method == Method.MULTIVIEW else [])
+    problems = Problems()
+    raw = Inputs((unlabeled or []) if method == Method.MULTIVIEW else [], NamedFields(text_field))
     start = load_model(model, gazetteer or ())
-    posts = with_known_links(read_labels(labeled, place_types, problems), start.gazetteer, problems)
+    posts = with_known_links(
+        read_labels(labeled, place_types, problems), start.gazetteer, problems.report
+    )
     if not any(not label.ignore for post in posts for label in post.labels):
         raise JorlError("The labeled posts name no place, so there is nothing to learn.")
     if dev:
         taught = posts
         held_back = with_known_links(
-            read_labels([dev], place_types, problems), start.gazetteer, problems
+            read_labels([dev], place_types, problems), start.gazetteer, problems.report
         )
     else:
         taught, held_back = hold_back(posts, seed)
     note(f"Before: {_summary(score_model(start, held_back))}")
     if from_scratch or start.pipeline:
         start = replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
-    options = Options(
+    settings = Options(
         method == Method.MULTIVIEW, shards, epochs, seed=seed, unlabeled_weight=unlabeled_weight
     )
     with counting("Training", None) as advance:
-        others = list(problems.sift(raw.posts()))
-        fitting = Fitting(start, options, method == Method.PIPELINE, others, advance)
+        others = [x for x in problems.sift(raw.posts()) if isinstance(x, Post)]
+        fitting = Fitting(start, settings, method == Method.PIPELINE, others, advance)
         fitted = fitting.fit(taught, held_back)
         trained = fitted.model if dev else fitting.refit(fitted, posts)
     note(

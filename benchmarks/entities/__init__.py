@@ -1,0 +1,1 @@
+"""Builds, tunes and measures the linking of entities."""

@@ -1,0 +1,73 @@
+"""Writes jorl/_data/entities.toml: `python -m benchmarks.entities.tuning DATA KB`.
+
+It also prints the cross-validated scores on the train set, for which it fits once for each fold.
+"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import typer
+
+from benchmarks.entities.fitting import Example, fit, general_examples, score
+from benchmarks.entities.recognisers import corpus, train_recognisers, tweets_of
+from benchmarks.recipe.corpora import labeled
+from jorl._entities.annotator import Annotator
+from jorl._entities.base import KnowledgeBase
+from jorl._entities.choices import Method
+from jorl._entities.methods import Mixing
+from jorl._entities.recognisers import DEFAULT_RECOGNISERS
+from jorl._entities.spotting import SPAN_SIGNS
+from jorl._entities.weights import LINK_SIGNS, Weights
+from jorl._model.evaluation import Scores
+from jorl._posts.labeled import LabeledPost
+
+_FOLDS = 4
+_HELD_BACK_BLOCK, _BLOCKS = 50, 4
+_START = Weights((), (), 0.3, 0.25, Mixing(0.5, 0.3, 0.9, 0.9, 0.5, 10))
+
+
+def _general(data: Path, base: KnowledgeBase, seed: int) -> list[Example]:
+    """Spans of everyday tweets, as found by CRFs that were not trained on them."""
+    seen: list[LabeledPost] = []
+    unseen: list[LabeledPost] = []
+    for at, post in enumerate(tweets_of(data)):
+        (seen if at // _HELD_BACK_BLOCK % _BLOCKS else unseen).append(post)
+    recognisers = train_recognisers(seen, corpus(data, "wikigold.train"), seed)
+    return general_examples(Annotator(base, recognisers, _START), unseen)
+
+
+def cross_validate(base: KnowledgeBase, posts: list[LabeledPost], general: list[Example]) -> None:
+    """Folds are runs of the file, which is in order of topic."""
+    scores = {method: Scores() for method in Method}
+    for fold in range(_FOLDS):
+        start, stop = (len(posts) * x // _FOLDS for x in (fold, fold + 1))
+        weights = fit(Annotator(base, weights=_START), posts[:start] + posts[stop:], general)
+        for method in Method:
+            score(Annotator(base, weights=weights), posts[start:stop], method, scores[method])
+    for method, x in scores.items():
+        print(f"{method:6} recognition {x.recognition.f1:.3f}  linking {x.linking.to_dict()}")
+
+
+def write(weights: Weights) -> None:
+    fields = asdict(weights)
+    for table, names in (("span", SPAN_SIGNS), ("link", LINK_SIGNS)):
+        fields[table] = dict(zip(names, fields[table], strict=True))
+    lines = ["# Written by `make recognisers`."]
+    lines += (f"{name} = {x}" for name, x in fields.items() if not isinstance(x, dict))
+    for table in ("span", "link", "mixing"):
+        lines += (f"\n[{table}]", *(f"{name} = {x}" for name, x in fields[table].items()))
+    DEFAULT_RECOGNISERS.with_name("entities.toml").write_text("\n".join(lines) + "\n")
+
+
+def main(data: Path, kb: Path, seed: int = 0) -> None:
+    base, posts = (
+        KnowledgeBase.unpack(kb, str(kb)),
+        labeled(data / "entities/twitterneed.train.jsonl"),
+    )
+    general = _general(data, base, seed)
+    write(fit(Annotator(base, weights=_START), posts, general))
+    cross_validate(base, posts, general)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,78 @@
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jorl._cli import options
+from jorl._cli.linking import Request, link_and_write
+from jorl._entities.choices import DEFAULT_METHOD, Step
+from jorl._errors import JorlError
+from jorl._output.formats import Style
+from jorl._posts.columns import NamedFields
+from jorl._running import Link
+
+_CLEANING = "Cleaning"
+
+
+def entities(
+    files: options.Files = None,
+    text: options.Text = None,
+    kb: options.KnowledgeBase = None,
+    method: options.EntityMethod = DEFAULT_METHOD,
+    min_confidence: options.MinConfidence = 0.0,
+    alternatives: options.Alternatives = 0,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
+    author_context: options.AuthorContext = False,
+    display_names: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A CSV of a handle, then its name.", rich_help_panel=_CLEANING
+        ),
+    ] = None,
+    without: Annotated[
+        list[Step] | None,
+        typer.Option(
+            case_sensitive=False, help="Switch a step off. It repeats.", rich_help_panel=_CLEANING
+        ),
+    ] = None,
+    handles_are_people: Annotated[
+        bool,
+        typer.Option(
+            "--handles-are-people", help="Make each handle a PERSON.", rich_help_panel=_CLEANING
+        ),
+    ] = False,
+    format_: options.OutputFormat = None,
+    output: options.Output = None,
+    jobs: options.Jobs = 1,
+) -> None:
+    """Find the people, organisations, places and things in posts, and link them to Wikipedia."""
+    if kb is None:
+        raise JorlError("Give --kb a file; `jorl kb build DUMP -o FILE` makes one from Wikipedia.")
+
+    def load() -> Link:
+        # These bring in numpy, which `jorl link` does without.
+        from jorl._entities.linker import EntityLinker
+        from jorl._sources.pairs import read_pairs
+
+        pairs = (
+            read_pairs(
+                display_names, ("handle", "username", "screen_name"), ("name", "display_name")
+            )
+            if display_names
+            else []
+        )
+        linker = EntityLinker.load(
+            kb,
+            display_names={handle: name for _, handle, name in pairs},
+            without=without or (),
+            handles_are_people=handles_are_people,
+        )
+        return partial(
+            linker.link, method=method, min_confidence=min_confidence, alternatives=alternatives
+        )
+
+    named = NamedFields(text_field, id_field)
+    request = Request(files or [], text, named, author_context, format_, output, jobs)
+    link_and_write(request, Style(is_entities=True), load, [kb, display_names])

@@ -1,0 +1,82 @@
+"""What `jorl link` and `jorl entities` do around their linkers."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from jorl._cli.inputs import STANDARD_INPUT, Inputs
+from jorl._cli.outputs import check_output
+from jorl._cli.problems import Problems
+from jorl._cli.progress import note, watching
+from jorl._errors import JorlError
+from jorl._files import replacing
+from jorl._output.formats import Format, Style, format_named_by, writer
+from jorl._posts.authors import with_author_context
+from jorl._posts.columns import NamedFields
+from jorl._posts.post import FilePost, post_from_fields
+from jorl._running import Link, Run, encoding
+
+
+@dataclass(frozen=True)
+class Request:
+    files: list[str]
+    text: str | None
+    named: NamedFields
+    author_context: bool
+    format: Format | None
+    output: Path | None
+    jobs: int
+
+
+def link_and_write(
+    request: Request, style: Style, load: Callable[[], Link], also_read: Iterable[Path | str | None]
+) -> None:
+    """`load` is called once the request has proved sound, as it takes a while."""
+    output = None if request.output == Path("-") else request.output
+    on_terminal = output is None and sys.stdout.isatty()
+    format_ = request.format or (
+        format_named_by(output) if output else Format.TEXT if on_terminal else Format.JSONL
+    )
+    inputs, problems = _inputs(request), Problems()
+    if output:
+        check_output(output, [*request.files, *also_read])
+    run = Run(problems.report)
+    posts: Iterable[FilePost] = run.sift(
+        inputs.posts() if request.text is None else [post_from_fields({"text": request.text}, "1")]
+    )
+    if request.author_context:
+        posts = with_author_context(posts)
+    style = replace(
+        style,
+        title=", ".join(Path(name).name for name in request.files[:3] if name != STANDARD_INPUT)
+        or style.title,
+        has_colour=on_terminal and not os.environ.get("NO_COLOR"),
+        is_eager=on_terminal or (output is None and inputs.size is None),
+        left_out=run.left_out,
+    )
+    chosen = writer(format_, style)
+    with (
+        encoding(load(), chosen, request.jobs) as encode,
+        replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
+        watching("Linking", inputs.size, inputs.position, not on_terminal),
+    ):
+        chosen.write(run.count(encode(posts)), stream)
+        stream.flush()
+    if output or run.others:
+        note(f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}.")
+        for line in replace(run, bad_lines=0).left_out():
+            note(f"{line}.")
+    problems.exit_if_any()
+
+
+def _inputs(request: Request) -> Inputs:
+    if request.text is not None:
+        if request.files:
+            raise JorlError("Give either --text or files, not both.")
+        return Inputs([])
+    if not request.files and sys.stdin.isatty():
+        raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
+    return Inputs(request.files or [STANDARD_INPUT], request.named)

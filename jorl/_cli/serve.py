@@ -1,0 +1,40 @@
+from typing import Annotated
+
+import typer
+
+from jorl._bundle import bundle_version
+from jorl._cli import options
+from jorl._cli.progress import note
+from jorl._errors import JorlError
+from jorl._files import reason
+from jorl._linker import Linker
+from jorl._loading import KNOWLEDGE, fetched, load_model
+
+
+def serve(
+    model: options.Model = None,
+    gazetteer: options.Gazetteers = None,
+    kb: options.KnowledgeBase = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+) -> None:
+    """Serve the API, and a page to try it on, to this computer alone."""
+    # These are slow to import, and `jorl link` does without them.
+    from jorl._stack.api import Api
+    from jorl._stack.server import HOST, Site, make_server
+    from jorl._stack.versions import Loaded, entity_linker
+
+    loaded, entities = load_model(model, gazetteer or ()), None
+    places = Loaded(bundle_version(loaded.pack()), Linker(loaded))
+    if kb:
+        source = fetched(kb, KNOWLEDGE)
+        linker = entity_linker(source, kb)
+        entities = Loaded(bundle_version(source), linker)
+    try:
+        server = make_server(
+            Site(Api(lambda: places, lambda: entities), loaded, places.linker), port
+        )
+    except OSError as error:
+        raise JorlError(f"Cannot listen on port {port}: {reason(error)}; try --port.") from None
+    with server:
+        note(f"Serving on http://{HOST}:{server.server_port}/ until Ctrl-C")
+        server.serve_forever()

@@ -1,0 +1,124 @@
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from enum import StrEnum
+from typing import Any, Self, TypeVar
+
+from jorl._entities.annotator import Annotation, Annotator
+from jorl._entities.base import KnowledgeBase
+from jorl._entities.choices import DEFAULT_METHOD, Method, Step
+from jorl._entities.weights import chance
+from jorl._errors import PostError
+from jorl._linking import DECIMALS, as_post, check_options, link_each, result_of
+from jorl._loading import KNOWLEDGE, Source, fetched
+from jorl._posts.post import Post, checked_context, checked_names
+from jorl._results import Alternative, Article, Mention, Result
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class EntityLinker:
+    """Links named entities to Wikipedia. Make one with `EntityLinker.load(kb)`; threads may
+    share it."""
+
+    def __init__(
+        self, annotator: Annotator, display_names: Mapping[str, str] | None = None
+    ) -> None:
+        self._annotator, self._weights = annotator, annotator.weights
+        self._display_names = _by_handle(display_names)
+        self._lock = threading.Lock()
+
+    @classmethod
+    def load(
+        cls,
+        kb: Source,
+        *,
+        display_names: Mapping[str, str] | None = None,
+        without: str | Iterable[str] = (),
+        handles_are_people: bool = False,
+    ) -> Self:
+        """Open a knowledge base written by `jorl kb build`, or one at an s3:// address.
+
+        `display_names` gives the names behind handles, where a post does not. `without` switches
+        off steps of cleaning: "handles", "hashtags", "urls", "slashes", "retweets", "context".
+        `handles_are_people` makes each handle a PERSON.
+        """
+        steps = {_choice(Step, x) for x in ([without] if isinstance(without, str) else without)}
+        base = KnowledgeBase.unpack(fetched(kb, KNOWLEDGE), str(kb))
+        return cls(
+            Annotator(base, without=steps, handles_are_people=handles_are_people),
+            display_names,
+        )
+
+    def link(
+        self,
+        text: str | Post,
+        *,
+        method: str = DEFAULT_METHOD,
+        min_confidence: float = 0.0,
+        alternatives: int = 0,
+    ) -> Result[Article]:
+        """Link one post; raise `PostError` if it is too long.
+
+        `method` is "prior", "local", "graph" or "kore". Mentions under `min_confidence` are left
+        out. Each lists up to `alternatives` other articles.
+        """
+        check_options(min_confidence, alternatives)
+        return self._link(as_post(text), _choice(Method, method), min_confidence, alternatives)
+
+    def link_many(
+        self,
+        posts: Iterable[str | Post | Mapping[str, Any]],
+        *,
+        method: str = DEFAULT_METHOD,
+        min_confidence: float = 0.0,
+        alternatives: int = 0,
+    ) -> Iterator[Result[Article]]:
+        """Link posts lazily, as `Linker.link_many` does. The options are those of `link`."""
+        check_options(min_confidence, alternatives)
+        chosen = _choice(Method, method)
+        return link_each(posts, lambda x: self._link(x, chosen, min_confidence, alternatives))
+
+    def _link(
+        self, post: Post, method: Method, min_confidence: float, alternatives: int
+    ) -> Result[Article]:
+        own_names, text = _by_handle(post.display_names), str.__str__(post.text)
+        context = list(map(str.__str__, checked_context(post.context)))
+        with self._lock:
+            annotations = self._annotator.annotate(
+                text, context, lambda x: own_names.get(x) or self._display_names.get(x), method
+            )
+        mentions = (self._mention(text, x, alternatives) for x in annotations)
+        return result_of(post, (x for x in mentions if x and x.confidence >= min_confidence))
+
+    def _mention(
+        self, text: str, annotation: Annotation, alternatives: int
+    ) -> Mention[Article] | None:
+        """None for a name that only the alias table proposed, and is not sure of."""
+        start, end, (spot, _, type_, is_name), entities, _ = annotation
+        ranked, ceiling = [], is_name
+        for entity in entities[: 1 + alternatives]:
+            signs = self._annotator.link_signs(annotation, entity)
+            ceiling = min(ceiling, is_name * chance(self._weights.link, signs))
+            ranked.append(
+                Alternative(self._annotator.base.article(entity), round(ceiling, DECIMALS))
+            )
+        if ranked and ranked[0].confidence >= self._weights.nil_threshold:
+            link, confidence, others = ranked[0].link, ranked[0].confidence, ranked[1:]
+        elif spot.type:
+            link, confidence, others = None, round(is_name, DECIMALS), ranked[:alternatives]
+        else:
+            return None
+        return Mention(start, end, text[start:end], confidence, link, tuple(others), type_)
+
+
+def _by_handle(names: Mapping[str, str] | None) -> dict[str, str]:
+    return {
+        x.lstrip("@").lower(): str.__str__(name) for x, name in (checked_names(names) or {}).items()
+    }
+
+
+def _choice(choices: type[Choice], name: str) -> Choice:
+    try:
+        return choices(str(name).lower())
+    except ValueError:
+        raise PostError(f"{str(name)[:30]!r} is none of {', '.join(choices)}") from None

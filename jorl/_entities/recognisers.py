@@ -1,0 +1,127 @@
+"""Section 3.2: three CRFs, of which an earlier one overrules a later."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jorl._bundle import MALFORMED, pack_bundle, part_fields, read_bundle
+from jorl._entities.cleaning import MARKUP, Word
+from jorl._entities.features import FeatureMaker
+from jorl._errors import BundleError
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._kernel.core import FeatureTable
+from jorl._model.crf import Crf
+from jorl._model.model import Language
+
+DEFAULT_RECOGNISERS = Path(__file__).parent.parent / "_data" / "recognisers.jorl"
+PRIORITY = TWEETS, EDITED, CASELESS = "tweets", "edited", "caseless"
+
+Span = tuple[int, int]  # its first word, and one past its last
+
+
+@dataclass(frozen=True, repr=False)
+class Recognisers:
+    language: Language
+    places: Gazetteer  # a few known ones, at which hashtags are split
+    gazette: dict[str, str]  # a word's class
+    crfs: dict[str, Crf]
+
+    @classmethod
+    def load(cls) -> Self:
+        parts = read_bundle(DEFAULT_RECOGNISERS, str(DEFAULT_RECOGNISERS), "reinstall jorl")
+        try:
+            crfs = {name: Crf(**parts["crfs"][name]) for name in PRIORITY}
+            return cls(
+                Language(**parts["language"]), Gazetteer(**parts["places"]), parts["gazette"], crfs
+            )
+        except MALFORMED:
+            raise BundleError(f"{DEFAULT_RECOGNISERS} is unusable; reinstall jorl.") from None
+
+    def pack(self) -> bytes:
+        return pack_bundle(
+            {
+                "language": part_fields(self.language),
+                "places": part_fields(self.places),
+                "gazette": self.gazette,
+                "crfs": {name: part_fields(crf) for name, crf in self.crfs.items()},
+            }
+        )
+
+
+class Reading(NamedTuple):
+    """What one CRF makes of a post. Its tags are O, then those with B-, then those with I-."""
+
+    names: list[str]
+    tags: list[int]
+    chances: Sequence[float]  # flat, as [word][tag]
+
+    def spans(self, words: Sequence[Word]) -> list[tuple[Span, str]]:
+        found: list[tuple[Span, str]] = []
+        for at in [at for at, tag in enumerate(self.tags) if tag and words[at].kind not in MARKUP]:
+            position, type_ = self.names[self.tags[at]].split("-")
+            left = at
+            if position == "I" and found and not words[at].follows_gap:
+                (first, stop), last_type = found[-1]
+                if (stop, last_type) == (at, type_):
+                    left = first
+                    found.pop()
+            found.append(((left, at + 1), type_))
+        return found
+
+    def outside(self) -> list[float]:
+        """For each word, the chance that it is part of no name."""
+        return list(self.chances[:: len(self.names)])
+
+    def continued(self, at: int) -> float:
+        """The chance that this word goes on with the name before it."""
+        count = len(self.names)
+        return sum(self.chances[at * count + bisect_left(self.names, "I", 1) : (at + 1) * count])
+
+    def likeliest_type(self, at: int) -> str:
+        count = len(self.names)
+        return self.names[max(range(1, count), key=lambda x: self.chances[at * count + x])][2:]
+
+
+class Recogniser:
+    def __init__(self, recognisers: Recognisers) -> None:
+        self._crfs = recognisers.crfs
+        *self._starts, self._columns = accumulate(
+            (len(x.tags) for x in self._crfs.values()), initial=0
+        )
+        self._table = self._joined_table()
+        self._features = FeatureMaker(recognisers.gazette, self._table)
+
+    def _joined_table(self) -> FeatureTable:
+        """All three side by side. The caseless one has no weight for a cased feature."""
+        own_keys = [np.frombuffer(crf.keys, "<u8") for crf in self._crfs.values()]
+        keys = np.sort(np.concatenate(own_keys))
+        keys = keys[np.append(True, keys[1:] != keys[:-1])]
+        weights = np.zeros((len(keys), self._columns), "<f4")
+        for crf, own, start in zip(self._crfs.values(), own_keys, self._starts, strict=True):
+            rows = np.frombuffer(crf.weights, "<f4").reshape(len(own), len(crf.tags))
+            weights[keys.searchsorted(own), start : start + len(crf.tags)] = rows
+        return FeatureTable(keys.tobytes(), weights.tobytes(), self._columns)
+
+    def read(self, words: Sequence[Word]) -> dict[str, Reading]:
+        scores = self._features.describe(words).scores(self._table)
+        return {
+            name: Reading(crf.tags, *crf.chain.decode(scores, self._columns, start))
+            for (name, crf), start in zip(self._crfs.items(), self._starts, strict=True)
+        }
+
+
+def combined(readings: Sequence[Reading], words: Sequence[Word]) -> dict[Span, str]:
+    """A later reading adds only the names that touch none found so far."""
+    found: dict[Span, str] = {}
+    taken: set[int] = set()
+    for reading in readings:
+        for span, type_ in reading.spans(words):
+            if taken.isdisjoint(range(*span)):
+                taken.update(range(*span))
+                found[span] = type_
+    return found

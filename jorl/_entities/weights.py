@@ -1,0 +1,46 @@
+"""The thresholds and mixing weights, which `benchmarks.entities.tuning` writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import exp
+from operator import mul
+from typing import Self
+
+from jorl._entities.methods import Mixing
+from jorl._entities.spotting import SPAN_SIGNS
+from jorl._text.words import data_file
+
+# What speaks for or against a name's link, in the order of `Annotator.link_signs`.
+LINK_SIGNS = (
+    "bias",
+    "prior",
+    "similarity",
+    "popularity",
+    "is_title",
+    "several_words",
+    "one_word_person",
+)
+
+
+@dataclass(frozen=True)
+class Weights:
+    span: tuple[float, ...]  # logistic: that a span is a name
+    link: tuple[float, ...]  # and that a name's link is right
+    span_threshold: float
+    nil_threshold: float  # the confidence under which a name is left unlinked
+    mixing: Mixing
+
+    @classmethod
+    def load(cls) -> Self:
+        fields = data_file("entities")
+        return cls(
+            tuple(fields["span"][name] for name in SPAN_SIGNS),
+            tuple(fields["link"][name] for name in LINK_SIGNS),
+            fields["span_threshold"],
+            fields["nil_threshold"],
+            Mixing(**fields["mixing"]),
+        )
+
+
+def chance(weights: Sequence[float], signs: Sequence[float]) -> float:
+    return 1 / (1 + exp(-sum(map(mul, weights, signs))))

@@ -1,0 +1,1 @@
+"""Builds a knowledge base from a MediaWiki dump or from tables."""

@@ -1,0 +1,57 @@
+"""What both kinds of source are read into."""
+
+import re
+from typing import NamedTuple
+
+_LIST = re.compile(r"(Lists?|Index|Outline|Glossary) of ")
+_MAY_MEAN = re.compile(
+    r"\b(may|might|can|could|commonly|usually|often)( also)? "
+    r"(refers? to|mean|stand for)\b[^.]{0,40}(:|$)"
+)
+
+
+class Page(NamedTuple):
+    title: str
+    abstract: str
+    is_answer: bool
+
+
+class Redirect(NamedTuple):
+    alias: str
+    target: str
+
+
+class Anchor(NamedTuple):
+    text: str
+    target: str
+    uses: int
+
+
+class PageLink(NamedTuple):
+    source: str
+    target: str
+
+
+class Site(NamedTuple):
+    url: str  # what a title is put after
+
+
+class Skipped(NamedTuple):
+    reason: str
+    title: str | None = None  # only where something is wrong with it
+
+
+Fact = Page | Redirect | Anchor | PageLink | Site | Skipped
+
+
+def normal_title(written: str) -> str:
+    title = " ".join(written.partition("#")[0].replace("_", " ").split())
+    first = title[:1].upper()
+    return first + title[1:] if len(first) == 1 else title
+
+
+def is_answer(title: str, abstract: str = "") -> bool:
+    """Disambiguation and list pages are not."""
+    return not (
+        title.endswith("(disambiguation)") or _LIST.match(title) or _MAY_MEAN.search(abstract[:200])
+    )

@@ -1,0 +1,45 @@
+"""The words of titles and abstracts, as posts' words will be matched against them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from jorl._kernel.core import WordClass, fold, squeeze
+from jorl._text.words import word_classes
+
+# A word, or a mark that ends a phrase.
+TOKEN = re.compile(r"[^\W_]+|[,;:()]|\.(?= |$)")
+QUALIFIER = re.compile(r" \(|, ")
+
+_LONGEST_KEYPHRASE = 4
+
+
+@lru_cache(200_000)
+def key_of(token: str) -> str:
+    return squeeze(fold(token))
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    kinds = (WordClass.FUNCTION, WordClass.CONNECTOR, WordClass.PREPOSITION)
+    return frozenset(word for word, kind in word_classes().items() if kind in kinds)
+
+
+def content_words(text: str) -> tuple[str, ...]:
+    keys = map(key_of, TOKEN.findall(text))
+    return tuple(x for x in keys if _is_content(x))[: 2 * _LONGEST_KEYPHRASE]
+
+
+def content_runs(text: str) -> Iterator[tuple[str, ...]]:
+    """The runs of words between stop words and punctuation."""
+    run: list[str] = []
+    for key in (*map(key_of, TOKEN.findall(text)), ""):
+        if is_content := _is_content(key):
+            run.append(key)
+        if run and (not is_content or len(run) == _LONGEST_KEYPHRASE):
+            yield tuple(run)
+            run = []
+
+
+def _is_content(key: str) -> bool:
+    return len(key) > 1 and key not in _stop_words() and not key.isdigit()
