@@ -1,0 +1,163 @@
+openapi: 3.1.0
+info:
+  title: jorl
+  version: "1"
+  description: >-
+    Links the places in posts to coordinates, and other names to Wikipedia. On AWS each request is
+    signed with Signature Version 4, and API Gateway itself answers 403 and 429. A field that is
+    null counts as absent; an unknown field at the top of a request is refused.
+servers:
+  - url: http://127.0.0.1:8000
+paths:
+  /link:
+    post:
+      operationId: link
+      summary: Link the places in one post, or in a batch.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LinkRequest"}
+            example: {text: "flooding in #Houston"}
+      responses: &answers
+        "200":
+          description: One result, or one for each post of the batch, in order.
+          content:
+            application/json:
+              schema:
+                required: [model_version]
+                properties:
+                  model_version: {type: string}
+                oneOf:
+                  - $ref: "#/components/schemas/Result"
+                  - type: object
+                    required: [results]
+                    properties:
+                      results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal", description: No knowledge base is published.}
+        "413":
+          $ref: "#/components/responses/Refusal"
+          description: Over 1,000,000 bytes or 1,000 posts, or a reply over 5.5 MB or 20 seconds.
+        "503": {$ref: "#/components/responses/Refusal", description: No published version loads.}
+  /entities:
+    post:
+      operationId: entities
+      summary: Link named entities to Wikipedia. `model_version` is that of the knowledge base.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EntitiesRequest"}
+            example: {text: Obama flew to London}
+      responses: *answers
+  /model:
+    get:
+      operationId: model
+      summary: The version being served, and the limits.
+      responses:
+        "200":
+          description: The version.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [model_version, format_version, limits]
+                properties:
+                  model_version: {type: string}
+                  format_version: {type: integer}
+                  limits: {type: object, additionalProperties: {type: integer}}
+        "503": {$ref: "#/components/responses/Refusal", description: No published version loads.}
+components:
+  responses:
+    Refusal:
+      description: The cause.
+      content:
+        application/json:
+          schema: {type: object, required: [error], properties: {error: {type: string}}}
+  schemas:
+    Text: {type: string, maxLength: 25000}
+    Point:
+      description: Latitude, then longitude.
+      type: array
+      minItems: 2
+      maxItems: 2
+      prefixItems:
+        - {type: number, minimum: -90, maximum: 90}
+        - {type: number, minimum: -180, maximum: 180}
+    Post:
+      type: object
+      required: [text]
+      properties:
+        text: {$ref: "#/components/schemas/Text"}
+        id: {type: [string, integer]}
+        near: {$ref: "#/components/schemas/Point"}
+        context: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Text"}}
+        author: {type: string}
+        time: {type: string}
+        display_names: {type: object, additionalProperties: {type: string}}
+    Request:
+      type: object
+      properties:
+        min_confidence: {type: number, minimum: 0, maximum: 1, default: 0}
+        alternatives: {type: integer, minimum: 0, maximum: 20, default: 0}
+      oneOf:
+        - $ref: "#/components/schemas/Post"
+        - required: [posts]
+          properties:
+            posts:
+              type: array
+              maxItems: 1000
+              items:
+                oneOf: [$ref: "#/components/schemas/Text", $ref: "#/components/schemas/Post"]
+    LinkRequest:
+      allOf: [$ref: "#/components/schemas/Request"]
+      properties:
+        near: {$ref: "#/components/schemas/Point"}
+    EntitiesRequest:
+      allOf: [$ref: "#/components/schemas/Request"]
+      properties:
+        method: {enum: [prior, local, graph, kore]}
+    Result:
+      type: object
+      required: [id, text, mentions]
+      properties:
+        id: {type: [string, "null"]}
+        text: {type: string}
+        mentions: {type: array, items: {$ref: "#/components/schemas/Mention"}}
+        error: {type: string, description: Why this post of a batch was refused.}
+        author: {type: string}
+        time: {type: string}
+        near: {$ref: "#/components/schemas/Point"}
+    Mention:
+      type: object
+      required: [start, end, text, confidence, link]
+      properties:
+        start: {type: integer, description: In code points.}
+        end: {type: integer}
+        text: {type: string}
+        confidence: {type: number, minimum: 0, maximum: 1}
+        link: {oneOf: [$ref: "#/components/schemas/Link", type: "null"]}
+        type: {enum: [PERSON, LOCATION, ORGANIZATION, MISC]}
+        alternatives:
+          type: array
+          items:
+            type: object
+            required: [confidence, link]
+            properties:
+              confidence: {type: number}
+              link: {$ref: "#/components/schemas/Link"}
+    Link:
+      description: A place has kind, country, lat and lon; an article has a url.
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        kind: {type: string}
+        country: {type: [string, "null"]}
+        lat: {type: number}
+        lon: {type: number}
+        address: {type: string}
+        categories: {type: array, items: {type: string}}
+        url: {type: string}

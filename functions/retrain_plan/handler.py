@@ -1,0 +1,28 @@
+"""The workflow's first state."""
+
+import os
+
+from aws_lambda_powertools import Logger
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from jorl._loading import MODELS
+from jorl._stack.aws import Bucket
+from jorl._stack.registry import Registry
+from jorl._stack.retraining import Retraining, State
+from jorl._training.steps import Options
+
+logger = Logger()
+retraining = Retraining(
+    Bucket(os.environ["TRAINING_BUCKET"]), Registry(Bucket(os.environ["MODEL_BUCKET"]), MODELS)
+)
+options = Options(
+    shards=int(os.environ["SHARDS"]), epochs=int(os.environ["EPOCHS"]), seed=int(os.environ["SEED"])
+)
+
+
+@logger.inject_lambda_context(log_event=False)
+def handle(event: State, _: LambdaContext) -> State:
+    is_forced = isinstance(event["input"], dict) and event["input"].get("force") is True
+    state = retraining.plan(event["run"], options, is_forced)
+    logger.info("Planned", run=state["run"], outcome=state["outcome"])
+    return state

@@ -1,0 +1,26 @@
+"""The workflow's last state, and the only one that may move the pointer."""
+
+import os
+
+from aws_lambda_powertools import Logger, Metrics
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from jorl._loading import MODELS
+from jorl._stack.aws import Bucket
+from jorl._stack.registry import Registry
+from jorl._stack.retraining import Retraining, State
+
+logger, metrics = Logger(), Metrics()
+retraining = Retraining(
+    Bucket(os.environ["TRAINING_BUCKET"]), Registry(Bucket(os.environ["MODEL_BUCKET"]), MODELS)
+)
+least_gain = float(os.environ["LEAST_GAIN"])
+
+
+@metrics.log_metrics
+@logger.inject_lambda_context(log_event=False)
+def handle(event: State, _: LambdaContext) -> State:
+    state = retraining.promote(event["run"], event["epoch"], least_gain)
+    logger.info("Finished", run=state["run"], outcome=state["outcome"])
+    metrics.add_metric("Promotions", "Count", float(state["outcome"] == "promoted"))
+    return state

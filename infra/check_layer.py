@@ -1,0 +1,59 @@
+"""Starts each function on the built layer: `python -m infra.check_layer PYTHON LAYER`."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import typer
+
+from infra.demo import check, jorl
+from infra.demo_data import json_lines, labeled_reports
+from infra.events import api_event, drop_event, one_epoch
+from infra.lambda_runtime import container, loopback_aws
+from infra.template import ROOT
+from jorl import EntityLinker, Linker
+from jorl._stack.aws import Bucket
+
+_TEXT = "Obama is in Athens, Ohio"
+
+
+def main(python: Path, layer: Path) -> None:
+    with loopback_aws() as template, TemporaryDirectory() as folder, ExitStack() as running:
+        containers = {
+            id_: running.enter_context(container(python, layer, function))
+            for id_, function in template.of_type("Lambda::Function").items()
+        }
+
+        def invoke(id_: str, event: object) -> Any:
+            return containers[id_].invoke(event)
+
+        registry, base = f"s3://{template.name('ModelBucket')}", Path(folder, "kb")
+        jorl("publish", registry, "default")
+        jorl("kb", "build", ROOT / "examples/wikipedia", "-o", base)
+        jorl("publish", registry, base, "--kb")
+        for path, linker in (("/link", Linker.load()), ("/entities", EntityLinker.load(base))):
+            reply = json.loads(
+                invoke("ApiFunction", api_event("POST", path, {"text": _TEXT}))["body"]
+            )
+            check(
+                f"{path} answers as the library does",
+                reply["mentions"],
+                linker.link(_TEXT).to_dict()["mentions"],
+            )
+
+        drops, results = (Bucket(template.name(x)) for x in ("DropBucket", "ResultBucket"))
+        drops.write("posts.txt", _TEXT.encode())
+        invoke("BulkFunction", drop_event(drops, "posts.txt"))
+        manifest = results.read_json(results.read_json("results/posts.txt/latest.json")["manifest"])
+        check("a drop is linked", (manifest["posts"], manifest["mentions"]), (1, 2))
+
+        Bucket(template.name("TrainingBucket")).write(
+            "labeled/a.jsonl", json_lines(labeled_reports())
+        )
+        check("an epoch of retraining runs", one_epoch(invoke)["outcome"], "promoted")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,37 @@
+"""What AWS sends the handlers, for calling one directly."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from jorl._stack.aws import Bucket
+from jorl._stack.drops import Drop
+
+
+def api_event(method: str, path: str, body: object = None) -> dict[str, Any]:
+    """As an HTTP API sends it."""
+    return {
+        "version": "2.0",
+        "routeKey": f"{method} {path}",
+        "rawPath": path,
+        "headers": {"content-type": "application/json"},
+        "requestContext": {"http": {"method": method, "path": path}, "stage": "$default"},
+        "isBase64Encoded": False,
+    } | ({} if body is None else {"body": body if isinstance(body, str) else json.dumps(body)})
+
+
+def drop_event(drops: Bucket, key: str) -> dict[str, Any]:
+    """For the key's newest version."""
+    message = Drop(key, str(drops.newest_version(key))).to_event()
+    return {"Records": [{"messageId": "1", "body": json.dumps(message)}]}
+
+
+def one_epoch(invoke: Callable[[str, Any], Any], run: str = "run") -> Any:
+    """The state machine's calls for a run of one labeled epoch, one at a time."""
+    state = invoke("PlanFunction", {"run": run, "input": {}})
+    task = {"run": run, "epoch": 1, "phase": "labeled"}
+    for shard in state["shards"]["labeled"]:
+        invoke("StepFunction", task | {"step": "shard", "shard": shard})
+    for step in ("mix", "evaluate"):
+        invoke("StepFunction", task | {"step": step})
+    return invoke("PromoteFunction", task)

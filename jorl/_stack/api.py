@@ -1,0 +1,182 @@
+"""The HTTP API of docs/openapi.yaml, apart from any server."""
+
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+
+from jorl._bundle import FORMAT_VERSION
+from jorl._entities.choices import DEFAULT_METHOD
+from jorl._errors import JorlError, PostError
+from jorl._linker import Linker
+from jorl._posts.post import MAX_POST_LENGTH
+from jorl._results import Result
+from jorl._stack.versions import NO_BASE, NO_MODEL, Entities, Loaded
+
+MAX_BODY_BYTES = 1_000_000
+MAX_BATCH = 1000
+MAX_ALTERNATIVES = 20
+# Lambda takes 6 MB, in which the reply is escaped once more; API Gateway waits 30 seconds.
+MAX_REPLY_BYTES = 5_500_000
+_MAX_SECONDS = 20
+
+_POST_FIELDS = ("text", "id", "near", "context", "author", "time", "display_names")
+_OPTIONS = ("min_confidence", "alternatives")
+
+_to_json = json.JSONEncoder(check_circular=False).encode
+
+
+class RefusedError(Exception):
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: str
+    headers: dict[str, str] = field(default_factory=lambda: {"Content-Type": "application/json"})
+    posts: int = 0
+
+    @classmethod
+    def refusal(cls, error: RefusedError) -> "Reply":
+        return cls(error.status.value, _to_json({"error": str(error)}))
+
+
+@dataclass(frozen=True)
+class Api:
+    places: Callable[[], Loaded[Linker] | None]
+    entities: Callable[[], Loaded[Entities] | None]
+
+    def respond(self, method: str, path: str, body: bytes) -> Reply:
+        routes = {
+            "/link": ("POST", self._link),
+            "/entities": ("POST", self._entities),
+            "/model": ("GET", self._model),
+        }
+        try:
+            if path not in routes:
+                raise RefusedError(HTTPStatus.NOT_FOUND, f"the routes are {', '.join(routes)}")
+            allowed, route = routes[path]
+            if method == allowed:
+                return route(body)
+            reply = Reply.refusal(RefusedError(HTTPStatus.METHOD_NOT_ALLOWED, f"use {allowed}"))
+            reply.headers["Allow"] = allowed
+            return reply
+        except RefusedError as error:
+            return Reply.refusal(error)
+        except PostError as error:
+            return Reply.refusal(RefusedError(HTTPStatus.BAD_REQUEST, str(error)))
+        except JorlError:  # its message is for the log: it names the bucket
+            message = "the published version cannot be loaded; the function's log says why"
+            return Reply.refusal(RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message))
+
+    def _model(self, _: bytes) -> Reply:
+        limits = {
+            "post_characters": MAX_POST_LENGTH,
+            "batch_posts": MAX_BATCH,
+            "body_bytes": MAX_BODY_BYTES,
+        }
+        fields = {
+            "model_version": self._places().version,
+            "format_version": FORMAT_VERSION,
+            "limits": limits,
+        }
+        return Reply(HTTPStatus.OK.value, _to_json(fields))
+
+    def _link(self, body: bytes) -> Reply:
+        request, loaded = _checked_request(body, "near"), self._places()
+        results = loaded.linker.link_many(
+            _posts(request), near=request.get("near"), **_options(request)
+        )
+        return _answer(request, loaded.version, results)
+
+    def _entities(self, body: bytes) -> Reply:
+        request, loaded = _checked_request(body, "method"), self.entities()
+        if loaded is None:
+            raise RefusedError(HTTPStatus.NOT_FOUND, NO_BASE)
+        method = request.get("method", DEFAULT_METHOD)
+        if not isinstance(method, str):
+            raise PostError('"method" must be a string')
+        results = loaded.linker.link_many(_posts(request), method=method, **_options(request))
+        return _answer(request, loaded.version, results)
+
+    def _places(self) -> Loaded[Linker]:
+        if (loaded := self.places()) is None:
+            raise RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, NO_MODEL)
+        return loaded
+
+
+def check_size(size: int, limit: int = MAX_BODY_BYTES) -> None:
+    if size > limit:
+        raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the body is over {limit:,} bytes")
+
+
+def parse_request(body: bytes) -> dict[str, Any]:
+    """A field that is null is as good as absent."""
+    check_size(len(body))
+    try:
+        request = json.loads(body)
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise PostError(f"the body is not JSON in UTF-8: {error}") from None
+    except (ValueError, RecursionError):
+        raise PostError("the JSON is nested too deeply or has too long a number") from None
+    if not isinstance(request, dict):
+        raise PostError('the body must be an object with "text", or with a list of "posts"')
+    return {name: value for name, value in request.items() if value is not None}
+
+
+def _checked_request(body: bytes, own_option: str) -> dict[str, Any]:
+    request = parse_request(body)
+    known = dict.fromkeys(
+        (*(("posts",) if "posts" in request else _POST_FIELDS), *_OPTIONS, own_option)
+    )
+    if unknown := [name for name in request if name not in known]:
+        raise PostError(f"the field {unknown[0][:40]!r} is none of {', '.join(known)}")
+    if not isinstance(posts := _posts(request), list):
+        raise PostError('"posts" must be a list')
+    if len(posts) > MAX_BATCH:
+        raise RefusedError(
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"a batch holds up to {MAX_BATCH:,} posts"
+        )
+    return request
+
+
+def _posts(request: dict[str, Any]) -> Any:
+    return request.get("posts", [request])
+
+
+def _options(request: dict[str, Any]) -> dict[str, Any]:
+    min_confidence, alternatives = (request.get(name, 0) for name in _OPTIONS)
+    if type(min_confidence) not in (int, float):
+        raise PostError('"min_confidence" must be a number')
+    if type(alternatives) not in (int, float) or alternatives not in range(MAX_ALTERNATIVES + 1):
+        raise PostError(f'"alternatives" must be a whole number from 0 to {MAX_ALTERNATIVES}')
+    return {"min_confidence": min_confidence, "alternatives": int(alternatives)}
+
+
+def _answer(request: dict[str, Any], version: str, results: Iterable[Result[Any]]) -> Reply:
+    if "posts" in request:
+        body = (
+            f'{{"results": [{", ".join(_within_limits(results))}], "model_version": "{version}"}}'
+        )
+        return Reply(HTTPStatus.OK.value, body, posts=len(request["posts"]))
+    (result,) = results
+    if result.error:
+        raise PostError(result.error)
+    (encoded,) = _within_limits([result])
+    return Reply(HTTPStatus.OK.value, f'{encoded[:-1]}, "model_version": "{version}"}}', posts=1)
+
+
+def _within_limits(results: Iterable[Result[Any]]) -> Iterator[str]:
+    size, deadline = 0, time.monotonic() + _MAX_SECONDS
+    for result in results:
+        encoded = _to_json(result.to_dict())
+        size += len(encoded) + encoded.count('"') + encoded.count("\\")
+        if size > MAX_REPLY_BYTES or time.monotonic() > deadline:
+            message = "the reply would be too large or too late; send less text"
+            raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+        yield encoded

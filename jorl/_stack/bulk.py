@@ -1,0 +1,161 @@
+"""Links a dropped file, part by part.
+
+A part's name and bytes follow from the file's version and the model's, which is fixed at the first
+attempt. So an attempt that is repeated, or runs beside another, only writes the same again.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from typing import Any
+
+from jorl._errors import JorlError, StoreError
+from jorl._files import reading, unpacked
+from jorl._linker import Linker
+from jorl._output.formats import json_line
+from jorl._posts.columns import NamedFields
+from jorl._posts.post import FilePost, NoPost
+from jorl._posts.readers import Item, read_posts
+from jorl._results import Result
+from jorl._stack.aws import Bucket, MissingError
+from jorl._stack.drops import ENTITIES_FOLDER, Drop
+from jorl._stack.registry import LAYOUT_VERSION
+from jorl._stack.serving import Serving
+from jorl._stack.versions import NO_BASE, NO_MODEL, Entities
+
+PART_BYTES = 8_000_000
+# A continued file is read again up to where it stopped, which must leave time to go on.
+MAX_DROP_BYTES = 5_000_000_000
+MAX_DROP_RECORDS = 50_000_000
+
+_BYTES_A_RECORD = 50  # so that a part of records with no output ends too
+
+Manifest = dict[str, Any]
+
+
+@dataclass
+class Progress:
+    records: int = 0
+    posts: int = 0
+    mentions: int = 0
+    rejected: int = 0
+    not_posts: int = 0
+    result_parts: list[str] = field(default_factory=list)
+    rejected_parts: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Bulk:
+    drops: Bucket
+    results: Bucket
+    places: Serving[Linker]
+    entities: Serving[Entities]
+
+    def process(self, drop: Drop, has_time: Callable[[], bool]) -> Manifest | None:
+        """None if time ran out: call again to go on."""
+        folder = self.results.under(drop.folder)
+        manifest: Manifest | None = folder.read_json("manifest.json")
+        if manifest is None:
+            if (manifest := self._work(drop, folder, has_time)) is None:
+                return None
+            folder.write_json("manifest.json", manifest)
+        self._note_if_newest(drop, folder)
+        return manifest
+
+    def _work(self, drop: Drop, folder: Bucket, has_time: Callable[[], bool]) -> Manifest | None:
+        scratch = self.results.under(f"scratch/{drop.digest}")
+        is_entities = drop.key.startswith(ENTITIES_FOLDER)
+        serving: Serving[Any] = self.entities if is_entities else self.places
+        version = _fixed_version(scratch, serving)
+        if version is None and not is_entities:
+            raise StoreError(NO_MODEL)
+        progress = Progress(**scratch.read_json("progress") or {})
+        problem = None if version else NO_BASE
+        if version:
+            link = serving.exactly(version).linker.link
+            try:
+                items = islice(self._items(drop), progress.records, None)
+                while _write_part(items, link, folder, progress):
+                    scratch.write_json("progress", asdict(progress))
+                    if not has_time():
+                        return None
+            except JorlError as error:
+                if isinstance(error, StoreError) and not isinstance(error, MissingError):
+                    raise
+                problem = str(error)
+        return {
+            "layout": LAYOUT_VERSION,
+            "source": {"bucket": self.drops.name, "key": drop.key, "version": drop.version},
+            "task": "entities" if is_entities else "places",
+            "model_version": version,
+            "status": "failed" if problem else "done",
+            "error": problem,
+            **asdict(progress),
+        }
+
+    def _items(self, drop: Drop) -> Iterator[Item]:
+        opened = self.drops.open(drop.key, drop.version)
+        named = NamedFields(opened.metadata.get("text-field"), opened.metadata.get("id-field"))
+        with reading(drop.key), unpacked(opened.stream) as stream:
+            if opened.size > MAX_DROP_BYTES:
+                raise JorlError(f"The file is over {MAX_DROP_BYTES:,} bytes; split it.")
+            items = read_posts(stream, drop.key, named)
+            yield from islice(items, MAX_DROP_RECORDS)
+            if next(items, None):
+                raise JorlError(f"The file has over {MAX_DROP_RECORDS:,} records; split it.")
+
+    def _note_if_newest(self, drop: Drop, folder: Bucket) -> None:
+        """S3 says which version is the newest, so the order of events does not matter."""
+        above = self.results.under(drop.key_folder)
+        note = json.dumps({"version": drop.version, "manifest": f"{folder.prefix}manifest.json"})
+        while True:
+            _, etag = above.read_tagged("latest.json")
+            is_newest = self.drops.newest_version(drop.key) == drop.version
+            if not is_newest or above.write_if("latest.json", note.encode(), etag):
+                return
+
+
+def _fixed_version(scratch: Bucket, serving: Serving[Any]) -> str | None:
+    version, _ = scratch.read_tagged("version")
+    if version is None and (loaded := serving.current()):
+        scratch.write_if("version", loaded.version.encode(), None)
+        version = scratch.read("version")
+    return version.decode() if version else None
+
+
+def _write_part(
+    items: Iterable[Item],
+    link: Callable[[FilePost], Result[Any]],
+    folder: Bucket,
+    progress: Progress,
+) -> bool:
+    """Say whether there may be more. `progress` counts the part only once it is written."""
+    linked, rejected = [], []
+    records = mentions = size = 0
+    for item in items:
+        records += 1
+        line = b""
+        if isinstance(item, FilePost):
+            result = link(item)
+            mentions += len(result.mentions)
+            linked.append(line := json_line(result))
+        elif not isinstance(item, NoPost):
+            rejected.append(
+                line := f"{json.dumps({'line': item.number, 'reason': item.problem})}\n".encode()
+            )
+        if (size := size + (len(line) or _BYTES_A_RECORD)) >= PART_BYTES:
+            break
+    for kind, lines, names in (
+        ("posts", linked, progress.result_parts),
+        ("rejected", rejected, progress.rejected_parts),
+    ):
+        if lines:
+            names.append(f"{kind}-{len(names):05}.jsonl")
+            folder.write(names[-1], b"".join(lines))
+    progress.records += records
+    progress.posts += len(linked)
+    progress.mentions += mentions
+    progress.rejected += len(rejected)
+    progress.not_posts += records - len(linked) - len(rejected)
+    return size >= PART_BYTES

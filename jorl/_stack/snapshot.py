@@ -1,0 +1,90 @@
+"""The training data in a bucket, read once for a run."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from io import BufferedReader
+from itertools import islice
+
+from jorl._errors import JorlError
+from jorl._files import reading, unpacked
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._posts.labeled import LabeledPost
+from jorl._posts.labeled_files import read_labeled_stream
+from jorl._posts.lines import BadLine
+from jorl._posts.post import Post
+from jorl._posts.readers import read_posts
+from jorl._stack.aws import Bucket, Listed
+from jorl._training.known_links import with_known_links
+
+FOLDERS = LABELED, DEV, HELD_BACK, UNLABELED = "labeled", "dev", "held-back", "unlabeled"
+MAX_POSTS = 200_000  # in each folder
+
+_SPLIT_ONE_IN = 7
+_NAMED_PROBLEMS = 100
+
+
+def list_data(bucket: Bucket) -> dict[str, list[Listed]]:
+    return {x: [listed for listed in bucket.under(x).listing() if listed.size] for x in FOLDERS}
+
+
+def fingerprint(files: dict[str, list[Listed]], settings: object) -> str:
+    listed = [(folder, x.key, x.etag) for folder, xs in files.items() for x in xs]
+    return hashlib.sha256(json.dumps([listed, settings]).encode()).hexdigest()[:32]
+
+
+@dataclass
+class Snapshot:
+    bucket: Bucket
+    files: dict[str, list[Listed]]
+    problems: list[str] = field(default_factory=list)  # the first
+    problem_count: int = 0
+
+    def labeled_sets(self, gazetteer: Gazetteer) -> dict[str, list[LabeledPost]]:
+        """A set with no files of its own gets a share of the labeled posts, chosen by their text,
+        so that a post that judges one run never trains another."""
+        sets = {
+            x: with_known_links(self._labeled(x), gazetteer, self._report)
+            for x in (LABELED, DEV, HELD_BACK)
+        }
+        for share, name in enumerate((DEV, HELD_BACK)):
+            if not self.files[name]:
+                sets[name] = [post for post in sets[LABELED] if _share_of(post.text) == share]
+        unseen = {post.text for post in sets[DEV] + sets[HELD_BACK]}
+        return sets | {LABELED: [post for post in sets[LABELED] if post.text not in unseen]}
+
+    def unlabeled(self) -> list[Post]:
+        posts = (x for x in self._items(UNLABELED, read_posts) if isinstance(x, Post))
+        taken = [Post(x.text, near=x.near) for x in islice(posts, MAX_POSTS)]
+        if next(posts, None):
+            self._report(f"only the first {MAX_POSTS:,} unlabeled posts were read")
+        return taken
+
+    def _labeled(self, folder: str) -> list[LabeledPost]:
+        posts = (x for x in self._items(folder, read_labeled_stream) if isinstance(x, LabeledPost))
+        taken = list(islice(posts, MAX_POSTS + 1))
+        if len(taken) > MAX_POSTS:
+            raise JorlError(f"{folder}/ has over {MAX_POSTS:,} posts; train on a machine instead.")
+        return taken
+
+    def _items(
+        self, folder: str, read: Callable[[BufferedReader, str], Iterator[object]]
+    ) -> Iterator[object]:
+        for key in (f"{folder}/{listed.key}" for listed in self.files[folder]):
+            with reading(key), unpacked(self.bucket.open(key).stream) as stream:
+                for item in read(stream, key):
+                    if isinstance(item, BadLine):
+                        self._report(str(item))
+                    else:
+                        yield item
+
+    def _report(self, problem: str) -> None:
+        self.problem_count += 1
+        if len(self.problems) < _NAMED_PROBLEMS:
+            self.problems.append(problem)
+
+
+def _share_of(text: str) -> int:
+    digest = hashlib.sha256(text.encode(errors="replace")).digest()
+    return int.from_bytes(digest[:8]) % _SPLIT_ONE_IN

@@ -1,0 +1,134 @@
+"""Builds the Lambda layer without Docker: `python3 build_layer.py FOLDER ARCHITECTURE`.
+
+Zig compiles the kernel for either processor and for Lambda's glibc, whatever this machine has.
+"""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parents[2]
+PROCESSORS = {"arm64": "aarch64", "x86_64": "x86_64"}
+RUNTIME = "3.13"
+MAX_ZIPPED_BYTES, MAX_UNZIPPED_BYTES = 50_000_000, 250_000_000
+
+_TOOLS = ("Cython==3.3.2", "ziglang==0.17.1")
+_SERVICES = ("s3", "sqs", "sts")
+# Models come from S3, and the rest serves only the command.
+_LEFT_OUT = (
+    "default.jorl",
+    "_cli",
+    "_pages",
+    "_wikipedia",
+    "__pycache__",
+    "*.so",
+    "*.px?",
+    "*.pyx",
+)
+
+
+def build(folder: Path, architecture: str) -> None:
+    packages, processor = folder / "python", PROCESSORS[architecture]
+    # With only the newer tag some wheels are not found; with only the older, numpy is old.
+    platforms = [f"--platform={tag}_{processor}" for tag in ("manylinux_2_28", "manylinux2014")]
+    _pip(
+        *(
+            "--requirement",
+            Path(__file__).with_name("requirements.txt"),
+            "--no-deps",
+            "--no-compile",
+        ),
+        *("--target", packages, "--python-version", RUNTIME, "--only-binary=:all:", *platforms),
+    )
+    _prune(packages)
+    shutil.copytree(ROOT / "jorl", packages / "jorl", ignore=shutil.ignore_patterns(*_LEFT_OUT))
+    for name in ("LICENSE", "NOTICE"):
+        shutil.copy(ROOT / name, packages / "jorl")
+    _compile_kernel(packages / "jorl/_kernel/core.abi3.so", processor)
+    _precompile(packages)
+    _check_size(folder)
+
+
+def _pip(*arguments: object) -> None:
+    _run(
+        sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments
+    )
+
+
+def _run(*command: object, **variables: str) -> None:
+    subprocess.run(list(map(str, command)), check=True, env=os.environ | variables)
+
+
+def _prune(packages: Path) -> None:
+    services = [x for x in (packages / "botocore/data").iterdir() if x.is_dir()]
+    unused = [x for x in services if x.name not in _SERVICES]
+    for folder in (*unused, *packages.glob("numpy/**/tests"), *packages.glob("bin")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _compile_kernel(output: Path, processor: str) -> None:
+    tools = ROOT / "build" / "-".join(("tools", *_TOOLS, sys.implementation.cache_tag))
+    if not tools.exists():
+        _pip("--target", tools, *_TOOLS)
+    with TemporaryDirectory() as scratch:
+        source, headers = Path(scratch, "core.cpp"), _headers(Path(scratch, "include"))
+        kernel = ROOT / "jorl/_kernel/core.pyx"
+        _run(sys.executable, "-m", "cython", "--cplus", kernel, "-o", source, PYTHONPATH=str(tools))
+        _run(
+            *(sys.executable, "-m", "ziglang", "c++", "-target", f"{processor}-linux-gnu.2.28"),
+            # As in setup.py, so that both builds give the same weights.
+            *("-O3", "-ffp-contract=off", "-DPy_LIMITED_API=0x030B0000", "-fwrapv", "-DNDEBUG"),
+            *("-shared", "-fPIC", "-s", "-w", "-I", headers, source, "-o", output),
+            PYTHONPATH=str(tools),
+        )
+
+
+def _headers(copy: Path) -> Path:
+    """Those of any 64-bit Python from 3.11 on serve, as the kernel keeps to the stable ABI."""
+    own = Path(sysconfig.get_path("include"))
+    shutil.copytree(own, copy)
+    # Debian's pyconfig.h only points to one for each processor.
+    real = own.parent / (sysconfig.get_config_var("MULTIARCH") or "") / own.name / "pyconfig.h"
+    if real.exists():
+        shutil.copy(real, copy)
+    return copy
+
+
+def _precompile(packages: Path) -> None:
+    """A layer is read-only, so without this each cold start compiles what it imports."""
+    try:
+        _run(
+            f"python{RUNTIME}",
+            "-m",
+            "compileall",
+            "-q",
+            "--invalidation-mode=unchecked-hash",
+            "-s",
+            packages,
+            "-p",
+            "/opt/python",
+            packages,
+        )
+    except (OSError, subprocess.CalledProcessError):
+        print(f"No python{RUNTIME} on the PATH: the layer will start more slowly.", file=sys.stderr)
+
+
+def _check_size(folder: Path) -> None:
+    files, archive = [x for x in folder.rglob("*") if x.is_file()], io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for file in files:
+            zipped.write(file, file.relative_to(folder))
+    packed, unpacked = archive.tell(), sum(file.stat().st_size for file in files)
+    print(f"The layer: {packed / 1e6:.0f} MB zipped, {unpacked / 1e6:.0f} MB unzipped")
+    if packed > MAX_ZIPPED_BYTES or unpacked > MAX_UNZIPPED_BYTES:
+        raise SystemExit("That is more than Lambda takes.")
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+from base64 import b64encode
+from http.client import HTTPConnection
+
+import pytest
+
+from infra.demo_data import json_lines
+from infra.events import api_event
+from jorl import EntityLinker, Linker
+from jorl._stack import api
+from jorl._stack.registry import Registry
+from tests.stack.conftest import bundle, publish
+from tests.stack.test_bulk import results_of
+from tests.support import ROOT, serving
+
+POSTS = [
+    {"id": "a", "text": "lunch at KFC with Obama 🍗", "near": [10.121, 19.941], "author": "ann"},
+    {"id": "b", "text": "coffee at Starbucks", "context": ["shopping at VivoCity in London"]},
+    {"id": "c", "text": "thanks @bo", "display_names": {"bo": "Barack Obama"}},
+]
+
+
+@pytest.mark.parametrize("path", ["/link", "/entities"])
+def test_the_library_the_api_and_bulk_agree(stack, registry, kb, path):
+    publish(Registry(stack.bucket("ModelBucket"), "kb"), kb.read_bytes())
+    linker = (Linker if path == "/link" else EntityLinker).load(
+        stack.bucket("ModelBucket").address()
+    )
+    expected = [result.to_dict() for result in linker.link_many(POSTS)]
+    _, batch = stack.call("POST", path, {"posts": POSTS})
+    assert batch["results"] == expected and expected[0]["mentions"]
+    version = {"model_version": batch["model_version"]}
+    assert [stack.call("POST", path, post)[1] for post in POSTS] == [x | version for x in expected]
+    stack.bucket("DropBucket").write(key := f"{path[1:]}/posts", json_lines(POSTS))
+    assert stack.deliver() == [] and results_of(stack, key)[1] == expected
+
+
+def test_options_and_an_error_for_each_bad_item(stack, registry):
+    posts = ["lunch at KFC", 5, {"id": 9, "text": "x" * 25_001}]
+    request = {"posts": posts, "near": "10.121,19.941", "alternatives": 1, "min_confidence": 0.1}
+    good, number, long = stack.call("POST", "/link", request)[1]["results"]
+    (mention,) = good["mentions"]
+    assert (mention["link"]["id"], len(mention["alternatives"])) == ("kfc-lot", 1)
+    assert "string" in number["error"] and (long["id"], "25,000" in long["error"]) == ("9", True)
+
+
+def test_bad_requests_name_their_cause(stack, registry, monkeypatch):
+    monkeypatch.setattr(api, "MAX_REPLY_BYTES", 5000)
+    for body, expected, cause in [
+        (None, 400, "not JSON"),
+        ("[" * 100_000, 400, "nested"),
+        ([], 400, "must be an object"),
+        ({}, 400, '"text"'),
+        ({"text": "x", "minConfidence": 1}, 400, "'minConfidence' is none of"),
+        ({"text": "x", "min_confidence": "high"}, 400, "number"),
+        ('{"text": "x", "min_confidence": NaN}', 400, "between 0 and 1"),
+        ({"text": "x", "alternatives": 21}, 400, "0 to 20"),
+        ({"text": "x", "near": [91, 0]}, 400, "latitude"),
+        ({"posts": "x"}, 400, "list"),
+        ({"posts": [""] * 1001}, 413, "1,000 posts"),
+        ({"text": "x" * 1_000_000}, 413, "1,000,000 bytes"),
+        ({"posts": ["at VivoCity"] * 100}, 413, "too large"),
+    ]:
+        status, reply = stack.call("POST", "/link", body)
+        assert (status, cause in reply["error"]) == (expected, True), reply
+    status, reply = stack.call("POST", "/entities", {"text": "x"})
+    assert status == 404 and "jorl kb build" in reply["error"]
+
+
+def test_before_a_model_is_published(stack):
+    assert stack.call("GET", "/model") == (
+        503,
+        {"error": "no model is published; run `jorl publish`"},
+    )
+    publish(Registry(stack.bucket("ModelBucket"), "models"), bundle())
+    assert stack.call("GET", "/model")[0] == 200
+
+
+def test_a_body_in_base64(stack, registry):
+    event = api_event("POST", "/link", b64encode('{"text": "é"}'.encode()).decode())
+    reply = stack.invoke("ApiFunction", event | {"isBase64Encoded": True})
+    assert json.loads(reply["body"])["text"] == "é"
+
+
+@pytest.fixture(scope="module")
+def address(kb):
+    with serving("--kb", kb) as address:
+        yield address
+
+
+def request(address, body, **headers):
+    connection = HTTPConnection(address.removeprefix("http://"))
+    connection.request("POST", "/link", body, headers)
+    with connection.getresponse() as reply:
+        return reply.status, json.load(reply)
+
+
+def test_serve_answers_as_the_library_but_not_to_other_sites(address, linker):
+    body = '{"text": "snow in Oslo"}'
+    assert request(address, body)[1].items() >= linker.link("snow in Oslo").to_dict().items()
+    assert request(address, " " * 3_000_000)[0] == 413
+    assert request(address, body, Origin="http://example.org")[0] == 403
+    assert request(address, body, Host="example.org")[0] == 403
+
+
+def test_schemathesis_finds_no_5xx_and_no_undocumented_reply(address, tmp_path):
+    checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
+    command = [
+        sys.executable,
+        "-m",
+        "schemathesis.cli",
+        "run",
+        ROOT / "docs/openapi.yaml",
+        "--url",
+        address,
+    ]
+    options = ["--checks", checks, "--seed", "1", "--max-examples", "40"]
+    done = subprocess.run(command + options, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 0 and "Tested: 3" in done.stdout, done.stdout + done.stderr

@@ -1,0 +1,176 @@
+import gzip
+import json
+from itertools import count
+
+import boto3
+import pytest
+from botocore.exceptions import ReadTimeoutError
+from botocore.response import StreamingBody
+
+from infra import local_stack
+from infra.demo_data import json_lines
+from infra.events import drop_event
+from jorl._stack import bulk
+from jorl._stack.aws import Bucket
+from jorl._stack.registry import Registry
+from tests.stack.conftest import bundle, publish
+
+IDS = list(map(str, range(40)))
+POSTS = json_lines({"id": x, "text": "at VivoCity"} for x in IDS)
+
+
+@pytest.fixture(autouse=True)
+def small_parts(monkeypatch):
+    monkeypatch.setattr(bulk, "PART_BYTES", 3000)
+
+
+def results_of(stack, key):
+    """The newest version's manifest, posts and rejected lines."""
+    results = stack.bucket("ResultBucket")
+    path = results.read_json(f"results/{key}/latest.json")["manifest"]
+    manifest, folder = results.read_json(path), results.under(path.rpartition("/")[0])
+    parts = manifest["result_parts"], manifest["rejected_parts"]
+    assert {x.key for x in folder.listing()} == {"manifest.json", *parts[0], *parts[1]}
+    return manifest, *(
+        [json.loads(x) for name in xs for x in folder.read(name).splitlines()] for xs in parts
+    )
+
+
+def assert_each_post_once(stack, key="posts"):
+    manifest, posts, _ = results_of(stack, key)
+    assert [x["id"] for x in posts] == IDS and (manifest["posts"], manifest["mentions"]) == (40, 40)
+    assert len({x["mentions"][0]["confidence"] for x in posts}) == 1
+    return manifest
+
+
+def test_results_rejected_lines_and_a_manifest(stack, registry):
+    stack.bucket("DropBucket").write("posts", gzip.compress(POSTS + b'{oops\n{"limit": {}}\n'))
+    stack.bucket("DropBucket").write("folder/", b"")
+    assert stack.deliver() == []
+    manifest = assert_each_post_once(stack)
+    assert (manifest["status"], manifest["rejected"], manifest["not_posts"]) == ("done", 1, 1)
+    assert (
+        manifest["model_version"] == registry.current().version
+        and len(manifest["result_parts"]) > 2
+    )
+    assert [x["line"] for x in results_of(stack, "posts")[2]] == [41]
+    assert not [x for x in stack.bucket("ResultBucket").listing() if "folder" in x.key]
+
+
+def test_a_long_file_is_continued_with_the_model_that_began_it(stack, registry, monkeypatch):
+    monkeypatch.setattr(local_stack.Context, "get_remaining_time_in_millis", lambda _: 0)
+    first, drops = registry.current().version, stack.bucket("DropBucket")
+    drops.write("posts", POSTS)
+    stack.invoke("BulkFunction", drop_event(drops, "posts"))
+    assert stack.bucket("ResultBucket").read_json("results/posts/latest.json") is None
+    publish(registry, bundle(1))
+    stack.forget_containers()
+    assert stack.deliver() == []  # S3's own event and the continuation now take turns
+    assert assert_each_post_once(stack)["model_version"] == first
+
+
+@pytest.mark.parametrize("lands", [True, False])
+def test_a_crash_at_any_write_loses_and_doubles_nothing(stack, registry, monkeypatch, lands):
+    call = Bucket._call
+    for crash_at in count():
+        stack.bucket("DropBucket").write(key := f"posts-{crash_at}", POSTS)
+
+        def crashing(self, operation, *arguments, writes=count(), crash_at=crash_at, **named):  # noqa: B008
+            if operation != "put_object" or next(writes) != crash_at:
+                return call(self, operation, *arguments, **named)
+            if lands:
+                call(self, operation, *arguments, **named)
+            raise MemoryError
+
+        with monkeypatch.context() as patched:
+            patched.setattr(Bucket, "_call", crashing)
+            raised = stack.deliver()
+        assert_each_post_once(stack, key)
+        if not raised:
+            break
+    assert crash_at > 6
+
+
+def test_a_lost_connection_is_tried_again_and_not_taken_for_the_files_end(
+    stack, registry, monkeypatch
+):
+    read, failures = StreamingBody.read, [ReadTimeoutError(endpoint_url="s3")]
+
+    def failing(self, amt=None):
+        if amt and self.tell() and failures:
+            raise failures.pop()
+        return read(self, amt and 500)
+
+    monkeypatch.setattr(StreamingBody, "read", failing)
+    stack.bucket("DropBucket").write("posts", POSTS)
+    assert len(stack.deliver()) == 1 and assert_each_post_once(stack)["status"] == "done"
+
+
+def test_repeated_late_and_reversed_events_of_an_overwritten_file(stack, registry):
+    drops, results, events = stack.bucket("DropBucket"), stack.bucket("ResultBucket"), []
+    for content in (b"the earlier file", POSTS):
+        drops.write("posts", content)
+        events.append(drop_event(drops, "posts"))
+    for event in reversed(events):
+        stack.invoke("BulkFunction", event)
+    before = list(results.listing())
+    publish(registry, bundle(1))
+    stack.forget_containers()
+    assert stack.deliver() == []
+    assert [(x.key, x.etag) for x in results.listing()] == [(x.key, x.etag) for x in before]
+    assert_each_post_once(stack)
+    assert sorted(results.read_json(x.key)["posts"] for x in before if "manifest" in x.key) == [
+        1,
+        40,
+    ]
+
+
+def test_odd_keys_each_get_a_folder_of_their_own(stack, registry):
+    keys = ["a b+c%20.txt", "a/../é?#", "a/%2E./é?#", "/x//y", "results/r", "ü" * 510, "ü" * 511]
+    for key in keys:
+        stack.bucket("DropBucket").write(key, key[-20:].encode())
+    assert stack.deliver() == []
+    results = stack.bucket("ResultBucket")
+    written = [x.key for x in results.listing()]
+    assert all(len(x.encode()) <= 1024 and not {"", ".", ".."} & set(x.split("/")) for x in written)
+    manifests = [
+        results.read_json(results.read_json(x)["manifest"]) for x in written if "latest" in x
+    ]
+    assert sorted((x["source"]["key"], x["posts"]) for x in manifests) == [
+        (x, 1) for x in sorted(keys)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "content", "cause"),
+    [
+        ("a.csv", b"key,words\n1,hi", "--text-field"),
+        ("a.gz", gzip.compress(POSTS)[:-9], "cut off"),
+        ("entities/a.txt", b"hi", "jorl kb build"),
+    ],
+    ids=range(3),
+)
+def test_a_file_that_cannot_be_linked_gets_a_failed_manifest(stack, registry, key, content, cause):
+    stack.bucket("DropBucket").write(key, content)
+    assert stack.deliver() == []
+    manifest = results_of(stack, key)[0]
+    assert manifest["status"] == "failed" and cause in manifest["error"]
+
+
+def test_metadata_names_the_text_column(stack, registry):
+    name, metadata = stack.template.name("DropBucket"), {"text-field": "words"}
+    boto3.client("s3").put_object(
+        Bucket=name, Key="a.csv", Body=b"n,words\n1,hi", Metadata=metadata
+    )
+    assert stack.deliver() == [] and results_of(stack, "a.csv")[1][0]["text"] == "hi"
+
+
+def test_a_drop_that_keeps_failing_is_set_aside_and_can_be_redriven(stack):
+    stack.bucket("DropBucket").write("posts", POSTS)
+    assert len(stack.deliver()) == 5  # no model is published
+    sqs = boto3.client("sqs")
+    (dead,) = sqs.receive_message(QueueUrl=stack.template.ref("DeadLetterQueue"))["Messages"]
+    publish(Registry(stack.bucket("ModelBucket"), "models"), bundle())
+    sqs.send_message(QueueUrl=stack.template.ref("DropQueue"), MessageBody=dead["Body"])
+    assert stack.deliver() == []
+    assert_each_post_once(stack)

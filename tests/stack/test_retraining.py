@@ -1,0 +1,135 @@
+import json
+
+import pytest
+
+from infra.demo import jorl
+from infra.demo_data import json_lines, labeled_reports
+from infra.events import one_epoch
+from jorl._stack.retraining import Retraining
+from jorl._training import steps
+from tests.stack.conftest import bundle, publish
+
+REPORTS = labeled_reports()
+SETS = {"labeled": REPORTS[0::3], "dev": REPORTS[1::3], "held-back": REPORTS[2::3]}
+UNLABELED = [{"text": f"{x['text']} at lot 1 or starbucks"} for x in REPORTS[:30]]
+
+
+def upload(stack, sets):
+    for folder, posts in sets.items():
+        stack.bucket("TrainingBucket").write(f"{folder}/posts.jsonl", json_lines(posts))
+
+
+@pytest.mark.parametrize("unlabeled", [[], UNLABELED], ids=["joint", "multiview"])
+def test_the_workflow_gives_the_model_that_the_command_gives(stack, registry, tmp_path, unlabeled):
+    upload(stack, sets := SETS | {"unlabeled": unlabeled})
+    options = ["--shards", 2, "--epochs", 2, "--seed", 5, "--model", tmp_path / "start"]
+    (tmp_path / "start").write_bytes(bundle())
+    for name in ("labeled", "dev", *["unlabeled"] * bool(unlabeled)):
+        (tmp_path / name).write_bytes(json_lines(sets[name]))
+        options += (f"--{name}", tmp_path / name)
+    jorl("train", *options, "-o", tmp_path / "model")
+    report = stack.retrain()
+    assert (report["outcome"], report["candidate_version"]) == (
+        "promoted",
+        registry.current().version,
+    )
+    assert registry.fetch(report["candidate_version"]) == (tmp_path / "model").read_bytes()
+
+
+def test_a_worse_candidate_is_not_promoted_and_the_same_data_is_then_skipped(stack, registry):
+    good = [
+        {"text": f"meet at VivoCity at {x}", "mentions": [{"start": 8, "end": 16}]}
+        for x in range(70)
+    ]
+    wrong = [post | {"mentions": [{"start": 0, "end": 4}]} for post in good]
+    upload(stack, {"labeled": wrong[:50], "dev": wrong[50:60], "held-back": good[60:]})
+    before, report = registry.current(), stack.retrain()
+    assert report["outcome"] == "kept" and report["gain"] < 0 and registry.current() == before
+    assert stack.retrain()["reason"] == "nothing is new"
+    assert stack.retrain(force=True)["outcome"] == "kept"
+
+
+def test_too_little_data_is_skipped(stack, registry):
+    assert stack.retrain()["reason"] == "labeled/ holds no file"
+    upload(stack, {"labeled": [*REPORTS[:9], {"text": "no labels"}]})
+    report = stack.retrain()
+    assert (
+        "needs 10 posts" in report["reason"] and "labeled/posts.jsonl:10" in report["problems"][0]
+    )
+
+
+@pytest.mark.parametrize(("failures", "outcome"), [(1, "promoted"), (99, "failed")])
+def test_a_failing_shard_is_tried_again_and_at_last_fails_the_run(
+    stack, registry, monkeypatch, failures, outcome
+):
+    run_shard, left, before = steps.run_shard, [MemoryError()] * failures, registry.current()
+
+    def failing(store, epoch, phase, shard):
+        if shard == 1 and left:
+            raise left.pop()
+        run_shard(store, epoch, phase, shard)
+
+    monkeypatch.setattr(steps, "run_shard", failing)
+    upload(stack, SETS)
+    assert stack.retrain()["outcome"] == outcome
+    assert (registry.current() == before) == (outcome == "failed")
+
+
+def test_unreadable_data_fails_the_run_with_a_report(stack, registry):
+    training = stack.bucket("TrainingBucket")
+    training.write("labeled/a.xlsx", b"PK\3\4")
+    assert stack.retrain()["outcome"] == "failed"
+    (report,) = training.under("reports").listing()
+    assert "workbook" in training.read_json(f"reports/{report.key}")["reason"]
+
+
+def test_of_two_runs_at_once_only_the_first_to_finish_is_promoted(stack, registry):
+    first, outcomes = registry.current().version, []
+
+    def with_a_run_between(id_, event):
+        if id_ == "PromoteFunction":
+            upload(stack, {"labeled": SETS["labeled"][1:]})
+            outcomes.append(one_epoch(stack.invoke, "second")["outcome"])
+        return stack.invoke(id_, event)
+
+    upload(stack, SETS)
+    outcomes.append(one_epoch(with_a_run_between)["outcome"])
+    assert outcomes == ["promoted", "superseded"] and registry.current().earlier == (first,)
+
+
+def test_a_publication_just_before_the_write_is_not_overwritten(stack, registry, monkeypatch):
+    upload(stack, SETS)
+    move, other = type(registry).move, registry.upload(bundle(1))
+
+    def overtaken(self, seen, version):
+        move(self, seen, other)
+        return move(self, seen, version)
+
+    monkeypatch.setattr(type(registry), "move", overtaken)
+    assert (one_epoch(stack.invoke)["outcome"], registry.current().version) == ("superseded", other)
+
+
+def test_promotion_may_be_repeated_and_a_rollback_is_not_undone(stack, registry):
+    upload(stack, SETS)
+    one_epoch(stack.invoke)
+    promoted = registry.current()
+    assert stack.invoke("PromoteFunction", {"run": "run", "epoch": 1})["outcome"] == "promoted"
+    assert registry.current() == promoted
+    registry.roll_back()
+    assert stack.retrain()["outcome"] == "skipped"
+    publish(registry, bundle(1))
+    assert stack.invoke("PlanFunction", {"run": "next", "input": {}})["outcome"] == "planned"
+
+
+def test_a_held_back_post_stays_held_back_as_data_grows(stack, registry):
+    training, held_back = stack.bucket("TrainingBucket"), []
+    for run, posts in (("a", REPORTS[:140]), ("b", REPORTS[::-1])):
+        upload(stack, {"labeled": posts})
+        Retraining(training, registry).plan(run, steps.Options())
+        texts = [
+            {x["text"] for x in json.loads(training.read(f"scratch/{run}/{key}"))}
+            for key in ("all-held-back", "all-labeled", "dev")
+        ]
+        assert sum(map(len, texts)) == len(set.union(*texts)) == len(posts)
+        held_back.append(texts[0])
+    assert held_back[0] < held_back[1]
