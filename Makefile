@@ -2,15 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 
-# A folder laid out as docs/data.md says.
-DATA ?= data
-SEED ?= 0
-CONDA ?= micromamba
-NATURAL_EARTH ?= build/natural-earth
-SPACY_ENV ?= build/spacy
-
-.PHONY: demo test lint bundle accuracy speed
+.PHONY: demo test test-programs lint fuzz
 
 demo: $(INSTALLED)
 	$(BIN)/jorl link examples/posts.jsonl --format text
@@ -18,27 +12,31 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q
 
+# The pages in Chromium, and the GeoJSON in GDAL.
+test-programs: $(INSTALLED)
+	$(BIN)/pytest -q -m programs
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bundle: $(INSTALLED) | $(NATURAL_EARTH)
-	$(BIN)/python -m benchmarks.recipe $(DATA) $(NATURAL_EARTH) --seed $(SEED)
-
-accuracy: $(INSTALLED)
-	$(BIN)/python -m benchmarks.accuracy $(DATA)
-
-speed: $(INSTALLED) | $(SPACY_ENV)
-	$(BIN)/python -m benchmarks.speed $(DATA) $(SPACY_ENV)/bin/python
+# On a copy of the package whose kernel has AddressSanitizer. It needs GCC.
+ROUNDS ?= 20000
+SANITIZED := -fsanitize=address -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer
+fuzz: $(INSTALLED)
+	rm -rf build/fuzz && mkdir -p build/fuzz/source
+	cp -r jorl benchmarks tests setup.py pyproject.toml README.md LICENSE NOTICE build/fuzz/source
+	CXXFLAGS="$(SANITIZED)" LDFLAGS=-fsanitize=address \
+		$(BIN)/python $(PIP_INSTALL) --no-deps --target build/fuzz/sanitized build/fuzz/source
+	cp build/fuzz/sanitized/jorl/_kernel/*.so build/fuzz/source/jorl/_kernel
+	cd build/fuzz/source && PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
+		$(abspath $(BIN))/python -m benchmarks.fuzz $(ROUNDS)
 
 $(INSTALLED): pyproject.toml setup.py $(wildcard jorl/_kernel/*.pyx jorl/_kernel/*.pxi)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[all,dev]"
+	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev]"
 	touch $@
 
-$(NATURAL_EARTH):
-	$(CONDA) create --yes --prefix $(abspath $@) --channel conda-forge --no-deps cartopy_offlinedata=0.25.0
-
-$(SPACY_ENV):
-	$(CONDA) create --yes --prefix $(abspath $@) --channel conda-forge spacy spacy-model-en_core_web_sm click
+include infra/stack.mk benchmarks/benchmarks.mk

@@ -14,13 +14,13 @@ class Cost:
     megabytes: float  # at the peak
 
 
-def jorl_cost(*arguments: object) -> Cost:
+def jorl_cost(*arguments: object, expected_status: int = 0) -> Cost:
     """A child's peak starts at its parent's size, so call this from a small process."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "jorl", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != expected_status:
         raise SystemExit(f"{' '.join(command)} failed")
     return Cost(
         time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000

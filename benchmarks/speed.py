@@ -28,7 +28,7 @@ def repeated_tweets(data: Path, path: Path, times: int) -> int:
         return sum(1 for _ in lines)
 
 
-def _spacy_rate(python: Path, posts: Path, sample: Path) -> float:
+def spacy_rate(python: Path, posts: Path, sample: Path) -> float:
     with posts.open("rb") as lines:
         chosen = list(islice(lines, 0, None, _SPACY_READS_ONE_IN))
     sample.write_bytes(b"".join(chosen))
@@ -50,7 +50,7 @@ def main(data: Path, spacy_python: Path) -> None:
         count = repeated_tweets(data, posts, 1)
         for _ in range(_ROUNDS):
             cost = jorl_cost("link", posts, "-o", output)
-            ours, theirs = count / cost.cpu_seconds, _spacy_rate(spacy_python, posts, sample)
+            ours, theirs = count / cost.cpu_seconds, spacy_rate(spacy_python, posts, sample)
             print(
                 f"posts a CPU second: jorl {ours:,.0f}, spaCy {theirs:,.0f}: {ours / theirs:.1f}×"
             )
@@ -58,6 +58,8 @@ def main(data: Path, spacy_python: Path) -> None:
         count = repeated_tweets(data, posts, 10)
         cost = jorl_cost("link", posts, "-o", output)
         print(f"{count:,} posts: {cost.cpu_seconds:.1f} CPU s, {cost.megabytes:.0f} MB")
+        both = jorl_cost("link", posts, "-o", output, "--jobs", 2)
+        print(f"  --jobs 2 is {cost.wall_seconds / both.wall_seconds:.2f}× as fast")
 
 
 if __name__ == "__main__":
