@@ -10,7 +10,7 @@ class Method(StrEnum):
     KORE = "kore"
 
 
-DEFAULT_METHOD = Method.KORE
+DEFAULT_METHOD = Method.GRAPH
 
 
 class Step(StrEnum):

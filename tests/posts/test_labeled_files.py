@@ -91,7 +91,7 @@ def test_prodigy_linking_tasks(tmp_path):
         ({"mentions": None}, '"mentions" list'),
         ({}, "doccano"),
         ({"mentions": [{"start": 2, "end": 99}]}, "does not fit"),
-        ({"mentions": [{"start": "0", "end": 2}]}, "whole numbers"),
+        ({"mentions": [{"start": 0.5, "end": 2}]}, "whole numbers"),
         ({"mentions": [{"start": 0, "end": 4}, {"start": 3, "end": 6}]}, "overlap"),
         ({"mentions": [{"start": 0, "end": 4, "link": {"lat": 1}}]}, "a link must"),
         ({"label": [[2, 99, "LOC"]]}, "does not fit"),
