@@ -6,11 +6,11 @@ from pathlib import Path
 import typer
 
 from benchmarks.recipe.corpora import labeled, places_only
+from benchmarks.recipe.restyling import recased
 from jorl import Linker, Mention
 from jorl._cli.progress import counting
 from jorl._model.evaluation import Scores, judge
 from jorl._posts.labeled import LabeledPost
-from jorl._training.editing import recased
 
 System = Callable[[str], Sequence[Mention]]
 

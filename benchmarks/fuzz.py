@@ -19,8 +19,8 @@ from jorl._entities.annotator import Annotator
 from jorl._entities.base import KnowledgeBase
 from jorl._entities.choices import Method
 from jorl._entities.recognisers import Recognisers
+from jorl._explain import explanation
 from jorl._model.model import Model
-from jorl._output.explanation import explanation
 from jorl._output.formats import json_line
 from jorl._output.text import highlighted
 from jorl._results import AnyResult

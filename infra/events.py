@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from jorl._stack.aws import Bucket
+from jorl._cloud.aws import Bucket
 from jorl._stack.drops import Drop
 
 

@@ -19,7 +19,7 @@ from moto.awslambda.models import LambdaFunction
 from infra.events import api_event
 from infra.provisioning import provision
 from infra.template import ROOT, Template, variables_of
-from jorl._stack.aws import Bucket, client
+from jorl._cloud.aws import Bucket, client
 
 _LONGEST_RUN_SECONDS = 600
 

@@ -2,7 +2,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from jorl._linking import DECIMALS, as_post, check_options, link_each, result_of
+from jorl._linker_common import DECIMALS, as_post, check_options, link_each, result_of
 from jorl._loading import Source, load_model
 from jorl._model.context import anchors
 from jorl._model.model import Model

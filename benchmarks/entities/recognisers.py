@@ -9,6 +9,7 @@ import numpy as np
 import typer
 
 from benchmarks.recipe.corpora import detokenized, labeled
+from benchmarks.recipe.restyling import recased
 from jorl._cli.progress import note
 from jorl._entities.cleaning import MARKUP, Cleaner, Word
 from jorl._entities.features import FeatureMaker
@@ -22,7 +23,6 @@ from jorl._model.model import Model
 from jorl._posts.labeled import Label, LabeledPost
 from jorl._text.words import is_generic_word, name_words
 from jorl._training.crf import OUTSIDE, train_crf
-from jorl._training.editing import recased
 
 _TYPES = {
     **dict.fromkeys(("PER", "person"), "PERSON"),

@@ -14,8 +14,8 @@ from jorl._model.model import Model, SparseWeights
 from jorl._posts.labeled import LabeledPost
 from jorl._store import FolderStore
 from jorl._training import steps
+from jorl._training.epochs import run_epochs
 from jorl._training.pipeline import train_pipeline
-from jorl._training.running import run_epochs
 from jorl._training.scoring import score_model
 
 EPOCHS = 10

@@ -1,10 +1,12 @@
 """The same post as other people would type it."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from jorl._posts.labeled import Label, LabeledPost
-from jorl._training.editing import Edit, edited, recased
+from jorl._training.editing import Edit, edited
 
 _WORD = re.compile(r"(?<![\w#@/.'])[A-Za-z]+(?![\w'/])")
 
@@ -45,3 +47,11 @@ def with_hashtag(post: LabeledPost, chance: Random) -> LabeledPost:
     labels = tuple(Label(position(x.start), position(x.end)) for x in inside)
     tag = tag.lower() if chance.random() < 0.4 else tag
     return edited(post, [Edit(len(post.text), len(post.text), tag, labels)])
+
+
+def recased(post: LabeledPost, change: Callable[[str], str]) -> LabeledPost:
+    """A letter whose other case has another length stays as it is."""
+    text = change(post.text)
+    if len(text) != len(post.text):
+        text = "".join(new if len(new := change(old)) == 1 else old for old in post.text)
+    return replace(post, text=text)

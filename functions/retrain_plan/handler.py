@@ -5,10 +5,10 @@ import os
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from jorl._loading import MODELS
-from jorl._stack.aws import Bucket
-from jorl._stack.registry import Registry
-from jorl._stack.retraining import Retraining, State
+from jorl._cloud.aws import Bucket
+from jorl._cloud.registry import Registry
+from jorl._cloud.shelves import MODELS
+from jorl._stack.retraining import Payload, Retraining
 from jorl._training.steps import Options
 
 logger = Logger()
@@ -21,7 +21,7 @@ options = Options(
 
 
 @logger.inject_lambda_context(log_event=False)
-def handle(event: State, _: LambdaContext) -> State:
+def handle(event: Payload, _: LambdaContext) -> Payload:
     is_forced = isinstance(event["input"], dict) and event["input"].get("force") is True
     state = retraining.plan(event["run"], options, is_forced)
     logger.info("Planned", run=state["run"], outcome=state["outcome"])

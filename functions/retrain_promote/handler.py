@@ -5,10 +5,10 @@ import os
 from aws_lambda_powertools import Logger, Metrics
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from jorl._loading import MODELS
-from jorl._stack.aws import Bucket
-from jorl._stack.registry import Registry
-from jorl._stack.retraining import Retraining, State
+from jorl._cloud.aws import Bucket
+from jorl._cloud.registry import Registry
+from jorl._cloud.shelves import MODELS
+from jorl._stack.retraining import Payload, Retraining
 
 logger, metrics = Logger(), Metrics()
 retraining = Retraining(
@@ -19,7 +19,7 @@ least_gain = float(os.environ["LEAST_GAIN"])
 
 @metrics.log_metrics
 @logger.inject_lambda_context(log_event=False)
-def handle(event: State, _: LambdaContext) -> State:
+def handle(event: Payload, _: LambdaContext) -> Payload:
     state = retraining.promote(event["run"], event["epoch"], least_gain)
     logger.info("Finished", run=state["run"], outcome=state["outcome"])
     metrics.add_metric("Promotions", "Count", float(state["outcome"] == "promoted"))

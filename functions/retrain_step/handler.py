@@ -5,14 +5,14 @@ import os
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from jorl._stack.aws import Bucket
-from jorl._stack.retraining import State, run_step
+from jorl._cloud.aws import Bucket
+from jorl._stack.retraining import Payload, run_step
 
 logger = Logger()
 training = Bucket(os.environ["TRAINING_BUCKET"])
 
 
 @logger.inject_lambda_context(log_event=False)
-def handle(event: State, _: LambdaContext) -> State:
+def handle(event: Payload, _: LambdaContext) -> Payload:
     logger.info("Step", task=event)
     return run_step(training, event)

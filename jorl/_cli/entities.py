@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from jorl._cli import options
-from jorl._cli.linking import Request, link_and_write
+from jorl._cli.streaming import Request, link_and_write
 from jorl._entities.choices import DEFAULT_METHOD, Step
 from jorl._errors import JorlError
 from jorl._output.formats import Style
+from jorl._post_stream import LinkPost
 from jorl._posts.columns import NamedFields
-from jorl._running import Link
 
 _CLEANING = "Cleaning"
 
@@ -51,7 +51,7 @@ def entities(
     if kb is None:
         raise JorlError("Give --kb a file; `jorl kb build DUMP -o FILE` makes one from Wikipedia.")
 
-    def load() -> Link:
+    def load() -> LinkPost:
         # These bring in numpy, which `jorl link` does without.
         from jorl._entities.linker import EntityLinker
         from jorl._sources.pairs import read_pairs

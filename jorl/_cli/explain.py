@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from jorl._cli import options
+from jorl._explain import SHOWN_FEATURES, explanation
 from jorl._loading import load_model
-from jorl._output.explanation import SHOWN_FEATURES, explanation
 from jorl._posts.post import checked_point
 
 

@@ -4,12 +4,12 @@ from typing import Annotated
 import typer
 
 from jorl._cli import options
-from jorl._cli.linking import Request, link_and_write
+from jorl._cli.streaming import Request, link_and_write
 from jorl._linker import Linker
 from jorl._output.formats import Style
+from jorl._post_stream import LinkPost
 from jorl._posts.columns import NamedFields
 from jorl._posts.post import checked_point
-from jorl._running import Link
 
 
 def link(
@@ -38,7 +38,7 @@ def link(
     """Find the places in posts, and link them to coordinates."""
     point = checked_point(near)
 
-    def load() -> Link:
+    def load() -> LinkPost:
         linker = Linker.load(model, gazetteers=gazetteer or ())
         return partial(
             linker.link, near=point, min_confidence=min_confidence, alternatives=alternatives

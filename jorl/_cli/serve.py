@@ -5,10 +5,11 @@ import typer
 from jorl._bundle import bundle_version
 from jorl._cli import options
 from jorl._cli.progress import note
+from jorl._cloud.shelves import KNOWLEDGE
 from jorl._errors import JorlError
 from jorl._files import reason
 from jorl._linker import Linker
-from jorl._loading import KNOWLEDGE, fetched, load_model
+from jorl._loading import fetched, load_model
 
 
 def serve(

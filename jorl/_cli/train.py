@@ -24,7 +24,7 @@ _MOST_SHARDS = 256
 _LISTED_LABELS = 20
 
 
-class Method(StrEnum):
+class TrainingMethod(StrEnum):
     JOINT = "joint"
     MULTIVIEW = "multiview"
     PIPELINE = "pipeline"
@@ -53,7 +53,7 @@ def train(
     ] = None,
     gazetteer: options.Gazetteers = None,
     method: Annotated[
-        Method | None,
+        TrainingMethod | None,
         typer.Option(
             case_sensitive=False, help="By default multiview with --unlabeled, else joint."
         ),
@@ -85,14 +85,16 @@ def train(
     from jorl._training.scoring import score_model
     from jorl._training.steps import Options
 
-    method = method or (Method.MULTIVIEW if unlabeled else Method.JOINT)
-    if unlabeled and method != Method.MULTIVIEW:
+    method = method or (TrainingMethod.MULTIVIEW if unlabeled else TrainingMethod.JOINT)
+    if unlabeled and method != TrainingMethod.MULTIVIEW:
         note(f"jorl: The {method} method does not read unlabeled posts; multiview does.")
-    if shards > 1 and method == Method.PIPELINE:
+    if shards > 1 and method == TrainingMethod.PIPELINE:
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
     check_output(output, [*labeled, dev, *(unlabeled or ()), *(gazetteer or ())])
     problems = Problems()
-    raw = Inputs((unlabeled or []) if method == Method.MULTIVIEW else [], NamedFields(text_field))
+    raw = Inputs(
+        (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [], NamedFields(text_field)
+    )
     start = load_model(model, gazetteer or ())
     posts = with_known_links(
         read_labels(labeled, place_types, problems), start.gazetteer, problems.report
@@ -110,17 +112,21 @@ def train(
     if from_scratch or start.pipeline:
         start = replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
     settings = Options(
-        method == Method.MULTIVIEW, shards, epochs, seed=seed, unlabeled_weight=unlabeled_weight
+        method == TrainingMethod.MULTIVIEW,
+        shards,
+        epochs,
+        seed=seed,
+        unlabeled_weight=unlabeled_weight,
     )
     with counting("Training", None) as advance:
         others = [x for x in problems.sift(raw.posts()) if isinstance(x, Post)]
-        fitting = Fitting(start, settings, method == Method.PIPELINE, others, advance)
+        fitting = Fitting(start, settings, method == TrainingMethod.PIPELINE, others, advance)
         fitted = fitting.fit(taught, held_back)
         trained = fitted.model if dev else fitting.refit(fitted, posts)
     note(
         f"After:  {_summary(fitted.scores)}" + (f" (epoch {fitted.epoch})" if fitted.epoch else "")
     )
-    if method != Method.PIPELINE:
+    if method != TrainingMethod.PIPELINE:
         _name_ignored(out_of_reach(trained, posts))
     trained.save(output)
     problems.exit_if_any()

@@ -44,7 +44,7 @@ _OTHER_ENDINGS = (
     ".png",
 )
 
-_to_json = json.JSONEncoder(check_circular=False).encode
+to_json = json.JSONEncoder(check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def format_named_by(path: Path) -> Format:
 
 
 def json_line(result: Result[Any]) -> bytes:
-    return f"{_to_json(result.to_dict())}\n".encode()
+    return f"{to_json(result.to_dict())}\n".encode()
 
 
 def writer(format_: Format, style: Style) -> Writer:

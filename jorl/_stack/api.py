@@ -11,6 +11,7 @@ from jorl._bundle import FORMAT_VERSION
 from jorl._entities.choices import DEFAULT_METHOD
 from jorl._errors import JorlError, PostError
 from jorl._linker import Linker
+from jorl._output.formats import to_json
 from jorl._posts.post import MAX_POST_LENGTH
 from jorl._results import Result
 from jorl._stack.versions import NO_BASE, NO_MODEL, Entities, Loaded
@@ -24,8 +25,6 @@ _MAX_SECONDS = 20
 
 _POST_FIELDS = ("text", "id", "near", "context", "author", "time", "display_names")
 _OPTIONS = ("min_confidence", "alternatives")
-
-_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 class RefusedError(Exception):
@@ -43,7 +42,7 @@ class Reply:
 
     @classmethod
     def refusal(cls, error: RefusedError) -> "Reply":
-        return cls(error.status.value, _to_json({"error": str(error)}))
+        return cls(error.status.value, to_json({"error": str(error)}))
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ class Api:
             "format_version": FORMAT_VERSION,
             "limits": limits,
         }
-        return Reply(HTTPStatus.OK.value, _to_json(fields))
+        return Reply(HTTPStatus.OK.value, to_json(fields))
 
     def _link(self, body: bytes) -> Reply:
         request, loaded = _checked_request(body, "near"), self._places()
@@ -174,7 +173,7 @@ def _answer(request: dict[str, Any], version: str, results: Iterable[Result[Any]
 def _within_limits(results: Iterable[Result[Any]]) -> Iterator[str]:
     size, deadline = 0, time.monotonic() + _MAX_SECONDS
     for result in results:
-        encoded = _to_json(result.to_dict())
+        encoded = to_json(result.to_dict())
         size += len(encoded) + encoded.count('"') + encoded.count("\\")
         if size > MAX_REPLY_BYTES or time.monotonic() > deadline:
             message = "the reply would be too large or too late; send less text"

@@ -10,6 +10,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
 
+from jorl._cloud.aws import Bucket, MissingError
+from jorl._cloud.registry import LAYOUT_VERSION
 from jorl._errors import JorlError, StoreError
 from jorl._files import reading, unpacked
 from jorl._linker import Linker
@@ -18,9 +20,7 @@ from jorl._posts.columns import NamedFields
 from jorl._posts.post import FilePost, NoPost
 from jorl._posts.readers import Item, read_posts
 from jorl._results import Result
-from jorl._stack.aws import Bucket, MissingError
 from jorl._stack.drops import ENTITIES_FOLDER, Drop
-from jorl._stack.registry import LAYOUT_VERSION
 from jorl._stack.serving import Serving
 from jorl._stack.versions import NO_BASE, NO_MODEL, Entities
 

@@ -7,11 +7,11 @@ repeated.
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from jorl._cloud.aws import Bucket
+from jorl._cloud.registry import LAYOUT_VERSION, Registry
 from jorl._errors import JorlError, StoreError
 from jorl._model.model import Model
 from jorl._posts.labeled import LabeledPost, labeled_post
-from jorl._stack.aws import Bucket
-from jorl._stack.registry import LAYOUT_VERSION, Registry
 from jorl._stack.snapshot import DEV, HELD_BACK, LABELED, Snapshot, fingerprint, list_data
 from jorl._stack.versions import NO_MODEL
 from jorl._training import steps
@@ -20,7 +20,7 @@ from jorl._training.scoring import score_model
 
 FEWEST_POSTS = 10  # in each of the three sets
 
-State = dict[str, Any]
+Payload = dict[str, Any]
 
 
 class TrainingDataError(Exception):
@@ -32,7 +32,7 @@ class Retraining:
     training: Bucket
     registry: Registry
 
-    def plan(self, run: str, options: steps.Options, is_forced: bool = False) -> State:
+    def plan(self, run: str, options: steps.Options, is_forced: bool = False) -> Payload:
         """Snapshot the data into shards, unless the serving model has met it already."""
         pointer = self.registry.current()
         if pointer is None:
@@ -81,7 +81,7 @@ class Retraining:
             "has_unlabeled": steps.UNLABELED in sizes,
         }
 
-    def promote(self, run: str, epoch: int, least_gain: float) -> State:
+    def promote(self, run: str, epoch: int, least_gain: float) -> Payload:
         """Serve the run's model if it beats the serving one on posts that neither has seen."""
         scratch = _scratch(self.training, run)
         facts = scratch.read_json("facts")
@@ -110,7 +110,7 @@ class Retraining:
     def _model(self, version: str) -> Model:
         return Model.unpack(self.registry.fetch(version), self.registry.address(version))
 
-    def _end(self, run: str, outcome: str, facts: dict[str, Any]) -> State:
+    def _end(self, run: str, outcome: str, facts: dict[str, Any]) -> Payload:
         key = f"reports/{run}.json"
         self.training.write_json(
             key, {"layout": LAYOUT_VERSION, "run": run, "outcome": outcome, **facts}
@@ -118,7 +118,7 @@ class Retraining:
         return {"run": run, "outcome": outcome, "report": key}
 
 
-def run_step(training: Bucket, task: State) -> State:
+def run_step(training: Bucket, task: Payload) -> Payload:
     scratch, epoch = _scratch(training, task["run"]), task["epoch"]
     match task["step"]:
         case "shard":

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import Generic
 
+from jorl._cloud.aws import Bucket
+from jorl._cloud.registry import Registry
+from jorl._cloud.shelves import KNOWLEDGE, MODELS
 from jorl._errors import JorlError
 from jorl._linker import Linker
-from jorl._loading import KNOWLEDGE, MODELS
-from jorl._stack.aws import Bucket
-from jorl._stack.registry import Registry
 from jorl._stack.versions import AnyLinker, Entities, Loaded, entity_linker, place_linker
 
 REFRESH_SECONDS = 60

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from io import BufferedReader
 from itertools import islice
 
+from jorl._cloud.aws import Bucket, Listed
 from jorl._errors import JorlError
 from jorl._files import reading, unpacked
 from jorl._gazetteer.gazetteer import Gazetteer
@@ -15,7 +16,6 @@ from jorl._posts.labeled_files import read_labeled_stream
 from jorl._posts.lines import BadLine
 from jorl._posts.post import Post
 from jorl._posts.readers import read_posts
-from jorl._stack.aws import Bucket, Listed
 from jorl._training.known_links import with_known_links
 
 FOLDERS = LABELED, DEV, HELD_BACK, UNLABELED = "labeled", "dev", "held-back", "unlabeled"

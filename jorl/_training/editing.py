@@ -1,6 +1,6 @@
 """Changes to a labeled post's text that keep its labels in place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from jorl._posts.labeled import Label, LabeledPost
@@ -36,11 +36,3 @@ def edited(post: LabeledPost, edits: Iterable[Edit]) -> LabeledPost:
                 kept.append(replace(label, end=label.end + growth))
         labels = kept
     return replace(post, text=text, labels=tuple(sorted(labels, key=lambda label: label.start)))
-
-
-def recased(post: LabeledPost, change: Callable[[str], str]) -> LabeledPost:
-    """A letter whose other case has another length stays as it is."""
-    text = change(post.text)
-    if len(text) != len(post.text):
-        text = "".join(new if len(new := change(old)) == 1 else old for old in post.text)
-    return replace(post, text=text)

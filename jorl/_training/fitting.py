@@ -15,10 +15,10 @@ from jorl._posts.post import Post
 from jorl._store import FolderStore
 from jorl._training import steps
 from jorl._training.calibration import calibrate
+from jorl._training.epochs import run_epochs
 from jorl._training.learned_names import with_labeled_names
 from jorl._training.pipeline import train_pipeline
 from jorl._training.reach import fit_lattice
-from jorl._training.running import run_epochs
 from jorl._training.scoring import score_model
 
 _HELD_BACK_ONE_IN = 5

@@ -9,8 +9,8 @@ import pytest
 from infra.demo_data import json_lines
 from infra.events import api_event
 from jorl import EntityLinker, Linker
+from jorl._cloud.registry import Registry
 from jorl._stack import api
-from jorl._stack.registry import Registry
 from tests.stack.conftest import bundle, publish
 from tests.stack.test_bulk import results_of
 from tests.support import ROOT, serving

@@ -10,9 +10,9 @@ from botocore.response import StreamingBody
 from infra import local_stack
 from infra.demo_data import json_lines
 from infra.events import drop_event
+from jorl._cloud.aws import Bucket
+from jorl._cloud.registry import Registry
 from jorl._stack import bulk
-from jorl._stack.aws import Bucket
-from jorl._stack.registry import Registry
 from tests.stack.conftest import bundle, publish
 
 IDS = list(map(str, range(40)))

@@ -8,9 +8,9 @@ from infra.demo import jorl
 from infra.first_model import publish_first_model
 from jorl import BundleError, EntityLinker, JorlError, Linker, StoreError
 from jorl._bundle import bundle_version
+from jorl._cloud.registry import Registry
 from jorl._model.model import DEFAULT_BUNDLE
 from jorl._stack import serving
-from jorl._stack.registry import Registry
 from tests.stack.conftest import bundle, publish
 from tests.support import FIXTURES, TOWN, found
 

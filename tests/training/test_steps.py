@@ -9,8 +9,8 @@ from jorl._model.model import SparseWeights
 from jorl._store import FolderStore
 from jorl._training import steps
 from jorl._training.changes import State
+from jorl._training.epochs import run_epochs
 from jorl._training.multiview import VIEW_SLOTS
-from jorl._training.running import run_epochs
 from jorl._training.trainer import Settings, Trainer, dense_table, sparse_weights
 from tests.support import labeled, town_model, untrained
 

@@ -14,10 +14,10 @@ from jorl._cli.progress import note, watching
 from jorl._errors import JorlError
 from jorl._files import replacing
 from jorl._output.formats import Format, Style, format_named_by, writer
+from jorl._post_stream import LinkPost, Run, encoding
 from jorl._posts.authors import with_author_context
 from jorl._posts.columns import NamedFields
 from jorl._posts.post import FilePost, post_from_fields
-from jorl._running import Link, Run, encoding
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class Request:
 
 
 def link_and_write(
-    request: Request, style: Style, load: Callable[[], Link], also_read: Iterable[Path | str | None]
+    request: Request,
+    style: Style,
+    load: Callable[[], LinkPost],
+    also_read: Iterable[Path | str | None],
 ) -> None:
     """`load` is called once the request has proved sound, as it takes a while."""
     output = None if request.output == Path("-") else request.output

@@ -13,7 +13,7 @@ from jorl._posts.post import FilePost, NoPost
 from jorl._posts.readers import Item
 from jorl._results import Result
 
-Link = Callable[[FilePost], Result[Any]]
+LinkPost = Callable[[FilePost], Result[Any]]
 Mapper = Callable[[Iterable[FilePost]], Iterator[tuple[int, Any]]]
 
 
@@ -56,7 +56,7 @@ class Run:
         )
 
 
-def encoding(link: Link, writer: Writer, jobs: int = 1) -> AbstractContextManager[Mapper]:
+def encoding(link: LinkPost, writer: Writer, jobs: int = 1) -> AbstractContextManager[Mapper]:
     """Gives a function from posts to each one's number of mentions and its part of the output."""
 
     def encode(post: FilePost) -> tuple[int, Any]:

@@ -8,9 +8,9 @@ import json
 from dataclasses import dataclass
 
 from jorl._bundle import bundle_version, read_bundle
+from jorl._cloud.aws import Bucket, Listed
+from jorl._cloud.shelves import S3_SCHEME
 from jorl._errors import BundleError, JorlError, StoreError
-from jorl._loading import S3_SCHEME
-from jorl._stack.aws import Bucket, Listed
 
 LAYOUT_VERSION = 1
 

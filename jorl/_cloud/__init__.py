@@ -1,0 +1,1 @@
+"""S3, SQS, and the registry of versions in a bucket."""
