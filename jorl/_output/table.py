@@ -39,7 +39,7 @@ def encode(post: FilePost, result: Result[Any]) -> Encoded:
         "author": post.author,
         "time": post.time,
     }
-    if post.id not in set(map(str, own.values())):  # it has none, and is known by its number
+    if post.columns and (post.is_numbered or post.id not in set(map(str, own.values()))):
         own = {"id" if "id" not in own else "jorl_id": post.id, **own}
     if not result.mentions:
         return tuple(own), None

@@ -6,6 +6,7 @@ from jorl._posts.columns import dig
 from jorl._posts.post import NoPost
 
 _POSTS = "app.bsky.feed.post"
+_EVENT_KEYS = frozenset(("did", "collection", "record", "$type"))
 KEYS = frozenset(("did", "commit", "payload", "record"))
 
 
@@ -14,7 +15,9 @@ def bluesky_fields(record: dict[str, Any]) -> dict[str, Any] | NoPost | None:
     match record:
         case {"uri": str(uri), "record": dict(shown)}:
             return _fields(shown, uri, dig(record, "author.did"))
-        case {"commit": dict(event)} | {"payload": dict(event)}:
+        case {"commit": dict(event)} | {"payload": dict(event)} if (
+            "did" in record or not _EVENT_KEYS.isdisjoint(event)
+        ):
             author, post = event.get("did") or record.get("did"), event.get("record")
             if (event.get("collection") or dig(post, "$type")) != _POSTS:
                 return NoPost("likes, follows and other events")

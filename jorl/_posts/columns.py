@@ -8,7 +8,7 @@ from typing import Any
 
 from jorl._errors import PostError
 from jorl._posts.post import Point, checked_point
-from jorl._posts.tables import column_key
+from jorl._posts.tables import as_decimal, column_key
 
 # Of those that a record has, the first counts.
 _USUAL = {
@@ -71,6 +71,18 @@ def text_columns(header: tuple[str, ...], known: str | None = None) -> tuple[str
     return tuple(x for x in header if keys[x] == "text" or _is_likely_text(keys[x]))
 
 
+def is_sure_header(header: tuple[str, ...]) -> bool:
+    """Unlike "wow, great content", it names the text outright or has another usual column."""
+    keys = set(map(column_key, header))
+    return any(not keys.isdisjoint(_USUAL[x].split()) for x in ("text", "id", "author", "time"))
+
+
+def holds_text(record: Mapping[str, Any], named: NamedFields) -> bool:
+    if named.text:
+        return isinstance(record.get(named.text, dig(record, named.text)), str)
+    return any(isinstance(record[key], str) for key in text_columns(tuple(record)))
+
+
 def post_fields(record: Mapping[str, Any], named: NamedFields) -> dict[str, Any]:
     """The record under the names that `post_from_fields` reads. Empty cells count as absent."""
     for path in (named.text, named.id):
@@ -97,7 +109,7 @@ def _is_likely_text(key: str) -> bool:
 
 def _point(lat: object, lon: object) -> Point | None:
     """Exports write no position as NA, null or 0,0."""
-    written = [str(x).replace(",", ".").replace("−", "-") for x in (lat, lon)]
+    written = [as_decimal(str(x)) for x in (lat, lon)]
     if not any(digit in "123456789" for number in written for digit in number):
         return None
     try:

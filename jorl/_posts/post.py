@@ -37,6 +37,7 @@ class FilePost(Post):
 
     columns: Mapping[str, object] | None = None  # of a table or of flat JSON
     urls: Sequence[str] = ()  # in full, where the text has short ones
+    is_numbered: bool = False  # it has no id, and is known by its number in the file
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,16 +54,17 @@ def post_from_fields(
     urls: Sequence[str] = (),
 ) -> FilePost:
     """A post from a JSON object with the fields of one."""
-    text, id_ = fields.get("text"), fields.get("id", default_id)
+    text, id_ = fields.get("text"), fields.get("id")
     if not isinstance(text, str):
         raise PostError('a post needs a "text" field that is a string')
     check_text(text)
+    is_numbered = id_ is None
     if type(id_) is not str:
         if isinstance(id_, bool) or not isinstance(id_, str | int | None):
             raise PostError('"id" must be a string or a whole number')
         id_ = default_id if id_ is None else str(id_)
     if _DETAILS.isdisjoint(fields):
-        return FilePost(text, id_, columns=columns, urls=urls)
+        return FilePost(text, id_, columns=columns, urls=urls, is_numbered=is_numbered)
     author = fields.get("author")
     return FilePost(
         text,
@@ -74,6 +76,7 @@ def post_from_fields(
         checked_names(fields.get("display_names")),
         columns,
         urls,
+        is_numbered,
     )
 
 

@@ -5,25 +5,34 @@ from itertools import chain, islice
 
 from jorl._errors import JorlError, PostError
 from jorl._files import content_suffix
-from jorl._posts.columns import USUAL_FIELDS, NamedFields, match_columns, text_columns
+from jorl._posts.columns import (
+    USUAL_FIELDS,
+    NamedFields,
+    is_sure_header,
+    match_columns,
+    text_columns,
+)
 from jorl._posts.lines import NOT_UTF_8, BadLine, Line, is_undecoded
 from jorl._posts.tables import LINES_BEFORE_HEADER, column_key, possible_headers, table_rows
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _WORDS_OF_A_COLUMN = 4
+_SAMPLED_ROWS = 5
 
 
 def is_table(source: str, start: str, named: NamedFields) -> bool:
-    """Under another name it must have a header of short names, and a row as wide below it."""
+    """Under another name it must have a header of short names, and rows as wide below it."""
     if content_suffix(source) in _SUFFIXES or named != USUAL_FIELDS:
         return True
     lines = [line for line in start.splitlines()[: LINES_BEFORE_HEADER + 1] if line.strip()]
     for at, line in enumerate(lines[:-1]):
         separator, header = possible_headers(line)[0]
-        if len(header) > 1 and _has_text(header, named) and _is_terse(header):
+        could_be = len(header) > 1 and _has_text(header, named) and _is_terse(header)
+        if could_be and (at == 0 or is_sure_header(tuple(header))):
             below = ((0, f"{x}\n") for x in lines[at + 1 :])
-            row = next(table_rows(below, source, separator, is_padded=True), None)
-            return isinstance(row, tuple) and len(row[1]) == len(header)
+            rows = islice(table_rows(below, source, separator, is_padded=True), _SAMPLED_ROWS)
+            fits = [isinstance(row, tuple) and len(row[1]) == len(header) for row in rows]
+            return sum(fits) > len(fits) / 2
     return False
 
 
@@ -61,7 +70,8 @@ def _find_header(
     headers = [x for x in splits if _has_text(x[2], named)]
     # A title such as "Tweets" looks like a header of one column, above a wider one.
     wide = [x for x in headers if sum(map(bool, x[2])) > 1 and _is_terse(x[2])]
-    chosen = (wide or headers or [max(splits, key=lambda x: sum(map(bool, x[2])))])[0]
+    sure = [x for x in headers if _is_terse(x[2]) and is_sure_header(tuple(x[2]))]
+    chosen = (sure or wide or headers or [max(splits, key=lambda x: sum(map(bool, x[2])))])[0]
     try:
         match_columns(tuple(chosen[2]), named)
     except PostError as error:

@@ -8,7 +8,7 @@ from typing import Any
 from jorl._errors import PostError
 from jorl._files import reading
 from jorl._posts import bluesky, mastodon, x
-from jorl._posts.columns import USUAL_FIELDS, NamedFields, post_fields
+from jorl._posts.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
 from jorl._posts.json_records import is_json, json_records
 from jorl._posts.lines import BadLine, filled_lines, read_text, whole_lines
 from jorl._posts.post import FilePost, NoPost, post_from_fields
@@ -34,7 +34,7 @@ def read_posts(
                 yield item
                 continue
             line, record = item
-            for inner in _opened(record):
+            for inner in _opened(record, named):
                 try:
                     yield inner if isinstance(inner, NoPost) else _post(inner, named, next(numbers))
                 except PostError as error:
@@ -53,9 +53,9 @@ def _records(
     return (x if isinstance(x, BadLine) else (x[0], {"text": x[1]}) for x in lines)
 
 
-def _opened(record: Record) -> list[Record | NoPost]:
+def _opened(record: Record, named: NamedFields) -> list[Record | NoPost]:
     """The records of a page, or the record itself."""
-    if "text" in record or _ENVELOPE_KEYS.isdisjoint(record):
+    if "text" in record or _ENVELOPE_KEYS.isdisjoint(record) or holds_text(record, named):
         return [record]
     feed = [
         item["post"] for item in x.objects(record, "feed") if isinstance(item.get("post"), dict)
@@ -74,13 +74,15 @@ def _post(record: Record, named: NamedFields, number: str) -> FilePost | NoPost:
         return post_from_fields(post_fields(record, named), number, record)
     fields = None if "text" in record else _other_platform(record)
     if isinstance(fields, NoPost):
-        return fields
+        if not (named.text and holds_text(record, named)):
+            return fields
+        fields = None
+    is_users_own = not fields and x.SURE_TWEET_KEYS.isdisjoint(record)
     if named.text or not fields:
         own, tweet = post_fields(record, named), x.tweet_fields(record)
         fields = own | tweet | ({"text": own["text"]} if named.text else {})
     elif named.id:
         fields["id"] = post_fields(record | {"text": ""}, named).get("id")
-    is_users_own = x.TWEET_KEYS.isdisjoint(record.keys() - {"user", "geo"}) and "text" in record
     return post_from_fields(
         fields, number, record if is_users_own else None, fields.get("urls", ())
     )

@@ -18,6 +18,10 @@ def column_key(column: str) -> str:
     return re.sub(r"[\s_.-]+", "_", column.strip().lower())
 
 
+def as_decimal(cell: str) -> str:
+    return cell.replace(",", ".").replace("−", "-")
+
+
 def whole_number(cell: str) -> int | None:
     """Also as a data frame writes it: "12.0" or "1.2E+01"."""
     try:

@@ -7,6 +7,9 @@ from email.utils import parsedate_to_datetime
 _MAX_LENGTH = 64
 # Seconds since 1970, or thousandths or millionths of them, from 2001 on.
 _EPOCH = re.compile(r"(\d{10})(\d{3}|\d{6}|\.\d+)?", re.ASCII)
+_CLOCK = re.compile(
+    r"(?:at )?(\d\d?)(:\d\d(?::\d\d)?)(?: ?([AP])\.?M\b\.?)?(?: GMT(?=[+-]))?", re.I
+)
 _YEAR_FIRST = re.compile(r"^(\d{4})/(\d\d)/")
 
 
@@ -29,14 +32,21 @@ def parse_time(written: str | None) -> datetime | None:
         if written[:4].isdigit():
             time = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", written).removesuffix(" UTC"))
         else:
-            time = parsedate_to_datetime(_as_in_mail(written))
+            time = _with_month_name(written)
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
 
 
-def _as_in_mail(written: str) -> str:
+def _with_month_name(written: str) -> datetime:
     match written.split():
-        case [_, month, day, clock, zone, year] if ":" in clock:  # X v1.1
-            return f"{day} {month} {year} {clock} {zone}"
-    return written
+        case [_, month, day, clock, zone, year] if ":" in clock and year.isdigit():  # X v1.1
+            written = f"{day} {month} {year} {clock} {zone}"
+    if not (clock_ := _CLOCK.search(written)):
+        raise ValueError("no clock")
+    hour = int(clock_[1]) % 12 + 12 * (clock_[3] in "Pp") if clock_[3] else int(clock_[1])
+    rest = written[clock_.end() :].strip()
+    time = parsedate_to_datetime(f"{written[: clock_.start()]}{hour}{clock_[2]} {rest}")
+    if time.tzinfo is None and any(map(str.isalpha, rest)):
+        raise ValueError("a zone that mail does not have")
+    return time

@@ -19,12 +19,13 @@ _MENTIONS = ("entities.user_mentions", "extended_tweet.entities.user_mentions", 
 _AUTHORS = ("author_id", "user.id_str", "user.id", "user.screen_name")
 _HANDLE = re.compile(r"@(\w+)")
 _NOTICES = {"delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "warning"}
-TWEET_KEYS = frozenset(
+SURE_TWEET_KEYS = frozenset(
     (
         *("id_str", "entities", "extended_tweet", "retweeted_status", "note_tweet", "note_post"),
-        *("geo", "coordinates", "user", "__twarc", *_REFERENCES),
+        *("__twarc", *_REFERENCES),
     )
 )
+TWEET_KEYS = SURE_TWEET_KEYS | {"geo", "coordinates", "user"}
 ENVELOPE_KEYS = frozenset(("data", "errors", "meta", "statuses", "tweet", *_NOTICES))
 
 

@@ -38,9 +38,15 @@ def test_csv_has_a_row_a_mention_after_the_users_columns(export, tmp_path):
 
 
 def test_csv_keeps_a_column_that_only_the_last_post_has():
-    posts = '{"text": "in Oslo"}\n{"text": "in Lima", "tag": "x"}'
+    posts = '{"text": "in Oslo"}\n{"text": "in Lima", "tag": 2}'
     rows = csv.DictReader(jorl("link", "--format", "csv", stdin=posts).stdout.splitlines())
-    assert [(x["id"], x["tag"]) for x in rows] == [("1", ""), ("2", "x")]
+    assert [(x["id"], x["tag"]) for x in rows] == [("1", ""), ("2", "2")]
+
+
+def test_a_private_output_stays_private(export, tmp_path):
+    (output := tmp_path / "out.csv").touch(0o600)
+    jorl("link", export, "-o", output)
+    assert output.stat().st_size and output.stat().st_mode & 0o777 == 0o600
 
 
 def test_geojson_has_longitude_first(export):

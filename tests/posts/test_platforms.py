@@ -141,10 +141,18 @@ def test_records_that_are_not_posts(record):
         "2024/01/31 10:00",
         "2024-01-31T11:00+01:00",
         "Wed, 31 Jan 2024 10:00:00 GMT",
+        "Jan 31, 2024 10:00 a.m.",
+        "January 31, 2024 at 07:00PM +0900",
+        "Jan 31, 2024 12:00 AM -1000",
+        "Wed Jan 31 2024 19:00:00 GMT+0900 (Japan Standard Time)",
     ],
 )
 def test_times(written):
     assert standard_time(written) == TIME
+
+
+def test_a_time_in_an_unknown_zone_stays_as_written():
+    assert standard_time("31 Jan 2024 10:00 CET") == "31 Jan 2024 10:00 CET"
 
 
 def test_an_authors_context_is_the_five_nearest_in_time():

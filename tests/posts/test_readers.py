@@ -133,6 +133,30 @@ def test_named_fields_reach_into_json():
     assert posts(read([{"a": {"b": "hi", "n": 4}}], text="a.b", id="a.n")) == [("4", "hi")]
 
 
+@pytest.mark.parametrize(
+    ("record", "field"),
+    [
+        ({"payload": {"text": "hi"}}, "payload.text"),
+        ({"data": {"body": "hi"}}, "data.body"),
+        ({"words": "hi", "errors": []}, "words"),
+        ({"content": "hi", "errors": []}, None),
+        ({"content": "hi", "commit": {"sha": "a"}}, None),
+        ({"content": "hi", "user": {"name": "ann"}}, None),
+        ({"text": "hi", "coordinates": [1, 2]}, None),
+    ],
+)
+def test_a_users_own_json_is_not_taken_for_a_platforms(record, field):
+    (post,) = read([record], text=field)
+    assert (post.text, post.columns) == ("hi", record)
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.txt", []), ("a.csv", ["text"])])
+@pytest.mark.parametrize("first", [0, 2])
+def test_a_post_that_looks_like_a_header_stays_a_post(name, header, first):
+    lines = ["snow", "rain", "wow, great content", "floods, stay safe", "fog", "hail"][first:]
+    assert [x.text for x in read("\n".join(header + lines), name)] == lines
+
+
 def test_a_quotation_mark_in_an_unquoted_tsv_is_text():
     texts = ['"Help" she said', '"open', "next", 'close"']
     rows = "".join(f"{text}\t{at}\n" for at, text in enumerate(texts))
