@@ -12,7 +12,7 @@ Parameters:
     Type: String
     Default: jorl
     AllowedPattern: "[a-z0-9][a-z0-9-]{0,25}"
-    Description: Starts the drop bucket's name. Two stacks in one account and region need two.
+    Description: Starts the names of the drop bucket and the schedule. Two stacks in one account and region need two.
   RequestsPerSecond: {Type: Number, Default: 50, MinValue: 1}
   BulkConcurrency: {Type: Number, Default: 5, MinValue: 2, MaxValue: 1000}
   Schedule: {Type: String, Default: "cron(0 3 ? * SUN *)", Description: "When to retrain, in UTC."}
@@ -282,6 +282,7 @@ Resources:
               - Effect: Allow
                 Action: "s3:ListBucket"
                 Resource: [!GetAtt ModelBucket.Arn, !GetAtt DropBucket.Arn, !GetAtt ResultBucket.Arn]
+              - {Effect: Allow, Action: "s3:ListBucketVersions", Resource: !GetAtt DropBucket.Arn}
               - Effect: Allow
                 Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:SendMessage"]
                 Resource: !GetAtt DropQueue.Arn
@@ -396,7 +397,9 @@ Resources:
               Action: lambda:InvokeFunction
               Resource: [!GetAtt PlanFunction.Arn, !GetAtt StepFunction.Arn, !GetAtt PromoteFunction.Arn]
       Events:
-        Scheduled: {Type: ScheduleV2, Properties: {ScheduleExpression: !Ref Schedule, Input: "{}"}}
+        Scheduled:
+          Type: ScheduleV2
+          Properties: {Name: !Sub "${BucketPrefix}-retraining", ScheduleExpression: !Ref Schedule, Input: "{}"}
 
   AlarmTopic:
     Type: AWS::SNS::Topic

@@ -12,6 +12,10 @@ OWN_ARCHITECTURE := $(if $(filter x86_64,$(shell uname -m)),x86_64,arm64)
 OFFLINE := AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_DEFAULT_REGION=us-east-1 \
 	AWS_EC2_METADATA_DISABLED=true
 export SAM_CLI_TELEMETRY := 0
+# boto3 and SAM read only the second name.
+ifdef AWS_REGION
+export AWS_DEFAULT_REGION ?= $(AWS_REGION)
+endif
 
 .PHONY: demo-stack build-stack deploy lint-stack own-layer check-layer
 

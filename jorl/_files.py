@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import math
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,17 +27,17 @@ def open_bytes(path: Path) -> io.BufferedReader:
     return unpacked(io.BufferedReader(io.FileIO(path), PEEK_BYTES))
 
 
-def unpacked(stream: io.BufferedReader) -> io.BufferedReader:
+def unpacked(stream: io.BufferedReader, most_bytes: float = math.inf) -> io.BufferedReader:
     """The stream itself, unless it is gzipped."""
     if not stream.peek().startswith(_GZIP_START):
         return stream
     # The first peek fills this buffer, so a bomb is refused before any of it is worked on.
-    return io.BufferedReader(_Unpacking(stream), 1000 * _PACKED_STEP)
+    return io.BufferedReader(_Unpacking(stream, most_bytes), 1000 * _PACKED_STEP)
 
 
 class _Unpacking(io.RawIOBase):
-    def __init__(self, packed: io.BufferedReader) -> None:
-        self._packed = packed
+    def __init__(self, packed: io.BufferedReader, most_bytes: float) -> None:
+        self._packed, self._most_bytes = packed, most_bytes
         self._allowance = 0
         self._gzip = gzip.GzipFile(mode="rb", fileobj=SimpleNamespace(read=self._read_packed))
 
@@ -49,6 +51,8 @@ class _Unpacking(io.RawIOBase):
         self._allowance -= count
         if self._allowance < -PEEK_BYTES:
             raise OSError(f"it unpacks to over {MAX_EXPANSION} times its size")
+        if self._gzip.tell() > self._most_bytes:
+            raise OSError(f"it unpacks to over {self._most_bytes:,} bytes; split it")
         return count
 
     def readable(self) -> bool:
@@ -104,6 +108,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, str(path)) from None
     try:
         with stream:
+            if target.exists():
+                shutil.copymode(target, draft)
             yield stream
         draft.replace(target)
     finally:

@@ -122,10 +122,14 @@ class Bucket:
         return Opened(stream, reply["ContentLength"], reply["Metadata"])
 
     def newest_version(self, key: str) -> str | None:
-        try:
-            return str(self._call("head_object", key).get("VersionId"))
-        except MissingError:
-            return None
+        """Also of a file that was deleted since."""
+        pages, path = client("s3").get_paginator("list_object_versions"), self.prefix + key
+        with _calling(self.address(key)):
+            # A key comes first among those that start with it, and its newest version first.
+            for page in pages.paginate(Bucket=self.name, Prefix=path):
+                for x in page.get("Versions", ())[:1]:
+                    return str(x["VersionId"]) if x["Key"] == path else None
+        return None
 
     def listing(self) -> Iterator[Listed]:
         pages = client("s3").get_paginator("list_objects_v2")

@@ -102,7 +102,11 @@ class Registry:
             raise JorlError(f"{self._shelf.address()} has no earlier version to go back to.")
         version = to or seen.earlier[0]
         read_bundle(self.fetch(version), self.address(version), "choose another with --to")
-        if not (self.move(seen, to) if to else self._write(seen, version, seen.earlier[1:])):
+        if version in seen.earlier and version != seen.version:
+            moved = self._write(seen, version, seen.earlier[seen.earlier.index(version) + 1 :])
+        else:
+            moved = self.move(seen, version)
+        if not moved:
             raise StoreError("Another version was published just now; look at --list first.")
         return version
 

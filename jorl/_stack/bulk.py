@@ -80,6 +80,8 @@ class Bulk:
                     scratch.write_json("progress", asdict(progress))
                     if not has_time():
                         return None
+                if progress.rejected and not progress.posts:
+                    problem = "No post could be read; the rejected lines say why."
             except JorlError as error:
                 if isinstance(error, StoreError) and not isinstance(error, MissingError):
                     raise
@@ -97,7 +99,7 @@ class Bulk:
     def _items(self, drop: Drop) -> Iterator[Item]:
         opened = self.drops.open(drop.key, drop.version)
         named = NamedFields(opened.metadata.get("text-field"), opened.metadata.get("id-field"))
-        with reading(drop.key), unpacked(opened.stream) as stream:
+        with reading(drop.key), unpacked(opened.stream, MAX_DROP_BYTES) as stream:
             if opened.size > MAX_DROP_BYTES:
                 raise JorlError(f"The file is over {MAX_DROP_BYTES:,} bytes; split it.")
             items = read_posts(stream, drop.key, named)

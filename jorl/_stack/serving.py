@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from typing import Generic
 
-from jorl._cloud.aws import Bucket
+from jorl._cloud.aws import Bucket, MissingError
 from jorl._cloud.registry import Registry
 from jorl._cloud.shelves import KNOWLEDGE, MODELS
-from jorl._errors import JorlError
+from jorl._errors import BundleError, JorlError
 from jorl._linker import Linker
 from jorl._stack.versions import AnyLinker, Entities, Loaded, entity_linker, place_linker
 
@@ -37,7 +37,9 @@ class Serving(Generic[AnyLinker]):
             except JorlError as error:
                 self._report(error)
                 if self._loaded is None:
-                    if not (pointer and pointer.earlier):
+                    # After a passing fault of S3, the next try may load the right version.
+                    is_lasting = isinstance(error, BundleError | MissingError)
+                    if not (is_lasting and pointer and pointer.earlier):
                         raise
                     self._loaded = self.exactly(pointer.earlier[0])
         return self._loaded

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BufferedReader
@@ -63,7 +64,10 @@ class Snapshot:
 
     def _labeled(self, folder: str) -> list[LabeledPost]:
         posts = (x for x in self._items(folder, read_labeled_stream) if isinstance(x, LabeledPost))
-        taken = list(islice(posts, MAX_POSTS + 1))
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            taken = list(islice(posts, MAX_POSTS + 1))
+        for left_out in (x for x in caught or () if x.category is UserWarning):
+            self._report(str(left_out.message))
         if len(taken) > MAX_POSTS:
             raise JorlError(f"{folder}/ has over {MAX_POSTS:,} posts; train on a machine instead.")
         return taken
@@ -72,12 +76,17 @@ class Snapshot:
         self, folder: str, read: Callable[[BufferedReader, str], Iterator[object]]
     ) -> Iterator[object]:
         for key in (f"{folder}/{listed.key}" for listed in self.files[folder]):
+            first_bad, has_good = None, False
             with reading(key), unpacked(self.bucket.open(key).stream) as stream:
                 for item in read(stream, key):
                     if isinstance(item, BadLine):
+                        first_bad = first_bad or item
                         self._report(str(item))
                     else:
+                        has_good = True
                         yield item
+            if first_bad and not has_good:
+                raise JorlError(f"No line of {key} could be read. {first_bad}.")
 
     def _report(self, problem: str) -> None:
         self.problem_count += 1

@@ -125,6 +125,15 @@ def test_repeated_late_and_reversed_events_of_an_overwritten_file(stack, registr
     ]
 
 
+def test_a_file_deleted_before_its_turn_still_gets_its_newest_results(stack, registry):
+    drops = stack.bucket("DropBucket")
+    for key, content in (("posts", b"earlier"), ("posts", POSTS), ("posts2", b"another")):
+        drops.write(key, content)
+    boto3.client("s3").delete_object(Bucket=drops.name, Key="posts")
+    assert stack.deliver() == []
+    assert_each_post_once(stack)
+
+
 def test_odd_keys_each_get_a_folder_of_their_own(stack, registry):
     keys = ["a b+c%20.txt", "a/../é?#", "a/%2E./é?#", "/x//y", "results/r", "ü" * 510, "ü" * 511]
     for key in keys:
@@ -147,10 +156,16 @@ def test_odd_keys_each_get_a_folder_of_their_own(stack, registry):
         ("a.csv", b"key,words\n1,hi", "--text-field"),
         ("a.gz", gzip.compress(POSTS)[:-9], "cut off"),
         ("entities/a.txt", b"hi", "jorl kb build"),
+        ("a.jsonl", b'{"words": "hi"}', "No post could be read"),
+        ("large", POSTS * 2, "split it"),
+        ("large.gz", gzip.compress(POSTS * 2), "split it"),
     ],
-    ids=range(3),
+    ids=range(6),
 )
-def test_a_file_that_cannot_be_linked_gets_a_failed_manifest(stack, registry, key, content, cause):
+def test_a_file_that_cannot_be_linked_gets_a_failed_manifest(
+    stack, registry, monkeypatch, key, content, cause
+):
+    monkeypatch.setattr(bulk, "MAX_DROP_BYTES", len(POSTS))
     stack.bucket("DropBucket").write(key, content)
     assert stack.deliver() == []
     manifest = results_of(stack, key)[0]

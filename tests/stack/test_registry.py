@@ -1,13 +1,13 @@
 import gzip
-import json
 
-import boto3
 import pytest
+from botocore.stub import Stubber
 
 from infra.demo import jorl
 from infra.first_model import publish_first_model
 from jorl import BundleError, EntityLinker, JorlError, Linker, StoreError
 from jorl._bundle import bundle_version
+from jorl._cloud.aws import client
 from jorl._cloud.registry import Registry
 from jorl._model.model import DEFAULT_BUNDLE
 from jorl._stack import serving
@@ -94,6 +94,25 @@ def test_the_old_version_is_served_if_the_new_will_not_load(
     assert served(stack) == FIRST and "LoadFailures" in capsys.readouterr().out
 
 
+def test_a_passing_fault_does_not_serve_an_old_version(stack, registry, monkeypatch):
+    publish(registry, bundle(1))
+    fetch, faults = Registry.fetch, [StoreError("slow down")]
+
+    def failing(self, version):
+        if faults:
+            raise faults.pop()
+        return fetch(self, version)
+
+    monkeypatch.setattr(Registry, "fetch", failing)
+    assert stack.call("GET", "/model")[0] == 503 and served(stack) == SECOND
+
+
+def test_rolling_back_to_a_version_forgets_the_later_ones(registry):
+    for number in (1, 2):
+        publish(registry, bundle(number))
+    assert (registry.roll_back(SECOND), registry.roll_back()) == (SECOND, FIRST)
+
+
 def test_with_no_version_that_loads_the_api_says_so(stack, registry):
     damage(stack, FIRST)
     status, reply = stack.call("POST", "/link", {"text": "hi"})
@@ -110,8 +129,11 @@ def test_a_registry_of_layout_1_is_served(stack):
 
 def test_deploying_publishes_the_default_model_once(stack):
     bucket = stack.bucket("ModelBucket")
-    template = {"Resources": {}, "Outputs": {"ModelBucket": {"Value": bucket.name}}}
-    boto3.client("cloudformation").create_stack(StackName="s", TemplateBody=json.dumps(template))
+    described = {"StackName": "s", "CreationTime": 0, "StackStatus": "CREATE_COMPLETE"}
+    described["Outputs"] = [{"OutputKey": "ModelBucket", "OutputValue": bucket.name}]
+    (stub := Stubber(client("cloudformation"))).activate()
+    for _ in range(2):
+        stub.add_response("describe_stacks", {"Stacks": [described]}, {"StackName": "s"})
     publish_first_model("s")
     assert served(stack) == bundle_version(DEFAULT_BUNDLE)
     publish(registry := Registry(bucket, "models"), bundle())

@@ -75,12 +75,21 @@ def test_a_failing_shard_is_tried_again_and_at_last_fails_the_run(
     assert (registry.current() == before) == (outcome == "failed")
 
 
-def test_unreadable_data_fails_the_run_with_a_report(stack, registry):
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"PK\3\4", "workbook"), (b'{"words": "hi"}', "No line of labeled/a")]
+)
+def test_unreadable_data_fails_the_run_with_a_report(stack, registry, content, cause):
     training = stack.bucket("TrainingBucket")
-    training.write("labeled/a.xlsx", b"PK\3\4")
+    training.write("labeled/a", content)
     assert stack.retrain()["outcome"] == "failed"
     (report,) = training.under("reports").listing()
-    assert "workbook" in training.read_json(f"reports/{report.key}")["reason"]
+    assert cause in training.read_json(f"reports/{report.key}")["reason"]
+
+
+def test_the_report_counts_labels_of_other_types(stack, registry):
+    training = stack.bucket("TrainingBucket")
+    training.write("labeled/a", b'{"text": "Ann", "label": [[0, 3, "PER"]]}')
+    assert stack.retrain()["problems"] == ["labeled/a: left out 1 spans of type PER."]
 
 
 def test_of_two_runs_at_once_only_the_first_to_finish_is_promoted(stack, registry):
