@@ -1,19 +1,14 @@
 """Maps posts on forked workers, which share the loaded model, and keeps their order."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from jorl._errors import JorlError
+from jorl._pool import process_pool
 from jorl._posts.post import FilePost
 
 Answer = TypeVar("Answer")
@@ -40,16 +35,9 @@ def worker_pool(
         while running:
             yield from running.popleft().result()
 
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
-    try:
+    with process_pool(jobs, "fork", "--jobs", lambda: _work.append(work)) as pool:
         pool.submit(int).result()  # forks them all, before a progress bar starts its thread
         yield ordered
-    except BrokenProcessPool:
-        raise JorlError(
-            "A worker was killed, perhaps for lack of memory; use fewer --jobs."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _batches(posts: Iterable[FilePost]) -> Iterator[list[tuple[Any, ...]]]:
@@ -61,19 +49,6 @@ def _batches(posts: Iterable[FilePost]) -> Iterator[list[tuple[Any, ...]]]:
             yield batch
             batch, size = [], 0
     yield batch
-
-
-def _start_worker(work: Callable[[FilePost], Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _work.append(work)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _run_batch(batch: list[tuple[Any, ...]]) -> list[Any]:

@@ -18,15 +18,13 @@ Source = str | os.PathLike[str]
 def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> Model:
     loaded = Model.load() if model is None else Model.unpack(fetched(model, MODELS), str(model))
     sources = [gazetteers] if isinstance(gazetteers, str | os.PathLike) else gazetteers
-    parts = [
-        (loaded if model is None else Model.load()).gazetteer
+    parts = {
+        source: (loaded if model is None else Model.load()).gazetteer
         if source == WORLD
         else _load_gazetteer(Path(source))
         for source in dict.fromkeys(sources)
-    ]
-    if not parts:
-        return loaded
-    return replace(loaded, gazetteer=parts[0] if len(parts) == 1 else _merge(parts))
+    }
+    return replace(loaded, gazetteer=_merge(parts)) if parts else loaded
 
 
 def fetched(source: Source, shelf: str) -> Path | bytes:
@@ -49,7 +47,10 @@ def _load_gazetteer(path: Path) -> Gazetteer:
     return compile_source(path)
 
 
-def _merge(parts: list[Gazetteer]) -> Gazetteer:
-    from jorl._gazetteer.merging import merge_gazetteers
+def _merge(parts: dict[Source, Gazetteer]) -> Gazetteer:
+    if len(parts) == 1:
+        return next(iter(parts.values()))
+    from jorl._gazetteer.merging import merge_gazetteers, warn_of_shared_ids
 
-    return merge_gazetteers(parts)
+    warn_of_shared_ids([part for source, part in parts.items() if source != WORLD])
+    return merge_gazetteers(list(parts.values()))

@@ -152,3 +152,10 @@ def test_linking_imports_no_heavy_library():
         "print(sorted({'numpy', 'typer', 'rich'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"[]"
+
+
+def test_gazetteers_that_share_an_id_are_warned_of(tmp_path):
+    for name in ("Mill", "Forge"):
+        (tmp_path / name).write_text(f"name,lat,lon\n{name},1,2")
+    with pytest.warns(UserWarning, match="'row:1' is both 'Mill' and 'Forge'"):
+        Linker.load(gazetteers=[tmp_path / "Mill", tmp_path / "Forge"])

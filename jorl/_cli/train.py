@@ -1,4 +1,3 @@
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +12,7 @@ from jorl._cli.problems import Problems
 from jorl._cli.progress import counting, note
 from jorl._errors import JorlError
 from jorl._loading import load_model
-from jorl._model.confidence import Calibration
 from jorl._model.evaluation import Scores
-from jorl._model.model import SparseWeights
 from jorl._posts.columns import NamedFields
 from jorl._posts.labeled import Label, LabeledPost
 from jorl._posts.post import Post
@@ -79,7 +76,7 @@ def train(
 ) -> None:
     """Adapt a model to your own posts."""
     # These bring in numpy, which `jorl link` does without.
-    from jorl._training.fitting import Fitting, hold_back
+    from jorl._training.fitting import Fitting, hold_back, untrained
     from jorl._training.known_links import with_known_links
     from jorl._training.reach import out_of_reach
     from jorl._training.scoring import score_model
@@ -109,8 +106,8 @@ def train(
     else:
         taught, held_back = hold_back(posts, seed)
     note(f"Before: {_summary(score_model(start, held_back))}")
-    if from_scratch or start.pipeline:
-        start = replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
+    if from_scratch:
+        start = untrained(start)
     settings = Options(
         method == TrainingMethod.MULTIVIEW,
         shards,

@@ -1,6 +1,6 @@
 import io
 import struct
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -91,8 +91,10 @@ class Gazetteer:
         """It reads every row, so ask for all at once."""
         if not ids:
             return {}
-        records = enumerate(msgpack.Unpacker(io.BytesIO(self.records)))
-        return {id_: row for row, (id_, *_) in records if id_ in ids}
+        return {id_: row for row, (id_, _) in enumerate(self.ids_and_names()) if id_ in ids}
+
+    def ids_and_names(self) -> Iterator[tuple[str, str]]:
+        return ((id_, name) for id_, name, *_ in msgpack.Unpacker(io.BytesIO(self.records)))
 
     def _read_link(self, row: int) -> Link:
         try:

@@ -1,3 +1,4 @@
+import warnings
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -61,6 +62,19 @@ def merge_gazetteers(parts: Sequence[Gazetteer]) -> Gazetteer:
         record_offsets=_offsets([_sizes(part.record_offsets) for part in parts]),
         records=b"".join(part.records for part in parts),
     )
+
+
+def warn_of_shared_ids(parts: Sequence[Gazetteer]) -> None:
+    names: dict[str, str] = {}
+    for part in parts if len(parts) > 1 else ():
+        for id_, name in part.ids_and_names():
+            if (other := names.setdefault(id_, name)) != name:
+                warnings.warn(
+                    f"The gazetteers share ids: {id_!r} is both {other!r} and {name!r}. Give each "
+                    "row its own, or give lists with none to one `jorl gazetteer build`.",
+                    stacklevel=2,
+                )
+                return
 
 
 def _shadow(earlier: Gazetteer, keys: NDArray[np.uint64], entries: NDArray[Any]) -> None:

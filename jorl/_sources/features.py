@@ -7,7 +7,7 @@ from typing import Any
 from jorl._errors import GazetteerError
 from jorl._gazetteer.profile import Profile
 from jorl._posts.post import Point
-from jorl._sources.fields import Columns, Dropped, Row, profile_from
+from jorl._sources.fields import REQUIRED, Columns, Dropped, Row, profile_from
 from jorl._sources.geometry import centre, geojson_centre, wkb_point
 from jorl._sources.table import missing_columns
 
@@ -16,19 +16,30 @@ _OVERTURE_COLUMNS = (
     "operating_status",
 )
 _BATCH_ROWS = 8192
+_MOST_PROPERTIES = 10_000
 
 
-def read_geojson(features: Iterable[Any], columns: Columns, id_prefix: str) -> Iterator[Row]:
+def read_geojson(
+    features: Iterable[Any], path: Path, columns: Columns, id_prefix: str
+) -> Iterator[Row]:
+    seen: dict[str, None] = {}
     for number, feature in enumerate(features, 1):
         match feature:
             case {"geometry": geometry, "properties": dict() | None as properties}:
-                record = {"id": feature.get("id"), **(properties or {})}
-                point = geojson_centre(geometry)
-                yield f"feature {number}", _profile(record, point, columns, f"{id_prefix}{number}")
+                where, record, point = "feature", dict(properties or {}), geojson_centre(geometry)
+                if record.get("id") is None:
+                    record["id"] = feature.get("id")
             case dict():  # a plain record, with its own lat and lon
-                yield f"record {number}", _profile(feature, None, columns, f"{id_prefix}{number}")
+                where, record, point = "record", feature, None
             case _:
                 yield f"feature {number}", Dropped("not a JSON object")
+                continue
+        seen |= dict.fromkeys(record) if len(seen) < _MOST_PROPERTIES else {}
+        yield f"{where} {number}", _profile(record, point, columns, f"{id_prefix}{number}")
+    # Features need not agree on their properties, so only the end shows that none has one.
+    absent = columns.missing(dict.fromkeys(REQUIRED, "") | columns.match(seen))
+    if absent and 0 < len(seen) < _MOST_PROPERTIES:
+        raise missing_columns(path, absent, ", ".join(seen))
 
 
 def read_parquet(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from typing import Any
 from jorl._errors import GazetteerError
 from jorl._gazetteer.categories import kind_of
 from jorl._gazetteer.profile import Profile
-from jorl._posts.tables import column_key
+from jorl._posts.tables import as_decimal, column_key
 
 REQUIRED = ("name", "lat", "lon")
 # Each field's usual column names. Of those that a table has, the first counts.
@@ -26,9 +26,10 @@ USUAL_COLUMNS = {
     "aliases": "aliases alias alternate_names alternatenames alt_name",
     "handle": "twitter handle",
     "url": "url",
-    "closed": "date_closed",
+    "closed": "date_closed closed",
 }
 _MAX_NAME_LENGTH = 500
+_STILL_OPEN = ("", "false", "no", "n", "0", "0.0", "na", "n/a", "nan", "null", "none")
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f])\d{3}(\1\d{3})*")
 
 
@@ -81,7 +82,7 @@ def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Droppe
         return Dropped("no name")
     if len(name) > _MAX_NAME_LENGTH:
         return Dropped(f"a name of over {_MAX_NAME_LENGTH} characters")
-    if fields.get("closed"):
+    if _text(fields.get("closed")).lower() not in _STILL_OPEN:
         return Dropped("closed", is_fault=False)
     # Foursquare gives a path: "Dining and Drinking > Cafe".
     categories = tuple(x.rpartition(" > ")[2] for x in _listed(fields.get("category")))
@@ -144,6 +145,6 @@ def _count(value: object, field: str, has_decimal_comma: bool) -> float | None:
 
 def _number(text: str) -> float:
     try:
-        return float(text.replace(",", ".").replace("−", "-"))
+        return float(as_decimal(text))
     except ValueError:
         return math.nan

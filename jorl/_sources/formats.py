@@ -78,7 +78,7 @@ def _read_json(lines: TextIO, path: Path, columns: Columns, id_prefix: str) -> I
             yield from read_overpass(answer, path)
     else:
         features = (x for document in chain([first], documents) for x in _features(document))
-        yield from read_geojson(features, columns, id_prefix)
+        yield from read_geojson(features, path, columns, id_prefix)
 
 
 def _features(document: Any) -> list[Any]:

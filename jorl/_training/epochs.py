@@ -1,14 +1,12 @@
 """Runs the steps of training on this machine, with the shards on a process pool."""
 
-import multiprocessing
 import os
-import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import count
 
+from jorl._pool import process_pool
 from jorl._store import Store
 from jorl._training import steps
 
@@ -19,11 +17,8 @@ def run_epochs(store: Store, plan: steps.Plan) -> Iterator[steps.Standing]:
     with ExitStack() as stack:
         run_all: Callable[[Callable[[int], None], range], Iterator[None]] = map
         if workers > 1:
-            # Not forked, as a thread may be drawing a bar. Ctrl-C is the parent's to report.
-            context, ignore = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-            run_all = stack.enter_context(
-                ProcessPoolExecutor(workers, context, signal.signal, ignore)
-            ).map
+            # Not forked, as a thread may be drawing a bar.
+            run_all = stack.enter_context(process_pool(workers, "spawn", "--shards")).map
         for epoch in count(1):
             for phase, sizes in plan.sizes.items():
                 list(run_all(partial(steps.run_shard, store, epoch, phase), range(len(sizes))))

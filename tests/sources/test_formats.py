@@ -7,6 +7,7 @@ import pytest
 from pyarrow import parquet
 
 from jorl import GazetteerError, Link
+from jorl._sources.fields import Columns
 from tests.sources.support import built, ids_named, write
 
 FEATURES = [
@@ -217,3 +218,11 @@ def test_openstreetmap(tmp_path, source):
 def test_a_damaged_source_names_the_cause(tmp_path, content, message):
     with pytest.raises(GazetteerError, match=message):
         built(write(tmp_path, "places", content))
+
+
+def test_geojson_with_a_null_id_or_without_a_named_property(tmp_path):
+    feature = FEATURES[0] | {"properties": {"id": None, "name": "Mill", "visits": 3}}
+    source = write(tmp_path, "places.json", [feature])
+    assert list(built(source)[0]) == ["7"]
+    with pytest.raises(GazetteerError, match="Visitz"):
+        built(source, columns=Columns({"popularity": "Visitz"}))

@@ -81,3 +81,9 @@ def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
 def test_an_unusable_file_names_the_cause(tmp_path, content, message):
     with pytest.raises(GazetteerError, match=message):
         built(write(tmp_path, "places.csv", content))
+
+
+def test_a_closed_column_may_hold_dates_or_yes_and_no(tmp_path):
+    cells = ("", "FALSE", "no", "0", "true", "2020-01-01")
+    rows = "".join(f"{at},Mill {at},1,2,{cell}\n" for at, cell in enumerate(cells))
+    assert list(built(write(tmp_path, "a.csv", f"id,name,lat,lon,closed\n{rows}"))[0]) == [*"0123"]
