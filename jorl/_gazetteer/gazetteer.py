@@ -102,6 +102,8 @@ class Gazetteer:
             start, end = _BOUNDS.unpack_from(self.record_offsets, row * 4)
             id_, name, country, address = msgpack.unpackb(self.records[start:end])
             kind, *categories = self.categories[category]
+            if {*map(type, (id_, name, kind, country or "", address or "", *categories))} != {str}:
+                raise TypeError
         except (ValueError, TypeError, LookupError, struct.error):
             raise BundleError("The gazetteer has a malformed row; build it again.") from None
         return Link(id_, name, kind, country, lat / 1e7, lon / 1e7, address, tuple(categories))

@@ -54,8 +54,10 @@ function showResult({ text, mentions }, explanation) {
 }
 
 function mentionItem(mention) {
+  const named = (link) =>
+    `${link.name} (${placeDetails(link)}) at ${link.lat.toFixed(2)}, ${link.lon.toFixed(2)}`;
   const describe = ({ link, confidence }) =>
-    `${link ? `${link.name} (${placeDetails(link)})` : "no row in the gazetteer"}, ${confidence}`;
+    `${link ? named(link) : "no row in the gazetteer"} · confidence ${confidence}`;
   const others = (mention.alternatives ?? []).map((other) =>
     element("div", { className: "quiet" }, `or ${describe(other)}`),
   );
