@@ -46,14 +46,15 @@ class Run:
             self.named += mentions > 0
             yield piece
 
-    def left_out(self) -> list[str]:
-        lines = [
+    def not_posts(self) -> list[str]:
+        return [
             f"Records that are not posts: {count:,} ({kind})"
             for kind, count in self.others.most_common()
         ]
-        return lines + [f"Records that could not be read: {self.bad_lines:,}"] * (
-            self.bad_lines > 0
-        )
+
+    def left_out(self) -> list[str]:
+        unread = [f"Records that could not be read: {self.bad_lines:,}"] if self.bad_lines else []
+        return self.not_posts() + unread
 
 
 def encoding(link: LinkPost, writer: Writer, jobs: int = 1) -> AbstractContextManager[Mapper]:

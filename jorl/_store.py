@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from jorl._files import replacing
+from jorl._files import write_whole
 
 
 class Store(Protocol):
@@ -28,5 +28,4 @@ class FolderStore:
     def write(self, key: str, data: bytes) -> None:
         path = self.root / key
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(data)
+        write_whole(path, data)

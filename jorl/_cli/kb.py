@@ -5,7 +5,7 @@ import typer
 
 from jorl._cli.outputs import check_output
 from jorl._cli.progress import note, watching
-from jorl._files import replacing
+from jorl._files import write_whole
 
 
 def build(
@@ -28,8 +28,7 @@ def build(
     packed = building.run(
         output.parent if output.is_file() or not output.exists() else Path()
     ).pack()
-    with replacing(output) as stream:
-        stream.write(packed)
+    write_whole(output, packed)
     note(f"Wrote {', '.join(f'{x:,} {what}' for what, x in building.counts.items())} to {output}.")
     if building.is_part:
         note("  The source is a small part of its wiki, so the pages that it links to count too.")

@@ -70,7 +70,7 @@ def link_and_write(
         stream.flush()
     if output or run.others:
         note(f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}.")
-        for line in replace(run, bad_lines=0).left_out():
+        for line in run.not_posts():
             note(f"{line}.")
     problems.exit_if_any()
 

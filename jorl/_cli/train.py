@@ -76,7 +76,7 @@ def train(
 ) -> None:
     """Adapt a model to your own posts."""
     # These bring in numpy, which `jorl link` does without.
-    from jorl._training.fitting import Fitting, hold_back, untrained
+    from jorl._training.fitting import Fitting, hold_back
     from jorl._training.known_links import with_known_links
     from jorl._training.reach import out_of_reach
     from jorl._training.scoring import score_model
@@ -107,7 +107,7 @@ def train(
         taught, held_back = hold_back(posts, seed)
     note(f"Before: {_summary(score_model(start, held_back))}")
     if from_scratch:
-        start = untrained(start)
+        start = start.untrained()
     settings = Options(
         method == TrainingMethod.MULTIVIEW,
         shards,

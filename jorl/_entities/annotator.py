@@ -62,12 +62,12 @@ class Annotator:
         for found in chosen:
             if found.spot.name:
                 first_uses.setdefault(found.key, (found.spot, found.spot.name))
-        texts = context[:CONTEXT_POSTS] if Step.CONTEXT not in self.without else ()
-        others = [
-            self.cleaner.clean(x[:_CONTEXT_CHARACTERS], name_of)[:_CONTEXT_WORDS] for x in texts
-        ]
         senses: dict[str, tuple[list[int], Evidence]] = {}
         if first_uses:
+            texts = context[:CONTEXT_POSTS] if Step.CONTEXT not in self.without else ()
+            others = [
+                self.cleaner.clean(x[:_CONTEXT_CHARACTERS], name_of)[:_CONTEXT_WORDS] for x in texts
+            ]
             ids = [[_word_id(word.text) for word in post] for post in (words, *others)]
             evidence = [self._evidence(*use, ids) for use in first_uses.values()]
             known = self._known(others, first_uses) if method in (Method.GRAPH, Method.KORE) else []

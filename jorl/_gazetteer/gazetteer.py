@@ -10,7 +10,7 @@ import msgpack
 
 from jorl._bundle import MALFORMED, pack_bundle, part_fields, read_bundle
 from jorl._errors import BundleError
-from jorl._files import replacing
+from jorl._files import write_whole
 from jorl._kernel.core import Places
 from jorl._results import Link
 
@@ -51,8 +51,7 @@ class Gazetteer:
         return gazetteer
 
     def save(self, path: Path) -> None:
-        with replacing(path) as stream:
-            stream.write(pack_bundle({"gazetteer": part_fields(self)}))
+        write_whole(path, pack_bundle({"gazetteer": part_fields(self)}))
 
     def __len__(self) -> int:
         return len(self.rows) // _ROW.size

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import Form, Kind, WordClass
-from jorl._text.words import is_generic_word, name_words, other_spellings, word_classes
+from jorl._text.words import (
+    is_function_word,
+    is_generic_word,
+    name_words,
+    other_spellings,
+    word_classes,
+)
 
 Words = list[str]
 
@@ -20,7 +26,6 @@ _CLIPPED_LETTERS = 4
 _NAMES_OF_A_TYPE_WORD = 20
 _QUALIFIER = re.compile(r"[(\[,@]| [-–|] ")
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
-_FUNCTION_CLASSES = (WordClass.FUNCTION, WordClass.CONNECTOR, WordClass.PREPOSITION)
 
 
 class Namer:
@@ -49,7 +54,7 @@ class Namer:
                 word
                 for word, count in closing.items()
                 if count >= max(_NAMES_OF_A_TYPE_WORD, 5 * first[word]) and word.isalpha()
-                if len(word) > 2 and not _is_function_word(word)
+                if len(word) > 2 and not is_function_word(word)
             )
 
     def forms(self, profile: Profile, kind: Kind, prominence: int) -> Iterator[tuple[Words, Form]]:
@@ -88,7 +93,7 @@ class Namer:
             return
         has_shortest = self._is_local and prominence >= _PROMINENCE_FOR_SHORTEST_FORMS
         for words in (name, *cores[-1:]) if kind == Kind.STATION else (name,):
-            initials = "".join(word[0] for word in words if not _is_function_word(word))
+            initials = "".join(word[0] for word in words if not is_function_word(word))
             if (2 if has_shortest else 3) <= len(initials) <= 5 and initials.isalpha():
                 yield [initials], Form.INITIALS
         if has_shortest and len(name[0]) > _CLIPPED_LETTERS + 2 and not self._is_generic(name[0]):
@@ -110,7 +115,7 @@ class Namer:
                 yield [*core, type_word]
                 yield [type_word, *core]
         if name[0] in self._type_words and len(name) > 1:
-            yield [*name[1 + _is_function_word(name[1]) :], name[0]]
+            yield [*name[1 + is_function_word(name[1]) :], name[0]]
         for at, word in enumerate(name[1:-1], 1):
             if word == "of" and name[at - 1] in self._type_words:
                 yield [*name[at + 1 + (name[at + 1] == "the") :], *name[:at]]
@@ -120,7 +125,7 @@ class Namer:
             yield from filter(self._stands_alone, (name[:cut], name[cut:]))
 
     def _stands_alone(self, part: Words) -> bool:
-        if _is_function_word(part[0]) or _is_function_word(part[-1]):
+        if is_function_word(part[0]) or is_function_word(part[-1]):
             return False
         return any(len(x) > 2 and not x.isdigit() and not self._is_generic(x) for x in part)
 
@@ -143,7 +148,3 @@ def _spelled(names: Iterable[Words], form: Form) -> Iterator[tuple[Words, Form]]
 
 def _unqualified(name: str) -> Words:
     return name_words(_QUALIFIER.split(name, maxsplit=1)[0])
-
-
-def _is_function_word(word: str) -> bool:
-    return word_classes().get(word) in _FUNCTION_CLASSES

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol, Self
 
 from jorl._bundle import MALFORMED, pack_bundle, part_fields, read_bundle
 from jorl._errors import BundleError
-from jorl._files import replacing
+from jorl._files import write_whole
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Decoder, Tagger, Tokenizer, Vocabulary, Weights
 from jorl._model.confidence import Calibration
@@ -100,8 +100,11 @@ class Model:
         return pack_bundle({name: part_fields(part) for name, part in parts if part is not None})
 
     def save(self, path: Path) -> None:
-        with replacing(path) as stream:
-            stream.write(self.pack())
+        write_whole(path, self.pack())
+
+    def untrained(self) -> Self:
+        """With its language and gazetteer alone."""
+        return replace(self, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
 
     def decoder(self, width: int = BEAM_WIDTH) -> Decoder:
         return self.language.decoder(self.gazetteer, self.weights.shared, width)

@@ -72,7 +72,7 @@ class PipelineDecoder:
     """The kernel gives tokens, features and candidates; it decides nothing here."""
 
     def __init__(self, pipeline: Pipeline, kernel: Decoder, gazetteer: Gazetteer) -> None:
-        self._pipeline, self._kernel = pipeline, kernel
+        self._kernel = kernel
         crf = Crf(**pipeline.crf)
         self._chain, self._table, self._tags = crf.chain, crf.table, crf.tags
         weights = dict(zip(pipeline.slots, map(float, pipeline.values), strict=True))

@@ -37,7 +37,7 @@ def read_geojson(
         seen |= dict.fromkeys(record) if len(seen) < _MOST_PROPERTIES else {}
         yield f"{where} {number}", _profile(record, point, columns, f"{id_prefix}{number}")
     # Features need not agree on their properties, so only the end shows that none has one.
-    absent = columns.missing(dict.fromkeys(REQUIRED, "") | columns.match(seen))
+    absent = columns.missing({*REQUIRED, *columns.match(seen)})
     if absent and 0 < len(seen) < _MOST_PROPERTIES:
         raise missing_columns(path, absent, ", ".join(seen))
 
@@ -52,7 +52,7 @@ def read_parquet(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
         matched = columns.match(header)
         given = {*matched, *(("name",) if "names" in header else ())}
         given |= {"lat", "lon"} if "geometry" in header else set()
-        if missing := columns.missing(dict.fromkeys(given, "")):
+        if missing := columns.missing(given):
             raise missing_columns(path, missing, ", ".join(header))
         wanted = {*matched.values(), *_OVERTURE_COLUMNS, "geometry", "bbox"}
         batches = source.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +66,7 @@ class Columns:
             if (key := next((key for key in keys if key in present), None))
         }
 
-    def missing(self, matched: Mapping[str, str]) -> list[str]:
+    def missing(self, matched: Container[str]) -> list[str]:
         wanted = dict.fromkeys((*REQUIRED, *self._named))
         return [self._named.get(field, field) for field in wanted if field not in matched]
 

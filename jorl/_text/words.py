@@ -6,6 +6,7 @@ from typing import Any
 
 from jorl._kernel.core import WordClass, fold
 
+_FUNCTION_CLASSES = (WordClass.FUNCTION, WordClass.CONNECTOR, WordClass.PREPOSITION)
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
@@ -40,3 +41,7 @@ def name_words(name: str) -> list[str]:
 def is_generic_word(word: str) -> bool:
     """Whether it is listed as a word that names no place by itself."""
     return word_classes().get(word, WordClass.GIVEN_NAME) != WordClass.GIVEN_NAME
+
+
+def is_function_word(word: str) -> bool:
+    return word_classes().get(word) in _FUNCTION_CLASSES

@@ -8,9 +8,8 @@ from tempfile import TemporaryDirectory
 
 from jorl._errors import JorlError
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._model.confidence import Calibration
 from jorl._model.evaluation import Scores
-from jorl._model.model import Model, SparseWeights
+from jorl._model.model import Model
 from jorl._posts.labeled import LabeledPost
 from jorl._posts.post import Post
 from jorl._store import FolderStore
@@ -40,13 +39,9 @@ def hold_back(posts: list[LabeledPost], seed: int) -> tuple[list[LabeledPost], l
     return shuffled[cut:], shuffled[:cut]
 
 
-def untrained(model: Model) -> Model:
-    return replace(model, weights=SparseWeights(), calibration=Calibration(), pipeline=None)
-
-
 def for_training(model: Model, posts: list[LabeledPost]) -> Model:
     if model.pipeline:
-        model = untrained(model)
+        model = model.untrained()
     # A name that was labeled once is still unknown in training, as new ones will be later.
     gazetteer = with_labeled_names(model.gazetteer, posts, least_uses=2)
     return fit_lattice(replace(model, gazetteer=gazetteer), posts)

@@ -8,8 +8,7 @@ from random import Random
 from jorl._bundle import part_fields
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Decoder
-from jorl._model.confidence import Calibration
-from jorl._model.model import Model, SparseWeights
+from jorl._model.model import Model
 from jorl._model.pipeline import Candidate, Pipeline, Ranker
 from jorl._posts.labeled import LabeledPost
 from jorl._posts.post import as_points
@@ -47,7 +46,7 @@ def train_pipeline(
         ranker.coherence_weight,
         nil_threshold(outcomes),
     )
-    return replace(start, weights=SparseWeights(), calibration=Calibration(), pipeline=pipeline)
+    return replace(start.untrained(), pipeline=pipeline)
 
 
 def _tagged(post: LabeledPost, kernel: Decoder) -> Tagged:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from jorl._kernel.core import WordClass, fold, squeeze
-from jorl._text.words import word_classes
+from jorl._kernel.core import fold, squeeze
+from jorl._text.words import is_function_word
 
 # A word, or a mark that ends a phrase.
 TOKEN = re.compile(r"[^\W_]+|[,;:()]|\.(?= |$)")
@@ -17,12 +17,6 @@ _LONGEST_KEYPHRASE = 4
 @lru_cache(200_000)
 def key_of(token: str) -> str:
     return squeeze(fold(token))
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    kinds = (WordClass.FUNCTION, WordClass.CONNECTOR, WordClass.PREPOSITION)
-    return frozenset(word for word, kind in word_classes().items() if kind in kinds)
 
 
 def content_words(text: str) -> tuple[str, ...]:
@@ -42,4 +36,4 @@ def content_runs(text: str) -> Iterator[tuple[str, ...]]:
 
 
 def _is_content(key: str) -> bool:
-    return len(key) > 1 and key not in _stop_words() and not key.isdigit()
+    return len(key) > 1 and not is_function_word(key) and not key.isdigit()
