@@ -86,3 +86,9 @@ def test_files_stored_in_format_1_give_the_answers_that_they_gave(tmp_path, mode
 def test_damaged_parts_under_a_good_checksum_give_an_error_or_an_answer():
     outcomes = fuzz(range(300))
     assert outcomes["refused"] > 50 and outcomes["answered"] > 50
+
+
+@pytest.mark.parametrize("records", [b"\xc1", b"\x01", b"\x94\x90\x01\x02\x03"])
+def test_looking_for_ids_among_malformed_rows_is_an_error(records):
+    with pytest.raises(BundleError, match="malformed row"):
+        replace(town_model().gazetteer, records=records).rows_with_ids({"vivo"})

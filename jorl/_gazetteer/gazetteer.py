@@ -18,6 +18,7 @@ _ROW = struct.Struct("<iiiHxx")
 _BOUNDS = struct.Struct("<II")
 _CACHED_LINKS = 8192
 _MAX_DEPTH = 6
+_MALFORMED_ROW = "The gazetteer has a malformed row; build it again."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +94,13 @@ class Gazetteer:
         return {id_: row for row, (id_, _) in enumerate(self.ids_and_names()) if id_ in ids}
 
     def ids_and_names(self) -> Iterator[tuple[str, str]]:
-        return ((id_, name) for id_, name, *_ in msgpack.Unpacker(io.BytesIO(self.records)))
+        try:
+            for id_, name, _, _ in msgpack.Unpacker(io.BytesIO(self.records)):
+                if not (isinstance(id_, str) and isinstance(name, str)):
+                    raise TypeError
+                yield id_, name
+        except (ValueError, TypeError, msgpack.UnpackException):
+            raise BundleError(_MALFORMED_ROW) from None
 
     def _read_link(self, row: int) -> Link:
         try:
@@ -104,5 +111,5 @@ class Gazetteer:
             if {*map(type, (id_, name, kind, country or "", address or "", *categories))} != {str}:
                 raise TypeError
         except (ValueError, TypeError, LookupError, struct.error):
-            raise BundleError("The gazetteer has a malformed row; build it again.") from None
+            raise BundleError(_MALFORMED_ROW) from None
         return Link(id_, name, kind, country, lat / 1e7, lon / 1e7, address, tuple(categories))
