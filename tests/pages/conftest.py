@@ -1,9 +1,14 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 _OWN = ("file:", "data:", "blob:", "http://127.0.0.1:")
+# Routing stops a page's requests; this stops the browser's own, and its early connections.
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+# As long as an action may wait: the default, 5 s, would time a busy machine.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +18,7 @@ def browser():
     )
     assert path, "install Chromium"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[_LOOPBACK_ONLY])
 
 
 @pytest.fixture

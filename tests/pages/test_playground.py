@@ -44,7 +44,8 @@ def drop(page, content):
 
 def test_a_dropped_file_gives_the_report(page, address, trouble):
     page.goto(address)
-    drop(page, "key,words\n1,flooding in Nepal\n")
+    with page.expect_console_message(lambda message: message.type == "error"):
+        drop(page, "key,words\n1,flooding in Nepal\n")
     expect(page.locator("#status")).to_contain_text("none of 'key', 'words' is the post's text")
     assert "400" in trouble.pop()
     page.locator("#text-field").fill("words")

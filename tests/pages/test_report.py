@@ -68,9 +68,12 @@ def test_an_empty_report_on_a_narrow_screen(page, open_report):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_tiles_are_asked_for_only_by_option(page, open_report, trouble):
+def test_tiles_are_shown_by_option(page, open_report):
+    tile = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"/>'
+    page.route(
+        "https://tile.openstreetmap.org/*/*/*.png",
+        lambda route: route.fulfill(body=tile, content_type="image/svg+xml"),
+    )
     open_report([{"text": "flooding in Nepal"}], "--tiles")
-    page.wait_for_load_state("networkidle")
-    assert any(x.startswith("https://tile.openstreetmap.org/") for x in trouble)
-    page.close()
-    trouble.clear()
+    expect(page.locator("img.leaflet-tile-loaded").first).to_be_attached()
+    expect(page.locator("#map")).to_contain_text("OpenStreetMap contributors")
