@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from jorl import JorlError
+from jorl._pool import process_pool
 from tests.support import ROOT, jorl
 
 POSTS = "".join(f"post {at}: snow in Oslo, fog in Lima\n" for at in range(8000))
@@ -39,6 +41,11 @@ def test_an_interruption_leaves_the_earlier_output_and_nothing_else(tmp_path, jo
         os.killpg(run.pid, stop)
         assert (run.stderr.read(), run.wait()) == (b"", 128 + stop)
     assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "earlier")
+
+
+def test_a_killed_worker_is_an_error_that_names_the_option():
+    with pytest.raises(JorlError, match="fewer --jobs"), process_pool(1, "spawn", "--jobs") as pool:
+        pool.submit(signal.raise_signal, signal.SIGKILL).result()
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

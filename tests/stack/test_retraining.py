@@ -5,9 +5,12 @@ import pytest
 from infra.demo import jorl
 from infra.demo_data import json_lines, labeled_reports
 from infra.events import one_epoch
+from jorl._model.model import Model
 from jorl._stack.retraining import Retraining
 from jorl._training import steps
+from jorl._training.pipeline import train_pipeline
 from tests.stack.conftest import bundle, publish
+from tests.support import labeled, town_model
 
 REPORTS = labeled_reports()
 SETS = {"labeled": REPORTS[0::3], "dev": REPORTS[1::3], "held-back": REPORTS[2::3]}
@@ -47,6 +50,14 @@ def test_a_worse_candidate_is_not_promoted_and_the_same_data_is_then_skipped(sta
     assert report["outcome"] == "kept" and report["gain"] < 0 and registry.current() == before
     assert stack.retrain()["reason"] == "nothing is new"
     assert stack.retrain(force=True)["outcome"] == "kept"
+
+
+def test_a_serving_pipeline_can_be_beaten_by_a_joint_model(stack, registry):
+    posts = [labeled("at [kfc|kfc-lot] now"), labeled("smells like rain")]
+    publish(registry, train_pipeline(town_model(), posts, posts, seed=0).pack())
+    upload(stack, SETS)
+    assert one_epoch(stack.invoke)["outcome"] == "promoted"
+    assert Model.unpack(registry.fetch(registry.current().version), "served").pipeline is None
 
 
 def test_too_little_data_is_skipped(stack, registry):
