@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp
 from operator import mul
 from typing import Self
 
 from jorl._entities.methods import Mixing
 from jorl._entities.spotting import SPAN_SIGNS
+from jorl._model.confidence import sigmoid
 from jorl._text.words import data_file
 
 # What speaks for or against a name's link, in the order of `Annotator.link_signs`.
@@ -43,4 +43,4 @@ class Weights:
 
 
 def chance(weights: Sequence[float], signs: Sequence[float]) -> float:
-    return 1 / (1 + exp(-sum(map(mul, weights, signs))))
+    return sigmoid(sum(map(mul, weights, signs)))

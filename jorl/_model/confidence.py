@@ -11,7 +11,7 @@ def squash(margin: float) -> float:
     return asinh(margin / _MARGIN_SCALE)
 
 
-def _sigmoid(logit: float) -> float:
+def sigmoid(logit: float) -> float:
     return 1 / (1 + exp(min(50.0, -logit)))
 
 
@@ -25,11 +25,11 @@ class Calibration:
 
     def span_probability(self, margin: float, linked: bool) -> float:
         intercept, slope = self.linked_span if linked else self.nil_span
-        return _sigmoid(intercept + slope * squash(margin))
+        return sigmoid(intercept + slope * squash(margin))
 
     def link_probability(self, margin: float) -> float:
         """That a link is right, given that its span is."""
-        return _sigmoid(self.link[0] + self.link[1] * squash(margin))
+        return sigmoid(self.link[0] + self.link[1] * squash(margin))
 
     def rival_probabilities(self, scores: list[float]) -> list[float]:
         """Share the chance that the chosen link is wrong among rivals, scored relative to it."""
