@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 from uuid import uuid4
@@ -76,23 +77,13 @@ class LocalStack:
         (mapping,) = self.template.of_type("Lambda::EventSourceMapping").values()
         (id_,) = (x for x in self.functions if self.template.name(x) == mapping["FunctionName"])
         sqs, raised = boto3.client("sqs"), []
-        queue = {
-            "QueueUrl": sqs.get_queue_url(QueueName=mapping["EventSourceArn"].rpartition(":")[2])[
-                "QueueUrl"
-            ]
-        }
-        while messages := sqs.receive_message(
-            **queue, MaxNumberOfMessages=mapping["BatchSize"]
-        ).get("Messages"):
+        name, batch_size = mapping["EventSourceArn"].rpartition(":")[2], mapping["BatchSize"]
+        queue = {"QueueUrl": sqs.get_queue_url(QueueName=name)["QueueUrl"]}
+        receive = partial(sqs.receive_message, **queue, MaxNumberOfMessages=batch_size)
+        while messages := receive().get("Messages"):
+            records = [{"messageId": x["MessageId"], "body": x["Body"]} for x in messages]
             try:
-                self.invoke(
-                    id_,
-                    {
-                        "Records": [
-                            {"messageId": x["MessageId"], "body": x["Body"]} for x in messages
-                        ]
-                    },
-                )
+                self.invoke(id_, {"Records": records})
             except Exception as error:
                 raised.append(error)
                 for x in messages:

@@ -89,13 +89,11 @@ def writer(format_: Format, style: Style) -> Writer:
             return Writer(geojson.encode, geojson.write)
     from jorl._output import report  # Jinja is slow to import
 
-    page = (
-        report.write_entities if style.is_entities else partial(report.write_map, style.has_tiles)
-    )
-    return Writer(
-        lambda _, x: x if style.is_entities else report.for_map(x),
-        partial(page, style.title, style.left_out),
-    )
+    if style.is_entities:
+        page = partial(report.write_entities, style.title, style.left_out)
+        return Writer(lambda _, result: result, page)
+    page = partial(report.write_map, style.has_tiles, style.title, style.left_out)
+    return Writer(lambda _, result: report.for_map(result), page)
 
 
 def _write_lines(is_eager: bool, lines: Iterable[bytes], stream: BinaryIO) -> None:

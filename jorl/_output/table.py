@@ -88,13 +88,9 @@ def _cell(value: object) -> str:
     """What a spreadsheet would run as a formula gets an apostrophe before it."""
     if isinstance(value, int | float):
         return json.dumps(value)
-    text = (
-        value
-        if isinstance(value, str)
-        else ""
-        if value is None
-        else json.dumps(value, ensure_ascii=False)
-    )
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

@@ -1,6 +1,6 @@
 """What the map report shows. Every post is counted, in bounded memory; only some are kept."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,7 +27,7 @@ class _Place:
 class Tally:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
-        self._places: dict[Link, _Place] = {}
+        self._places: dict[Link, _Place] = defaultdict(_Place)
         self._posts_a_place, self._kept_characters = _MOST_POSTS_A_PLACE, 0
         self._bin_seconds = _BIN_SECONDS[0]
         self._bins: Counter[tuple[int, int]] = Counter()  # by its start, and by level
@@ -45,9 +45,7 @@ class Tally:
             else:
                 self._counts["unlinked"] += 1
         for link, level in levels.items():
-            self._add_to(
-                self._places.get(link) or self._places.setdefault(link, _Place()), result, level
-            )
+            self._add_to(self._places[link], result, level)
         if levels:
             self._counts["placed"] += 1
             self._add_time(result.time, max(levels.values()))
