@@ -9,6 +9,18 @@ cdef dict PLAIN_LETTERS = str.maketrans({
     "’": "'", "‘": "'", "ʻ": "'", "ʼ": "'", "ʿ": "'", "ʾ": "'", "`": "'", "\xad": None,
     **dict.fromkeys(map(chr, range(0x300, 0x370))),
 })
+# Arabic's optional vowels and hamzas, and the letters that people type for one another.
+cdef dict PLAIN_ARABIC = str.maketrans({
+    "ة": "ه", "ى": "ي", "ی": "ي", "ک": "ك", "ٱ": "ا", "ـ": None, "\u0670": None,
+    **dict.fromkeys(map(chr, range(0x64B, 0x660))),
+})
+# A key holds only letters and digits, but the vowel signs of South and Southeast Asia, and Japanese
+# voicing marks, tell words apart. Each becomes a letter of a dead script, which keys then keep.
+cdef dict LETTER_MARKS = {
+    code: 0x17000 + number
+    for number, code in enumerate([*range(0x900, 0x10A0), *range(0x1780, 0x1800), 0x3099, 0x309A])
+    if unicodedata.category(chr(code))[0] == "M"
+}
 cdef object NOT_IN_KEYS = re.compile(r"[\W_]+")
 
 # In the order in which they apply. ASCII text skips them, and is only put in lower case.
@@ -16,6 +28,8 @@ FOLDING_STEPS = {
     "decompose": lambda text: unicodedata.normalize("NFKD", text),
     "casefold": lambda text: text.casefold(),
     "plain letters": lambda text: text.translate(PLAIN_LETTERS),
+    "plain arabic": lambda text: text.translate(PLAIN_ARABIC),
+    "letter marks": lambda text: text.translate(LETTER_MARKS),
 }
 
 
@@ -46,3 +60,12 @@ cpdef str squeeze(str folded):
 _newest_folding = Folding(FOLDING_STEPS)
 fold = _newest_folding.fold
 name_key = _newest_folding.key
+
+
+def translation_key(str language not None, u64 key):
+    """The key under which a dictionary keeps a name that counts only in one language: "Gales"."""
+    return in_language(hash_text(language), key)
+
+
+cdef inline u64 in_language(u64 language, u64 key) noexcept:
+    return mix(language ^ key)
