@@ -40,7 +40,7 @@ def compile_gazetteer(
     is_local = extent_km < LOCAL_EXTENT_KM
     rows["prominence"] = prominence(profiles, rows["kind"], is_local)
     namer = Namer(profiles, is_local)
-    keys, entries = build_dictionary(_counted(profiles, advance), rows, namer, blocked)
+    keys, entries, languages = build_dictionary(_counted(profiles, advance), rows, namer, blocked)
     word_keys, word_prominence = correctable_words(profiles, rows)
     records = [
         msgpack.packb((profile.id, profile.name, profile.country, profile.address))
@@ -71,6 +71,7 @@ def compile_gazetteer(
         ),
         visitors=_unless_blank(_visitor_levels(profiles)),
         ratings=_unless_blank(_rating_levels(profiles)),
+        languages=languages,
         spec=newest_specs.GAZETTEER,
     )
 

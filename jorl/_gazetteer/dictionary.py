@@ -2,19 +2,21 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.layout import ENTRY, ROW
-from jorl._gazetteer.names import Namer
-from jorl._gazetteer.priors import priorities
+from jorl._gazetteer.names import Namer, Words, unqualified
+from jorl._gazetteer.priors import DOUBLING, priorities
 from jorl._gazetteer.profile import Profile
-from jorl._kernel.core import Form, Kind, name_key
+from jorl._gazetteer.scripts import is_latin
+from jorl._gazetteer.translations import copy_plain_entries, keys_in_any_language
+from jorl._kernel.core import Form, Kind, name_key, translation_key
 from jorl._languages.words import name_words
 
 _LOOSE_ENTRIES_OF_A_KEY = 40
@@ -22,37 +24,89 @@ _LOOSE_ENTRIES_OF_A_KEY = 40
 _CORRECTABLE_WORDS = 30_000
 _CORRECTABLE_LETTERS = 4
 _PRIORITY_OF_A_GIVEN_ALIAS = 60
+_EXACT_FORMS = (Form.NAME, Form.ALIAS, Form.GENERIC)
+_LEAD_OF_A_USUAL_NAME = DOUBLING // 2
+_MOST_GAIN_OF_A_USUAL_NAME = 4 * DOUBLING
+
+
+class _UsualName(NamedTuple):
+    row: int
+    key: int
 
 
 def build_dictionary(
     profiles: Iterable[Profile], rows: NDArray[Any], namer: Namer, blocked: Collection[str]
-) -> tuple[bytes, bytes]:
+) -> tuple[bytes, bytes, list[str]]:
+    """The sorted keys, their entries, and the languages that have translation keys."""
     keys, row_numbers, details = array("Q"), array("I"), bytearray()
     kinds, prominence = rows["kind"].tolist(), rows["prominence"].tolist()
-    with_weak_codes = []
+    with_weak_codes, languages = [], set[str]()
+    usual: list[_UsualName] = []
     for row, profile in enumerate(profiles):
         if profile.codes_follow_a_town:
             with_weak_codes.append(row)
-        name = set(name_words(profile.name))
-        seen = set()
-        for words, form in namer.forms(profile, Kind(kinds[row]), prominence[row]):
-            key = name_key("".join(words))
-            if not any(words) or key in seen:
-                continue
-            seen.add(key)
-            shared = len(name.intersection(words)) / len(name.union(words))
-            keys.append(key)
-            row_numbers.append(row)
-            jaccard = 4 if form == Form.NAME else round(4 * shared)
-            details += bytes((form, min(len(words), 255), jaccard, 0))
+        own = _plain_entries(profile, namer.forms(profile, Kind(kinds[row]), prominence[row]))
+        for language, name, key in _translations(profile):
+            plain = name_key(name)
+            is_usual = name in profile.usual_names
+            if is_usual:
+                usual.append(_UsualName(row, key))
+            exact = own.get(plain) if plain in own and own[plain][0] in _EXACT_FORMS else None
+            if is_usual or not exact:
+                own[key] = exact or bytes((Form.ALIAS, min(len(name_words(name)), 255), 4, 0))
+                languages.update([language] if key != plain else ())
+        keys.extend(own)
+        row_numbers.extend([row] * len(own))
+        details += b"".join(own.values())
     columns = np.column_stack((np.asarray(row_numbers, "<u4"), np.frombuffer(details, "<u4")))
     hashes, entries = np.asarray(keys, "<u8"), columns.view(ENTRY).ravel()
     entries["priority"] = priorities(hashes, entries, rows)
     entries["priority"][
         (entries["form"] == Form.CODE) & np.isin(entries["row"], with_weak_codes)
     ] = 0
-    allowed = ~np.isin(hashes, np.array([name_key(name) for name in blocked], "<u8"))
-    return sort_dictionary(hashes[allowed], entries[allowed])
+    allowed = ~np.isin(hashes, keys_in_any_language(blocked, languages))
+    hashes, entries = copy_plain_entries(hashes[allowed], entries[allowed], languages)
+    _put_first(usual, hashes, entries)
+    return *sort_dictionary(hashes, entries), sorted(languages)
+
+
+def _plain_entries(profile: Profile, forms: Iterable[tuple[Words, Form]]) -> dict[int, bytes]:
+    """By key, an entry's bytes after its row. The priority is set later."""
+    name, entries = set(name_words(profile.name)), {}
+    for words, form in forms:
+        key = name_key("".join(words))
+        if any(words) and key not in entries:
+            shared = len(name.intersection(words)) / len(name.union(words))
+            jaccard = 4 if form == Form.NAME else round(4 * shared)
+            entries[key] = bytes((form, min(len(words), 255), jaccard, 0))
+    return entries
+
+
+def _translations(profile: Profile) -> Iterator[tuple[str, str, int]]:
+    """Each one's language, name and key. Only Latin letters could be taken for English."""
+    for language, names in profile.translations.items():
+        for name in filter(name_words, names):
+            key = name_key(name)
+            yield language, name, translation_key(language, key) if is_latin(name) else key
+
+
+def _put_first(
+    usual: Sequence[_UsualName], keys: NDArray[np.uint64], entries: NDArray[Any]
+) -> None:
+    """Raise each row above the others of its usual name, unless one is far better known."""
+    rows_of: dict[int, set[int]] = defaultdict(set)
+    for row, key in usual:
+        rows_of[key].add(row)
+    positions = defaultdict(list)
+    for at in np.flatnonzero(np.isin(keys, np.array(list(rows_of), "<u8"))).tolist():
+        positions[int(keys[at])].append(at)
+    priority = entries["priority"]
+    for key, found in positions.items():
+        own = [at for at in found if entries["row"][at] in rows_of[key]]
+        best = max((int(priority[at]) for at in found if at not in own), default=0)
+        gap = best + _LEAD_OF_A_USUAL_NAME - max((int(priority[at]) for at in own), default=0)
+        if 0 < gap <= _MOST_GAIN_OF_A_USUAL_NAME:
+            priority[own] = np.minimum(255, priority[own].astype(int) + gap)
 
 
 def sort_dictionary(keys: NDArray[np.uint64], entries: NDArray[Any]) -> tuple[bytes, bytes]:
@@ -98,9 +152,10 @@ def with_aliases(gazetteer: Gazetteer, aliases: Iterable[tuple[str, int]]) -> Ga
             new_keys.append(key)
             priority = max(_PRIORITY_OF_A_GIVEN_ALIAS, prominence[row])
             new_entries.append((row, Form.ALIAS, count, 2, priority))
+    keys = np.concatenate((keys[kept], np.array(new_keys, "<u8")))
+    entries = np.concatenate((entries[kept], np.array(new_entries, ENTRY)))
     sorted_keys, sorted_entries = sort_dictionary(
-        np.concatenate((keys[kept], np.array(new_keys, "<u8"))),
-        np.concatenate((entries[kept], np.array(new_entries, ENTRY))),
+        *copy_plain_entries(keys, entries, gazetteer.languages)
     )
     return replace(gazetteer, keys=sorted_keys, entries=sorted_entries)
 
@@ -112,7 +167,18 @@ def with_folding_of(gazetteer: Gazetteer, other: Gazetteer) -> Gazetteer:
     if gazetteer.spec["folding"] == other.spec["folding"]:
         return gazetteer
     old, new = gazetteer.places.folding.key, other.places.folding.key
-    changed = {old(name): new(name) for _, name in gazetteer.ids_and_names() if not name.isascii()}
-    keys = np.array([changed.get(key, key) for key in array("Q", gazetteer.keys)], "<u8")
-    sorted_keys, entries = sort_dictionary(keys, np.frombuffer(gazetteer.entries, ENTRY))
-    return replace(gazetteer, keys=sorted_keys, entries=entries, spec=other.spec)
+    own: dict[tuple[int, int], int] = {}
+    for row, (_, name) in enumerate(gazetteer.ids_and_names()):
+        for form in () if name.isascii() else {name, unqualified(name)}:
+            own[old(form), row] = new(form)
+    # Two names may have shared a key, as カス and ガス did. An alias follows either.
+    changed = {before: after for (before, _), after in own.items() if before != after}
+    keys, entries = (
+        np.frombuffer(gazetteer.keys, "<u8").copy(),
+        np.frombuffer(gazetteer.entries, ENTRY),
+    )
+    for at in np.flatnonzero(np.isin(keys, np.array(list(changed), "<u8"))).tolist():
+        key = int(keys[at])
+        keys[at] = own.get((key, int(entries["row"][at])), changed[key])
+    sorted_keys, sorted_entries = sort_dictionary(keys, entries)
+    return replace(gazetteer, keys=sorted_keys, entries=sorted_entries, spec=other.spec)

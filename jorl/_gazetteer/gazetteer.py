@@ -57,6 +57,7 @@ class Gazetteer:
     area_codes: bytes = b""  # AREA_CODE_BYTES of ASCII, padded with zeros
     visitors: bytes = b""  # uint8: 1 + log2 of the count
     ratings: bytes = b""  # uint8: which fifth of the rated rows it is in, from 1
+    languages: list[str] = field(default_factory=list)  # those that have translation keys
     spec: Spec = field(default_factory=format_1.GAZETTEER.copy)
 
     def __post_init__(self) -> None:
@@ -88,6 +89,8 @@ class Gazetteer:
         codes = self.area_codes
         if not (isinstance(codes, bytes) and len(codes) in (0, AREA_CODE_BYTES * len(self))):
             raise ValueError("the area codes are malformed")
+        if not (isinstance(self.languages, list) and {*map(type, self.languages)} <= {str}):
+            raise ValueError("the languages are malformed")
         return Places(
             rows=self.rows,
             keys=self.keys,

@@ -26,6 +26,7 @@ from jorl._gazetteer.stacking import (
     with_countries,
     with_values_of,
 )
+from jorl._gazetteer.translations import with_plain_entries
 from jorl._kernel.core import Kind
 
 
@@ -51,7 +52,7 @@ def merge_gazetteers(
         parts, base, areas = _located(parts, base, world)
     stacked = stack([part.gazetteer for part in parts])
     first = same_places(parts, stacked, base)
-    precedence = Precedence(parts, stacked, first, base)
+    precedence = Precedence(parts, with_plain_entries(stacked), first, base)
     rows = _merged_rows(parts, stacked, first, base, areas)
     rows["prominence"] = precedence.prominence()
     keys, entries = sort_dictionary(*precedence.dictionary())

@@ -24,7 +24,7 @@ _PROMINENCE_FOR_INITIALS = 30
 _PROMINENCE_FOR_SHORTEST_FORMS = 60
 _CLIPPED_LETTERS = 4
 _NAMES_OF_A_TYPE_WORD = 20
-_QUALIFIER = re.compile(r"[(\[,@]| [-–|] ")
+_QUALIFIER = re.compile(r"[(\[,@（،]| [-–|] ")
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 
 
@@ -97,6 +97,8 @@ class Namer:
         yield from _spelled(self._parts(_unqualified(_CAMEL_CASE.sub(" ", written))), Form.PARTIAL)
         if prominence < _PROMINENCE_FOR_INITIALS or not (self._is_local or kind >= Kind.STATION):
             return
+        if written.upper() == written.lower():  # a script with no capitals makes no initials
+            return
         has_shortest = self._is_local and prominence >= _PROMINENCE_FOR_SHORTEST_FORMS
         for words in (name, *cores[-1:]) if kind == Kind.STATION else (name,):
             initials = "".join(word[0] for word in words if not is_function_word(word))
@@ -152,5 +154,10 @@ def _spelled(names: Iterable[Words], form: Form) -> Iterator[tuple[Words, Form]]
     return ((words, form) for name in names for words in spellings(name))
 
 
+def unqualified(name: str) -> str:
+    """The name up to its bracket, comma or dash."""
+    return _QUALIFIER.split(name, maxsplit=1)[0]
+
+
 def _unqualified(name: str) -> Words:
-    return name_words(_QUALIFIER.split(name, maxsplit=1)[0])
+    return name_words(unqualified(name))

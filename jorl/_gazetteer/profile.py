@@ -2,6 +2,9 @@ from dataclasses import dataclass, field
 
 from jorl._kernel.core import Kind
 
+# The language code of translations into any language that has none of its own.
+OTHER_LANGUAGE = "other"
+
 
 @dataclass(slots=True)
 class Profile:
@@ -24,10 +27,17 @@ class Profile:
     parent: "Profile | None" = None
     aliases: list[str] = field(default_factory=list)  # other names in everyday use
     variants: list[str] = field(default_factory=list)  # unvetted ones, such as other languages'
+    # By language code, in dictionary form. One in Latin letters counts only in that language.
+    translations: dict[str, list[str]] = field(default_factory=dict)
+    usual_names: tuple[str, ...] = ()  # the translations that usually mean this place
     codes: list[str] = field(default_factory=list)  # "TX", "LHR"
     codes_follow_a_town: bool = False  # "Curitiba, PR"; alone, they mean something else
     is_minor: bool = False  # listed only as its source lists everything, like any creek
     is_fully_named: bool = False  # its short names are all listed, so none is made from its parts
+
+    def add_translation(self, language: str, name: str) -> None:
+        if name not in (names := self.translations.setdefault(language, [])):
+            names.append(name)
 
     def holds(self, place: "Profile") -> bool:
         return place.parent is not None and (place.parent is self or self.holds(place.parent))

@@ -66,6 +66,7 @@ def stack(parts: Sequence[Gazetteer]) -> Gazetteer:
         category_offsets=_offsets(*(_sizes(part.category_offsets) for part in parts)),
         category_words=b"".join(part.category_words for part in parts),
         categories=[category for part in parts for category in part.categories],
+        languages=sorted({language for part in parts for language in part.languages}),
         record_offsets=_offsets(*(_sizes(part.record_offsets) for part in parts)),
         records=b"".join(part.records for part in parts),
         **per_row,

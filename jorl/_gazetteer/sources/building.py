@@ -31,6 +31,7 @@ from jorl._gazetteer.stacking import (
     with_ancestors,
     with_entries,
 )
+from jorl._gazetteer.translations import keys_in_any_language
 from jorl._kernel.core import name_key
 
 _EXAMPLES = 3
@@ -172,7 +173,7 @@ class _Sieve:
             kept[row] = self._passes(place)
         self._report.kept += int(kept.sum())
         keys, entries = entries_of(built)
-        is_blocked = np.isin(keys, np.array(list(self._blocked_names), "<u8"))
+        is_blocked = np.isin(keys, keys_in_any_language(self._blocked, built.languages))
         named = with_entries(built, kept[entries["row"]] & ~is_blocked)
         return select(named, with_ancestors(rows_of(built), kept))
 

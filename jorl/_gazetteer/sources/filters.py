@@ -1,12 +1,12 @@
 """Filters on a gazetteer's rows. The last three are those of section 5.1."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
 from jorl._gazetteer.boxes import Box, box_holds
 from jorl._gazetteer.categories import category_key, is_among
 from jorl._gazetteer.profile import Profile
+from jorl._gazetteer.scripts import is_latin
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Filters:
             return "of an excluded category"
         if self.no_homes and is_among("homes", place):
             return "a private home"
-        if self.latin_only and not _is_latin(place.name):
+        if self.latin_only and not is_latin(place.name):
             return "a name that is not in Latin letters"
         return None
 
@@ -52,10 +52,3 @@ class Filters:
 def _has_category(place: Profile, listed: tuple[str, ...]) -> bool:
     own = {place.kind, *map(category_key, place.categories)}
     return not own.isdisjoint(map(category_key, listed))
-
-
-def _is_latin(name: str) -> bool:
-    letters = filter(str.isalpha, unicodedata.normalize("NFKD", name))
-    return name.isascii() or all(
-        unicodedata.name(letter, "").startswith(("LATIN", "MODIFIER")) for letter in letters
-    )
