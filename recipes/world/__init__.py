@@ -22,6 +22,7 @@ from recipes.world.town_names import (
     spell_out_letters,
 )
 from recipes.world.towns import Towns
+from recipes.world.translations import add_translations
 from recipes.world.variants import drop_misleading_variants
 
 
@@ -45,4 +46,5 @@ def world_profiles(natural_earth: Path) -> list[Profile]:
     add_landmarks(profiles, read_landmarks(), towns)
     spell_out_letters(profiles)
     drop_misleading_variants(profiles)
+    add_translations(profiles)
     return profiles

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from jorl._gazetteer.profile import Profile
 from recipes.world.geometry import Outline
-from recipes.world.sources import geonames, shapes
+from recipes.world.sources import geonames, shapes, translated_names
 from recipes.world.words import is_written_name
 
 # A country is named far more often than a town of its population.
@@ -31,12 +31,13 @@ def continents_and_countries(natural_earth: Path) -> tuple[list[Profile], dict[s
     largest_town = {town["countrycode"]: town for town in by_population}
     countries = {}
     for code, row in geonames("countries").items():
-        names, variants = [], []
+        names, variants, translations = [], [], {}
         if code in outlined:
             fields, shape = outlined[code]
             lat, lon, km = Outline(shape).circle((fields["label_y"], fields["label_x"]))
             names = [fields["name_en"], fields["name_long"], fields["formal_en"]]
             variants = [fields[f"name_{x}"] for x in ("es", "fr", "pt", "de")]
+            translations = translated_names(fields)
             own_name = fields.get(f"name_{row['languages'][:2]}") or ""
             names += filter(is_written_name, [own_name])
         elif town := largest_town.get(code):
@@ -56,5 +57,6 @@ def continents_and_countries(natural_earth: Path) -> tuple[list[Profile], dict[s
             parent=continents[row["continentcode"]],
             aliases=list(filter(None, names)),
             variants=variants,
+            translations=translations,
         )
     return list(continents.values()), countries

@@ -10,7 +10,7 @@ import numpy as np
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import haversine_km, name_key
 from recipes.world.geometry import on_sphere, radius_around
-from recipes.world.sources import shapes
+from recipes.world.sources import shapes, translated_names
 from recipes.world.towns import Towns, audience, shared_area
 
 _LAYERS = {
@@ -91,6 +91,7 @@ def _feature(fields: dict[str, Any], shape: Any, layer: str, kind: str) -> Profi
         radius_km=max(_LEAST_RADIUS_KM, radius_around((lat, lon), points[:, ::-1])),
         aliases=names[1:],
         variants=variants,
+        translations=translated_names(fields),
     )
 
 

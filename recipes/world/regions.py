@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import name_key
+from recipes.world.geometry import km_between
 from recipes.world.sources import MODEL_WRITTEN, written_rows
 from recipes.world.towns import audience
 
@@ -26,8 +27,12 @@ def named_roads(by_iso_code: dict[str, Profile]) -> Iterator[Profile]:
 
 
 def without_repeats(features: list[Profile], listed: list[Profile]) -> list[Profile]:
-    """Natural Earth has a few of the regions too."""
-    keys = {name_key(region.name) for region in listed}
+    """Natural Earth has a few of the regions too, and lends those its translations."""
+    keys = {name_key(region.name): region for region in listed}
+    for feature in features:
+        region = keys.get(name_key(feature.name)) if feature.kind != "water" else None
+        if region and km_between(region, feature) < (region.radius_km or 0):
+            region.translations = feature.translations
     return [x for x in features if x.kind == "water" or name_key(x.name) not in keys]
 
 

@@ -16,6 +16,11 @@ import shapefile
 
 # The category of every row whose position a model wrote down, so that it shows on a link.
 MODEL_WRITTEN = "model-written"
+# The language code of names whose source gives none, until they are sorted out.
+UNTAGGED = "und"
+_SHAPE_LANGUAGES = (
+    "ar bn de el es fa fr he hi hu id it ja ko nl pl pt ru sv tr uk ur vi zh zht".split()
+)
 _FOLDER = Path(__file__).parent
 
 
@@ -67,6 +72,11 @@ def shapes(natural_earth: Path, layer: str) -> Iterator[tuple[dict[str, Any], An
     if path is None:
         raise SystemExit(f"{natural_earth} has no ne_10m_{layer}.shp; see docs/data.md.")
     return _features(path)
+
+
+def translated_names(fields: dict[str, Any]) -> dict[str, list[str]]:
+    """A Natural Earth feature's names by language: the labels of its item in Wikidata."""
+    return {x: [name] for x in _SHAPE_LANGUAGES if (name := fields.get(f"name_{x}"))}
 
 
 def census_counties() -> Iterator[tuple[dict[str, Any], Any]]:

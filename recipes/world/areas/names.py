@@ -7,7 +7,7 @@ from jorl._gazetteer.profile import Profile
 from recipes.world.areas.area import Area, Areas, bare, stem
 from recipes.world.geometry import km_between
 from recipes.world.namesakes import Namesakes
-from recipes.world.sources import written_tables
+from recipes.world.sources import UNTAGGED, written_tables
 from recipes.world.towns import ENGLISH_SPEAKING, Towns
 from recipes.world.words import is_everyday, is_written_name
 
@@ -38,6 +38,8 @@ def set_names(areas: Areas, towns: Towns, countries: dict[str, Profile]) -> None
             if (whole := _SIDE.sub("", short)) != short and place.kind == "state":
                 place.variants.append(whole)
         _yield_to_towns(place, namesakes)
+        if area.subdivision:
+            place.translations[UNTAGGED] = list(area.subdivision.aliases)
         # In English-speaking countries the other names are translations.
         if area.subdivision and place.country not in ENGLISH_SPEAKING:
             place.variants += filter(is_written_name, area.subdivision.aliases)

@@ -7,7 +7,7 @@ from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import haversine_km
 from recipes.world.areas.area import Area, Areas
 from recipes.world.geometry import Outline, positions
-from recipes.world.sources import shapes
+from recipes.world.sources import shapes, translated_names
 from recipes.world.towns import Towns
 
 _SAME_NAME_KM = {"state": 1500, "county": 150}
@@ -33,6 +33,9 @@ def add_natural_earth(
         is_named = any(area in areas.named(fields["iso_a2"], name) for name in names)
         if is_named or area.profile.kind == "state":
             areas.add_names(area, names)
+        # Several shapes may make up one state, and their names are not its own.
+        if is_named or (area.profile.kind == "state" and not area.outlines):
+            area.profile.translations = translated_names(fields) | area.profile.translations
         area.outlines.append((outline, label))
         area.types += (fields["type_en"] or "").split("|")
         id_ = f"geonames:{fields['gn_id']}"
