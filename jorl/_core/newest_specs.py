@@ -23,6 +23,7 @@ def _newest(earlier: Spec) -> Spec:
 
 GAZETTEER = _newest(format_1.GAZETTEER)
 LANGUAGE = _newest(format_1.LANGUAGE)
+LEXICONS = _newest(Spec(folding=[], rules={"languages": 1}, enums={"WordClass": {}}))
 FEATURES = _newest(format_1.FEATURES)
 FEATURES["limits"] = {**FEATURES["limits"], "favoured_candidates": 6}
 FEATURES["buckets"] = {

@@ -7,12 +7,15 @@ the loops then run unchecked.
 """
 
 cimport cython
+from cython.operator cimport dereference
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from libc.math cimport asin, cos, exp, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 from libcpp.algorithm cimport reverse
+from libcpp.unordered_map cimport unordered_map
+from libcpp.unordered_set cimport unordered_set
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
@@ -28,10 +31,17 @@ include "text/characters.pxi"
 include "text/folding.pxi"
 include "gazetteer/places.pxi"
 include "gazetteer/typos.pxi"
+include "languages/letters.pxi"
+include "languages/affixes.pxi"
+include "languages/lexicons.pxi"
 include "text/vocabulary.pxi"
 include "text/hashtags.pxi"
 include "text/tokenizer.pxi"
 include "text/tagger.pxi"
+include "languages/identification.pxi"
+include "languages/description.pxi"
+include "languages/splitting.pxi"
+include "languages/tokens.pxi"
 include "crf/chain.pxi"
 include "crf/names.pxi"
 include "gazetteer/phrases.pxi"
@@ -39,12 +49,14 @@ include "features/templates.pxi"
 include "features/feature_set.pxi"
 include "search/lattice.pxi"
 include "search/binding.pxi"
+include "languages/spans.pxi"
 include "search/support.pxi"
 include "search/senses.pxi"
 include "search/candidates.pxi"
 include "features/recognition.pxi"
 include "features/linking.pxi"
 include "features/context.pxi"
+include "features/languages.pxi"
 include "search/scorer.pxi"
 include "search/beam.pxi"
 include "search/margins.pxi"

@@ -1,11 +1,11 @@
-"""What a bundle stores of a language."""
+"""What a bundle stores of English."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from jorl._core import format_1
 from jorl._core.spec import Spec, check_spec
-from jorl._kernel.core import Folding, Places, Tokenizer, Vocabulary
+from jorl._kernel.core import Folding, Lexicons, Places, Tokenizer, Vocabulary
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,8 +25,7 @@ class Language:
     def folding(self) -> Folding:
         return Folding(self.spec["folding"])
 
-    def tokenizer(self, places: Places) -> Tokenizer:
+    def tokenizer(self, places: Places, lexicons: Lexicons | None = None) -> Tokenizer:
         """A tokenizer that splits hashtags and corrects typos by the names in `places`."""
-        return Tokenizer(
-            Vocabulary(self.words, self.usages, self.folding, places), self.spec["rules"]
-        )
+        vocabulary = Vocabulary(self.words, self.usages, self.folding, places, lexicons)
+        return Tokenizer(vocabulary, self.spec["rules"])

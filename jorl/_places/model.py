@@ -16,6 +16,7 @@ from jorl._core.spec import Spec, check_spec
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import FeatureSet, InspectingDecoder, Tagger, Tokenizer, Weights
 from jorl._languages.language import Language
+from jorl._languages.lexicons import Lexicons
 from jorl._places.confidence import Calibration
 from jorl._places.pipeline import Decoded, Pipeline, PipelineDecoder
 
@@ -42,6 +43,8 @@ class SparseWeights:
 class Finder(Protocol):
     """What links a post: the kernel's decoder, or the pipeline's."""
 
+    def expect(self, language: int, is_certain: bool) -> None: ...
+
     def decode(
         self, text: str, near: Sequence[Point], allowed: bytes | None = None
     ) -> list[Decoded]: ...
@@ -55,6 +58,7 @@ class Model:
     gazetteer: Gazetteer
     pipeline: Pipeline | None = None  # if set, it decides in place of the weights
     features: Spec = field(default_factory=format_1.FEATURES.copy)  # that the weights are for
+    lexicons: Lexicons | None = None  # without them, all is read as English
 
     def __post_init__(self) -> None:
         check_spec(self.features)
@@ -93,6 +97,7 @@ class Model:
             gazetteer,
             Pipeline(**parts["pipeline"]) if "pipeline" in parts else None,
             parts.get("features", format_1.FEATURES),
+            Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
         )
         model.finder()  # its parts check their arrays
         return model
@@ -118,6 +123,7 @@ class Model:
             self.gazetteer,
             None,
             newest_specs.FEATURES,
+            self.lexicons,
         )
 
     def decoder(self, width: int = BEAM_WIDTH) -> InspectingDecoder:
@@ -131,7 +137,9 @@ class Model:
         )
 
     def tokenizer(self) -> Tokenizer:
-        return self.language.tokenizer(self.gazetteer.places)
+        places, link = self.gazetteer.places, self.gazetteer.link
+        lexicons = self.lexicons and self.lexicons.compiled(places, lambda row: link(row).country)
+        return self.language.tokenizer(places, lexicons)
 
     def finder(self) -> Finder:
         if self.pipeline:

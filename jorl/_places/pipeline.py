@@ -81,6 +81,9 @@ class PipelineDecoder:
         self._ranker = Ranker(weights, float(pipeline.coherence_weight), gazetteer)
         self._threshold = float(pipeline.nil_threshold)
 
+    def expect(self, language: int, is_certain: bool) -> None:
+        self._kernel.expect(language, is_certain)
+
     def decode(
         self, text: str, near: Sequence[Point] = (), allowed: bytes | None = None
     ) -> list[Decoded]:

@@ -1,13 +1,15 @@
 # The templates, buckets and limits that one model names, and the hashing of its features.
 
 cpdef enum:
-    WEIGHT_SLOTS = 1 << 22  # each view has half
+    # The table holds the two views' English weights, then those that other languages add to each.
+    VIEW_SLOTS = 1 << 21
+    FOREIGN_VIEW_SLOTS = 1 << 20
+    WEIGHT_SLOTS = 2 * VIEW_SLOTS + 2 * FOREIGN_VIEW_SLOTS
 
 cdef enum:
-    VIEW_SLOTS = WEIGHT_SLOTS // 2
     COLUMNS = 5  # of weights after a feature's slot: one for each place of a token in a segment
     MOST_THRESHOLDS = 12
-    MOST_FEATURES = 192  # that any one node has, within these bounds
+    MOST_FEATURES = 384  # that any one node has, within these bounds
 
 BUCKETS = ("match_strength", "popularity", "popularity_gap", "distance_km", "coherence")
 # With the greatest value of each.
@@ -20,6 +22,7 @@ LIMITS = {
 cdef struct Hashing:
     u64 seed
     u32 first_slot  # of its view
+    u32 first_foreign_slot  # or 0
     bint is_used
 
 
@@ -35,7 +38,7 @@ cdef struct Limits:
 
 @cython.final
 cdef class FeatureSet:
-    cdef vector[Hashing] templates
+    cdef vector[Hashing] templates, foreign_templates
     cdef Limits limits
     cdef int spans_rule, candidates_rule, search_rule
     # For each priority, prominence or gap between priorities, the thresholds that it reaches.
@@ -55,9 +58,19 @@ cdef class FeatureSet:
         fill_levels(self.popularity_gap, buckets["popularity_gap"])
         self.distances_km, self.coherences = buckets["distance_km"], buckets["coherence"]
         self.templates.resize(len(Template))
+        self.foreign_templates.resize(len(Template))
         for name in spec["templates"]:
             template = Template[name]
-            self.templates[template] = Hashing(hash_text(name), VIEW_SLOTS * (template in SECOND_VIEW), True)
+            view = template in SECOND_VIEW
+            self.templates[template] = Hashing(hash_text(name), VIEW_SLOTS * view, 0, True)
+            self.foreign_templates[template] = Hashing(
+                hash_text(name), VIEW_SLOTS * view,
+                2 * VIEW_SLOTS + FOREIGN_VIEW_SLOTS * view if template in WITH_FOREIGN_WEIGHTS else 0,
+                template not in FOREIGN_ONLY,
+            )
+
+    cdef inline const Hashing* templates_for(self, const Token* token) noexcept:
+        return self.foreign_templates.data() if token.language else self.templates.data()
 
     cdef inline int closeness(self, double km) noexcept:
         """How many of the distances this one is within."""
@@ -86,6 +99,7 @@ cdef struct Trace:
     int template
     u64 first
     u64 second
+    bint is_borrowed  # an English weight, which another language corrects with one of its own
 
 
 # The features of one post, in the order of their making.
@@ -98,14 +112,18 @@ cdef struct Features:
 
 cdef inline void add(Features* out, int template, u64 first, u64 second, u64 third) noexcept:
     cdef const Hashing* hashing = &out.templates[template]
-    if not hashing.is_used:
-        return
-    cdef u64 hashed = mix(combine(combine(hashing.seed + first, second), third))
+    cdef u64 hashed = mix(combine(combine(hashing.seed + first, second), third)) >> 32
     # A slot is the first of a row of columns, which must stay inside the view.
-    out.slots[out.count] = hashing.first_slot + <u32>(((hashed >> 32) * (VIEW_SLOTS - COLUMNS)) >> 32)
-    if out.traces:
-        out.traces[out.count] = Trace(template, first, second)
-    out.count += 1
+    if hashing.is_used:
+        out.slots[out.count] = hashing.first_slot + <u32>((hashed * (VIEW_SLOTS - COLUMNS)) >> 32)
+        if out.traces:
+            out.traces[out.count] = Trace(template, first, second, hashing.first_foreign_slot != 0)
+        out.count += 1
+    if hashing.first_foreign_slot:
+        out.slots[out.count] = hashing.first_foreign_slot + <u32>((hashed * (FOREIGN_VIEW_SLOTS - COLUMNS)) >> 32)
+        if out.traces:
+            out.traces[out.count] = Trace(template, first, second, False)
+        out.count += 1
 
 
 cdef inline void add_steps(Features* out, int template, int steps, u64 value) noexcept:

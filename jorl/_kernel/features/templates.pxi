@@ -130,6 +130,32 @@ cpdef enum Template:
     JOINED_PLACES
     OBSCURE_ROW
     OBSCURE_SEGMENT
+    # Other languages than English:
+    OWN_WORD
+    OWN_SUFFIX
+    OWN_WORD_BEFORE
+    OWN_WORD_AFTER
+    OWN_SHAPE
+    FOREIGN_FREQUENCY
+    FOREIGN_HEAD
+    FOREIGN_FAME
+    FOREIGN_FAME_AND_FREQUENCY
+    FOREIGN_FAME_AND_NAME
+    FOREIGN_FAME_AT_HOME
+    FOREIGN_MATCH
+    OWN_MATCH
+    OWN_KIND
+    OWN_LENGTH
+    OWN_FAME_AND_SHAPE
+    OWN_FAME_AND_NAME
+    OWN_PATTERN
+    OWN_EDGE
+    OWN_SEGMENT_BEFORE
+    OWN_SEGMENT_AFTER
+    OWN_PLACE_WORD
+    HOME_AND_POPULARITY
+    GAP_AT_HOME
+    FIRST_AT_HOME
 
 
 # Computed only for the stored models that name them. SEGMENT_HEAD packs 18 classes into 16 values,
@@ -157,4 +183,20 @@ SECOND_VIEW = frozenset([Template[name] for name in """
     SUPPORT_OF_LOOSE_NAME UNSUPPORTED OUTSIDE_NAMED_AREAS JOINED_PLACES
     OBSCURE_ROW OBSCURE_SEGMENT SURNAME_ELSEWHERE SUPPORT_AND_GAP UNSUPPORTED_AND_REPEATED
     INVENTORY_AND_KIND
+    FOREIGN_FAME FOREIGN_FAME_AND_FREQUENCY FOREIGN_FAME_AND_NAME FOREIGN_FAME_AT_HOME
+    FOREIGN_MATCH OWN_MATCH OWN_KIND OWN_LENGTH OWN_FAME_AND_SHAPE OWN_FAME_AND_NAME OWN_PATTERN
+    OWN_EDGE OWN_SEGMENT_BEFORE OWN_SEGMENT_AFTER OWN_PLACE_WORD
+""".split()])
+
+# In another language, a feature has the weight that it has in English, a second weight that all such
+# languages share, or both. Which of these is as fixed as the template's name, too.
+cdef frozenset templates_from(Template first, Template last):
+    return frozenset([Template(x) for x in range(first, last + 1)])
+
+FOREIGN_ONLY = templates_from(Template.OWN_WORD, Template.FIRST_AT_HOME) | frozenset([Template[name] for name in """
+    WORD_AS_WRITTEN WORD_FOLDED WORD_PREFIX WORD_SUFFIX WORD_CLUSTER SEGMENT_AS_WRITTEN SEGMENT_FOLDED
+""".split()])
+WITH_FOREIGN_WEIGHTS = FOREIGN_ONLY | templates_from(Template.WORD_AS_WRITTEN, Template.SEGMENT_BEFORE_PLURAL) | frozenset([Template[name] for name in """
+    POPULARITY_OF_EVERYDAY_NAME POPULARITY_OF_FREQUENT_NAME KIND_OF_MATCH MATCH_AND_SHAPE NAME_JACCARD
+    NO_CANDIDATE CATEGORY_LEFT_OFF NAME_WITH_CATEGORY UNDER_SEGMENTED
 """.split()])

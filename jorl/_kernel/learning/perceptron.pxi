@@ -194,10 +194,12 @@ cdef class Perceptron:
 
     cdef int update(self, Beam beam, float change) except -1:
         cdef Firing firing
+        cdef const Trace* trace
         beam.best_steps(&self.steps)
         self.firings.clear()
         beam.scorer.collect(self.steps, &self.firings)
         for firing in self.firings:
-            if self.learns[beam.scorer.traces[firing.feature].template]:
+            trace = &beam.scorer.traces[firing.feature]
+            if self.learns[trace.template] and not trace.is_borrowed:
                 self.averager.update(beam.scorer.slots[firing.feature] + firing.column, change)
         return 0

@@ -24,6 +24,7 @@ cdef struct Candidate:
     u8 holds_bound  # it is that area, for the span before it
     u8 in_plural  # it is of the category that closes its list
     u8 is_given_sense
+    u8 is_home  # it lies in a country of its span's language
     Support support
 
 
@@ -38,6 +39,7 @@ cdef inline float favour(const Candidate* candidate, bint has_near) noexcept:
         (candidate.area_named * (4 + candidate.area_kind) if candidate.area_named else 0)
         + candidate.address_words + 6 * candidate.address_phrase
         + 12 * (candidate.placement + candidate.holds_bound + candidate.is_given_sense) + 2 * candidate.in_plural
+        + candidate.is_home * (1 + candidate.entry.priority / 16.0)
         + (4 * candidate.support.near + 3 * candidate.support.state + 0.1 * candidate.support.country)
         * (0.3 + candidate.entry.priority / 24.0)
     )
@@ -138,9 +140,8 @@ cdef class Candidates:
         cdef int own_areas = self.first_area[span.right + 1] - self.first_area[span.left]
         cdef bint has_context = (
             self.has_near or self.places.has_addresses or areas.stop - areas.first > own_areas
-            or binding.area >= 0 or binding.holding or binding.plural or self.knows_mentions
+            or binding.area >= 0 or binding.holding or binding.plural or self.knows_mentions or span.home_priority
         )
-        cdef u64 last_word = self.lattice.tokens[span.right].lexeme.word
         span.candidates.first = self.items.size()
         popular_stop = span.candidates.first + self.limits.popular_candidates
         for at in range(span.entries.first, span.entries.stop):
@@ -152,8 +153,10 @@ cdef class Candidates:
             candidate.row = candidate.entry.row
             if self.is_allowed and self.is_barred(candidate.entry, self.lattice.best_entry(index)):
                 continue
-            if span.match == WITHOUT_CATEGORY and not self.places.in_category(candidate.row, last_word):
+            if span.category and not self.places.in_category(candidate.row, span.category):
                 continue
+            if span.home_priority:
+                candidate.is_home = self.lattice.lexicons.is_home(candidate.row, self.lattice.tokens[span.left].language)
             if has_context:
                 self.gather_evidence(&candidate, span, areas)
                 if binding.area >= 0 and candidate.entry.form <= Form.PARTIAL:

@@ -22,9 +22,12 @@ cdef class Decoder:
         self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
         self.lattice, self.candidates, self.scorer = Lattice(feature_set, has_phrases), Candidates(), Scorer()
         self.beam, self.margins = Beam(beam_width), Margins()
-        self.scorer.features.templates = feature_set.templates.data()
         self.scorer.weights = weights.table.data()
         self.read("", ())
+
+    def expect(self, int language, bint is_certain):
+        """As `Tokenizer.expect`."""
+        self.tokenizer.expect(language, is_certain)
 
     cdef int read(self, str text, object near, bytes allowed=None) except -1:
         self.tokenizer.read(text)

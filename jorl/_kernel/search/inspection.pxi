@@ -56,7 +56,7 @@ cdef class InspectingDecoder(Decoder):
         Gives [(start, end, slots)] and {(first token, last token): [(row, slots)]}.
         """
         cdef u32 slots[MOST_FEATURES]
-        cdef Features out = Features(self.scorer.features.templates, &slots[0], 0, NULL)
+        cdef Features out = Features(self.lattice.feature_set.templates.data(), &slots[0], 0, NULL)
         cdef Span span
         cdef int i
         self.read(text, near, allowed)

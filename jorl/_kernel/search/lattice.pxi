@@ -38,6 +38,10 @@ cdef struct Span:
     int enclosing  # the strongest longer match that covers it, or -1
     Range candidates
     u8 evidence  # the best that the rest of the post says for one of its candidates
+    u32 category  # the word that its rows must be of the category of, or 0
+    # In other languages than English:
+    u8 affix
+    u16 home_priority  # of its best row in the language's countries, with their advantage; or 0
 
 
 cdef inline bint is_matched(const Span* span) noexcept:
@@ -100,6 +104,7 @@ cdef class Lattice:
     cdef FeatureSet feature_set
     cdef Limits limits
     cdef Places places
+    cdef Lexicons lexicons
     cdef Token* tokens
     cdef int count
     cdef int casing
@@ -120,7 +125,7 @@ cdef class Lattice:
 
     cdef int build(self, Tokenizer post) except -1:
         cdef int left
-        self.places = post.vocabulary.places
+        self.places, self.lexicons = post.vocabulary.places, post.lexicons
         self.tokens, self.count, self.casing = post.tokens, post.count, post.casing
         self.spans.clear()
         self.first_span.clear()
@@ -129,10 +134,12 @@ cdef class Lattice:
         for left in range(self.count):
             self.first_span.push_back(self.spans.size())
             if self.tokens[left].kind <= TokenKind.HANDLE:
-                self.add_spans_from(left)
+                add_foreign_spans(self, left) if self.tokens[left].language else self.add_spans_from(left)
             if self.has_phrases and bounds_phrase(&self.tokens[left]):
                 self.add_phrases_from(left)
         self.first_span.push_back(self.spans.size())
+        if post.is_foreign:
+            complete_foreign_spans(self)
         self.relate_matches()
         self.find_surnames()
         return 0
@@ -143,7 +150,7 @@ cdef class Lattice:
         cdef const Token* token
         cdef int left, right
         cdef u64 key
-        for left in range(post.count):
+        for left in range(0 if post.is_foreign else post.count):
             key = 0
             for right in range(left, min(post.count, left + self.limits.span_tokens)):
                 token = &post.tokens[right]
@@ -168,7 +175,7 @@ cdef class Lattice:
         span.left, span.enclosing = left, -1
         for right in range(left, min(self.count, left + self.limits.span_tokens)):
             token = &self.tokens[right]
-            if right > left and (token.starts_line or self.tokens[left].kind == TokenKind.HANDLE):
+            if right > left and (token.starts_line or token.language or self.tokens[left].kind == TokenKind.HANDLE):
                 break
             if token.kind == TokenKind.PUNCTUATION:
                 if not may_stand_in_name(token):
@@ -199,7 +206,7 @@ cdef class Lattice:
             letters += token.lexeme.length
             shorter = span.entries
             span.right = right
-            span.match = UNMATCHED
+            span.match, span.category = UNMATCHED, 0
             span.entries.first = span.entries.stop = 0
             if letters > 1 and (contentful or span.words > 1):
                 self.look_up(&span, key, shorter)
@@ -272,7 +279,7 @@ cdef class Lattice:
         if last.lexeme.names_category:
             for i in range(shorter.first, shorter.stop):
                 if self.places.in_category(self.places.entries[i].row, last.lexeme.word):
-                    span.match = WITHOUT_CATEGORY
+                    span.match, span.category = WITHOUT_CATEGORY, <u32>last.lexeme.word
                     span.entries = Range(i, shorter.stop)
                     return
         if last.lexeme.ends_in_s and last.lexeme.usage.everyday < 3 and not (self.is_strict and last.lexeme.is_plain):

@@ -101,14 +101,20 @@ cdef class Scorer:
             self.tokens[i].features.first = self.make_room()
             # A token in no span is O in every structure, so its features would decide nothing.
             if lattice.in_span[i]:
+                self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[i])
                 token_features(&self.features, lattice, i, self.masked[i])
+                if lattice.tokens[i].language:
+                    foreign_token_features(&self.features, lattice, i, self.masked[i])
             self.tokens[i].features.stop = self.features.count
         for i in range(<int>self.spans.size()):
             masked = False
             for at in range(lattice.spans[i].left, lattice.spans[i].right + 1):
                 masked |= self.masked[at]
             self.spans[i].features.first = self.make_room()
+            self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[lattice.spans[i].left])
             segment_features(&self.features, lattice, i, masked)
+            if lattice.tokens[lattice.spans[i].left].language:
+                foreign_segment_features(&self.features, lattice, i)
             bound_segment_features(&self.features, candidates, i)
             self.spans[i].features.stop = self.features.count
         for i in range(lattice.count):
@@ -153,6 +159,7 @@ cdef class Scorer:
         if self.spans[index].links_scored:
             return 0
         self.spans[index].links_scored = True
+        self.features.templates = self.lattice.feature_set.templates_for(&self.lattice.tokens[span.left])
         link.features.first = self.make_room()
         nil_features(&self.features, self.candidates, span)
         nil_context_features(&self.features, self.candidates, index)
@@ -163,6 +170,8 @@ cdef class Scorer:
             link.features.first = self.make_room()
             profile_features(&self.features, self.candidates, span, i)
             context_features(&self.features, self.candidates, index, i)
+            if self.lattice.tokens[span.left].language:
+                home_features(&self.features, self.candidates, span, i)
             link.features.stop = self.features.count
             link.score = self.total(link.features, 0)
         return 0
@@ -172,7 +181,7 @@ cdef class Scorer:
 
     cdef inline double global_score(self, Choice mention, const Choice* earlier, int count) noexcept:
         cdef u32 slots[MOST_FEATURES]
-        cdef Features features = Features(self.features.templates, &slots[0], 0, NULL)
+        cdef Features features = Features(self.lattice.feature_set.templates.data(), &slots[0], 0, NULL)
         cdef double score = 0
         cdef int i
         global_features(&features, self.candidates, mention, earlier, count)
@@ -205,6 +214,7 @@ cdef class Scorer:
                 mentions.push_back(Choice(step.span, step.candidate))
                 fire(out, self.link(mentions.back()).features, 0, index, -1)
                 first = self.make_room()
+                self.features.templates = self.lattice.feature_set.templates.data()
                 at = mentions_before(mentions.data(), mentions.size() - 1, earlier)
                 global_features(&self.features, self.candidates, mentions.back(), earlier, at)
                 fire(out, Range(first, self.features.count), 0, index, -1)

@@ -107,4 +107,4 @@ cdef tuple annotation(const Token* token):
 
 
 cdef inline u8 fixed_tag(const Token* token) noexcept:
-    return Tag.MARKUP if token.kind in (TokenKind.HANDLE, TokenKind.URL) else 0
+    return Tag.MARKUP if token.kind in (TokenKind.HANDLE, TokenKind.URL) else foreign_tag(token) if token.language else 0

@@ -37,6 +37,8 @@ cdef struct Token:
     u8 starts_line
     u8 starts_sentence
     u8 tag  # part of speech, from 1
+    u8 language  # 0 is English
+    u8 is_elided  # the "l'" of "l'Italia"
 
 
 cdef inline bint is_word(const Token* token) noexcept:
@@ -67,10 +69,31 @@ cdef class Tokenizer:
     cdef int casing
     cdef bint after_space, after_line_break
     cdef bint marks_lines, has_later_marks
+    # A post is cut as English first. If it has other languages, it is cut again knowing them.
+    cdef Lexicons lexicons
+    cdef Identifier identifier
+    cdef vector[Range] places_in_text  # of each token
+    cdef vector[Letter] letters  # parallel to `text`, as is the next
+    cdef vector[u8] language_at
+    cdef bint has_other_script, is_foreign
 
     def __init__(self, Vocabulary vocabulary not None, dict rules not None):
         self.vocabulary = vocabulary
         self.marks_lines, self.has_later_marks = rules["tokens"] >= 2, rules["sentences"] >= 2
+        self.lexicons = vocabulary.lexicons
+        self.identifier = None if self.lexicons is None else Identifier(self.lexicons)
+
+    def expect(self, int language, bint is_certain):
+        """Read the next posts as this language, or only lean toward it; -1 is none."""
+        if self.identifier is not None:
+            require(-1 <= language < self.lexicons.count, "the languages")
+            self.identifier.expected, self.identifier.is_certain = language, is_certain and language >= 0
+
+    def languages(self, str text not None):
+        """(start, end, language) for each word."""
+        cdef Token token
+        self.read(text)
+        return [(token.start, token.end, token.language) for token in self.tokens[:self.count] if token.kind == TokenKind.WORD]
 
     def tokenize(self, str text not None):
         """(start, end, kind, hash of its word type, whether in a hashtag, whether it starts a sentence)."""
@@ -82,16 +105,43 @@ cdef class Tokenizer:
         ]
 
     cdef int read(self, str text) except -1:
-        cdef int at = 0
         self.unescape(text)
+        self.is_foreign = False
+        self.scan_all()
+        if self.identifier is not None and (
+            self.has_other_script or self.identifier.expected > 0 or may_be_foreign(self.tokens, self.count)
+        ):
+            self.read_languages()
+        return 0
+
+    cdef int scan_all(self) except -1:
+        cdef int at = 0
         self.begin()
         while at < self.length:
             at = self.scan(at)
         return self.finish()
 
+    cdef int read_languages(self) except -1:
+        cdef int i, at = 0
+        self.letters.resize(self.length)
+        for i in range(self.length):
+            self.letters[i] = self.lexicons.letters.of(self.text[i])[0]
+        self.is_foreign = self.identifier.identify(self)
+        if not self.is_foreign:
+            return 0
+        # What stands between words goes with the word before it.
+        self.language_at.resize(self.length)
+        for i in self.identifier.words:
+            memset(&self.language_at[at], self.tokens[i].language if not at else self.language_at[at - 1], self.places_in_text[i].first - at)
+            at = self.places_in_text[i].stop
+            memset(&self.language_at[self.places_in_text[i].first], self.tokens[i].language, at - self.places_in_text[i].first)
+        memset(self.language_at.data() + at, self.language_at[at - 1], self.length - at)
+        return self.scan_all()
+
     cdef int read_words(self, list words) except -1:
         """Take a corpus's own tokens: each word becomes its first token, stretched over it."""
         cdef size_t before
+        self.is_foreign = False
         self.begin()
         for word in words:
             self.unescape(word)
@@ -106,6 +156,8 @@ cdef class Tokenizer:
     cdef int begin(self) except -1:
         self.padded.clear()
         self.padded.resize(PADDING)
+        self.places_in_text.clear()
+        self.has_other_script = False
         self.after_space = self.after_line_break = True
         return 0
 
@@ -187,7 +239,9 @@ cdef class Tokenizer:
             token.lexeme = self.vocabulary.lexeme(&LINE_END, 1, TokenKind.PUNCTUATION)[0]
             token.start, token.end = self.origin[at], self.origin[at + 1]
             token.kind, token.glued, token.starts_line = TokenKind.PUNCTUATION, True, True
+            token.language = self.padded.back().language
             self.padded.push_back(token)
+            self.places_in_text.push_back(Range(at, at + 1))
         return 0
 
     cdef inline bint in_name(self, int at) noexcept:
@@ -296,7 +350,7 @@ cdef class Tokenizer:
         cdef int i, at = start
         if self.classes[start] == DIGIT:
             return self.emit(start, end, TokenKind.NUMBER, IN_HASHTAG)
-        while at < end and is_ascii_letter(self.text[at]):
+        while at < end and is_ascii_letter(self.text[at]) and not (self.is_foreign and self.language_at[start]):
             at += 1
         if at < end or not 5 <= end - start <= MAX_SPLIT_LETTERS:
             return self.emit(start, end, TokenKind.WORD, IN_HASHTAG)
@@ -306,21 +360,40 @@ cdef class Tokenizer:
         return end
 
     cdef int emit(self, int start, int end, int kind, u8 hashtag) except -1:
+        cdef u32 code = self.text[start]
+        cdef Lexeme blank
+        if self.is_foreign and self.language_at[start]:
+            if kind == TokenKind.WORD:
+                return emit_foreign(self, start, end, hashtag)
+            if kind == TokenKind.PUNCTUATION and code > 127 and code in TWIN_MARKS:
+                code = TWIN_MARKS[code]
+                return self.push(self.vocabulary.lexeme(&code, 1, kind), start, end, kind, hashtag)
+        elif code > 127 and kind == TokenKind.WORD and not self.is_foreign and self.identifier is not None:
+            if self.classes[start] >= LOWER and not self.lexicons.letters.of(code).writers & ENGLISH_BIT:
+                # It will be described when its language is known.
+                self.has_other_script = True
+                memset(&blank, 0, sizeof(Lexeme))
+                return self.push(&blank, start, end, kind, hashtag)
+        return self.push(self.vocabulary.lexeme(&self.text[start], end - start, kind), start, end, kind, hashtag)
+
+    cdef inline int push(self, const Lexeme* lexeme, int start, int end, int kind, u8 hashtag) except -1:
         cdef Token token
-        token.lexeme = self.vocabulary.lexeme(&self.text[start], end - start, kind)[0]
+        token.lexeme = lexeme[0]
+        token.language = self.language_at[start] if self.is_foreign else 0
+        self.places_in_text.push_back(Range(start, end))
         token.start = self.origin[start]
         token.end = self.origin[end]
         token.kind = kind
         token.hashtag = hashtag
         token.glued = not self.after_space
         token.starts_line = self.after_line_break
-        token.starts_sentence = token.tag = 0
+        token.starts_sentence = token.tag = token.is_elided = 0
         self.after_space = self.after_line_break = False
         self.padded.push_back(token)
         return end
 
     cdef void mark_sentences(self) noexcept:
-        cdef int i, words = 0, upper = 0, capitals = 0, inner_capitals = 0
+        cdef int i, words = 0, upper = 0, capitals = 0, inner_capitals = 0, caseless = 0
         cdef bint starts = True
         cdef Token* token
         cdef u64 word
@@ -335,11 +408,14 @@ cdef class Tokenizer:
             elif token.kind <= TokenKind.NUMBER and word != RETWEET:
                 if not token.hashtag and token.kind == TokenKind.WORD and token.lexeme.length > 1:
                     words += 1
+                    caseless += token.language and token.lexeme.shape == SHAPE_CASELESS
                     upper += token.lexeme.shape >= SHAPE_SHORT_UPPER and token.lexeme.shape != SHAPE_DOTTED
                     capitals += token.lexeme.shape >= SHAPE_TITLE
                     inner_capitals += token.lexeme.shape >= SHAPE_TITLE and not starts
                 starts = False
-        if words > 1 and upper * 10 >= words * 7:
+        if caseless * 2 > words:
+            self.casing = CASING_NONE
+        elif words > 1 and upper * 10 >= words * 7:
             self.casing = CASING_UPPER
         elif words > 3 and capitals * 10 >= words * 7:
             self.casing = CASING_TITLE

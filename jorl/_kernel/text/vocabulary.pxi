@@ -43,6 +43,7 @@ cdef enum:
 
     CACHED_LEXEMES = 1 << 16
     FREQUENCY_OF_NO_TYPO = 5
+    LEAD_OF_NO_TYPO = 14  # a common word of another language
 
 
 # What unlabeled text says about a word. Each field is a small level; 0 means too little evidence.
@@ -70,6 +71,13 @@ cdef struct Lexeme:
     u8 length
     u8 names_category
     u8 ends_in_s
+    signed char foreign_lead  # see `lead_over_english`
+    # Of words that are not English:
+    u8 zipf  # in eighths; 0 if the language lacks it
+    u8 script
+    u8 head_class  # of the place word that a compound ends in
+    u8 ending  # the numbers of its affixes
+    u8 prefix
 
 
 cdef inline bint is_function_word(const Lexeme* lexeme) noexcept:
@@ -120,10 +128,15 @@ cdef class Vocabulary:
     cdef bytes usage_data
     cdef const Usage* usages
     cdef Places places
+    cdef Lexicons lexicons  # None if the model knows only English
     cdef Folding folding  # of its words; keys take the gazetteer's
     cdef vector[Lexeme] cache
 
-    def __init__(self, bytes words not None, bytes usages not None, Folding folding not None, Places places not None):
+    def __init__(
+        self, bytes words not None, bytes usages not None, Folding folding not None, Places places not None,
+        Lexicons lexicons=None,
+    ):
+        self.lexicons = lexicons
         self.words = SortedHashes(words)
         self.usage_data = usages
         self.usages = <const Usage*>PyBytes_AsString(usages)
@@ -148,6 +161,8 @@ cdef class Vocabulary:
         cdef Lexeme* lexeme = &self.cache[(surface >> 1) & (CACHED_LEXEMES - 1)]
         if lexeme.surface != surface:
             memset(lexeme, 0, sizeof(Lexeme))
+            if kind == TokenKind.WORD and self.lexicons is not None:
+                lexeme.foreign_lead = lead_over_english(self.lexicons, characters, length)
             self.describe(lexeme, as_text(characters, length), kind)
             lexeme.shape = word_shape(characters, length) if kind == TokenKind.WORD else kind
             lexeme.surface = surface
@@ -166,7 +181,7 @@ cdef class Vocabulary:
         cdef const Usage* usage = self.usage(lexeme.word)
         if usage:
             lexeme.usage = usage[0]
-        if kind == TokenKind.WORD and lexeme.usage.frequency < FREQUENCY_OF_NO_TYPO and not lexeme.usage.word_class:
+        if kind == TokenKind.WORD and lexeme.usage.frequency < FREQUENCY_OF_NO_TYPO and not lexeme.usage.word_class and lexeme.foreign_lead < LEAD_OF_NO_TYPO:
             lexeme.corrected = corrected(self.places, squeezed)
         if kind == TokenKind.WORD:
             self.describe_stem(lexeme, folded)

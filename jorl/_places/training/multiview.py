@@ -7,11 +7,16 @@ from numpy.typing import NDArray
 
 from jorl._core.post import Post, as_points
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._kernel.core import SECOND_VIEW, WEIGHT_SLOTS
+from jorl._kernel.core import FOREIGN_VIEW_SLOTS, SECOND_VIEW, VIEW_SLOTS
 from jorl._places.training.trainer import ALL_TEMPLATES, Trainer
 
 VIEWS = (ALL_TEMPLATES - SECOND_VIEW, SECOND_VIEW)
-VIEW_SLOTS = WEIGHT_SLOTS // 2  # each view has its half of the table
+# Each view's stretches of the table: its English weights, and those of the other languages.
+_PARTS = (0, VIEW_SLOTS), (2 * VIEW_SLOTS, FOREIGN_VIEW_SLOTS)
+VIEW_RANGES = [
+    [slice(first + view * size, first + (view + 1) * size) for first, size in _PARTS]
+    for view in (0, 1)
+]
 
 # The loss divides by a view's best score, so its steps explode where that is near zero.
 _SMALLEST_SCORE = 1.0
@@ -54,4 +59,5 @@ def learn_to_agree(views: Sequence[Trainer], gazetteer: Gazetteer, post: Post, r
 
 def in_view(slots: bytes, view: int) -> NDArray[np.uint32]:
     numbers = np.frombuffer(slots, "<u4")
-    return numbers.compress(numbers // VIEW_SLOTS == view)
+    inside = [(x.start <= numbers) & (numbers < x.stop) for x in VIEW_RANGES[view]]
+    return numbers.compress(inside[0] | inside[1])

@@ -23,7 +23,7 @@ from jorl._kernel.core import Template
 from jorl._places.model import Model
 from jorl._places.training.calibration import calibrate
 from jorl._places.training.changes import Change, State
-from jorl._places.training.multiview import VIEW_SLOTS, VIEWS, learn_to_agree
+from jorl._places.training.multiview import VIEW_RANGES, VIEWS, learn_to_agree
 from jorl._places.training.scoring import score_model
 from jorl._places.training.store import Store
 from jorl._places.training.swapping import with_swapped_names
@@ -197,7 +197,8 @@ def _trainers(model: Model, table: Table, options: Options, seed: str) -> list[T
     tables, templates = [table], [ALL_TEMPLATES]
     if options.two_views:
         tables, templates = [table.copy(), table], list(VIEWS)
-        tables[0][VIEW_SLOTS:] = tables[1][:VIEW_SLOTS] = 0
+        for first, second in zip(*VIEW_RANGES, strict=True):
+            tables[0][second] = tables[1][first] = 0
     # Mixing divides each update among the shards, so their steps are longer.
     settings = replace(options.settings, step_size=options.settings.step_size * options.shards**0.5)
     frozen = {Template[name] for name in options.frozen}

@@ -1,0 +1,159 @@
+# Gives each token a language. A word votes for each language by its frequency there, and the best
+# path through the votes pays to change language:
+#     best[i][l] = vote(i, l) + max(best[i - 1][l], max over k of best[i - 1][k] - switch(i) - entering(l))
+# A vote is in eighths of a Zipf point, times a weight of up to 3.
+
+cdef enum:
+    UNKNOWN_WORD = 18  # the vote of a word that a language lacks
+    UNKNOWN_LETTER = 8
+    FULL_WEIGHT = 3
+    ENTERING = 66  # any language but English
+    ENTERING_UNLISTED = 100
+    SWITCH_IN_SENTENCE = 150
+    SWITCH_AT_BREAK = 60
+    SWITCH_AT_SCRIPT = 12
+    # What a Latin word costs a language of another script: brands are at home there, "the" is not.
+    BORROWED_NAME = 8
+    BORROWED_WORD = 45
+    FREQUENT_WORD = 40
+    MOST_VOTING_LETTERS = 12
+    LONG_RUN_OF_HAN = 3  # for each letter: with no kana among them, they are Chinese
+    IMPOSSIBLE = -1_000_000_000
+
+
+cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int weight, int* votes) noexcept:
+    cdef Range found = lexicons.find(hashed)
+    cdef int i
+    for i in range(found.first, found.stop):
+        votes[language_of(lexicons.entries[i])] += weight * max(0, zipf_of(lexicons.entries[i]) - floor)
+    return found.first < found.stop
+
+
+cdef void word_votes(Lexicons lexicons, const u32* characters, const Letter* letters, int length, int* votes) noexcept:
+    """An unknown word votes by what stands before its apostrophe, or else by its rarer letters."""
+    cdef int i, voters = 0
+    memset(votes, 0, lexicons.count * sizeof(int))
+    if not letters[0].script:
+        if add_votes(lexicons, word_hash(letters, length), UNKNOWN_WORD, 1, votes):
+            return
+        for i in range(1, length):
+            if is_apostrophe(characters[i]) and add_votes(lexicons, word_hash(letters, i), UNKNOWN_WORD, 1, votes):
+                return
+    for i in range(length):
+        if letters[i].lower > 127 and voters < MOST_VOTING_LETTERS:
+            add_votes(lexicons, letter_hash(letters[i].lower), UNKNOWN_LETTER, 1, votes)
+            voters += 1
+
+
+cdef int lead_over_english(Lexicons lexicons, const u32* characters, int length) except? -128:
+    """The most that a word could add to another language's lead."""
+    cdef vector[Letter] letters
+    cdef int votes[MOST_LANGUAGES]
+    cdef int i, best = 0
+    for i in range(length):
+        letters.push_back(lexicons.letters.of(characters[i])[0])
+    word_votes(lexicons, characters, letters.data(), length, votes)
+    for i in range(1, lexicons.count):
+        best = max(best, votes[i])
+    return max(-127, min(127, best - votes[0]))
+
+
+cdef bint may_be_foreign(const Token* tokens, int count) noexcept:
+    """Whether some run of words could pay for entering another language. Most English posts end here."""
+    cdef int i, lead = 0
+    for i in range(count):
+        lead = max(0, lead + tokens[i].lexeme.foreign_lead * (FULL_WEIGHT if tokens[i].lexeme.foreign_lead > 0 else 1))
+        if lead > ENTERING:
+            return True
+    return False
+
+
+@cython.final
+cdef class Identifier:
+    cdef Lexicons lexicons
+    cdef int expected  # a language, or -1
+    cdef bint is_certain
+    cdef vector[int] words  # the tokens that vote
+    cdef vector[u32] stayed  # for each of them, the languages whose best path did not change there
+    cdef vector[u8] leader  # and the language that the others came from
+
+    def __init__(self, Lexicons lexicons not None):
+        self.lexicons, self.expected = lexicons, -1
+
+    cdef inline int entering(self, int language) noexcept:
+        if language == self.expected:
+            return 0
+        cdef int cost = ENTERING_UNLISTED if (self.lexicons.unlisted >> language) & 1 else ENTERING if language else 0
+        return cost + ENTERING // 2 * (self.expected >= 0)
+
+    cdef bint identify(self, Tokenizer post) except -1:
+        """Set the language of each word; return whether any is not English."""
+        cdef int best[MOST_LANGUAGES]
+        cdef int votes[MOST_LANGUAGES]
+        cdef int i, language, leader = 0, top, switch, count = self.lexicons.count
+        cdef u32 writers, last_writers = 0, stayed
+        cdef bint is_foreign = False
+        self.words.clear()
+        self.stayed.clear()
+        self.leader.clear()
+        for i in range(post.count):
+            if post.tokens[i].kind != TokenKind.WORD:
+                continue
+            writers = self.vote(post, i, votes)
+            switch = (
+                SWITCH_AT_SCRIPT if (writers ^ last_writers) & ENGLISH_BIT
+                else SWITCH_IN_SENTENCE if post.tokens[i - 1].kind == TokenKind.WORD else SWITCH_AT_BREAK
+            )
+            top, stayed = 0 if self.words.empty() else best[leader] - switch, 0
+            self.leader.push_back(leader)
+            for language in range(count):
+                if not self.words.empty() and best[language] >= top - self.entering(language):
+                    stayed |= <u32>1 << language
+                else:
+                    best[language] = top - self.entering(language)
+                best[language] = IMPOSSIBLE if votes[language] == IMPOSSIBLE else best[language] + votes[language]
+            leader = 0
+            for language in range(count):
+                if best[language] > best[leader]:
+                    leader = language
+            self.words.push_back(i)
+            self.stayed.push_back(stayed)
+            last_writers = writers
+        for i in reversed(range(<int>self.words.size())):
+            post.tokens[self.words[i]].language = leader
+            is_foreign |= leader > 0
+            if not (self.stayed[i] >> leader) & 1:
+                leader = self.leader[i]
+        return is_foreign
+
+    cdef u32 vote(self, Tokenizer post, int index, int* votes) noexcept:
+        """Write a token's votes; return the languages that use its script."""
+        cdef const Token* token = &post.tokens[index]
+        cdef Range at = post.places_in_text[index]
+        cdef int i, language, most = 0, weight = FULL_WEIGHT, length = at.stop - at.first
+        cdef u32 writers = 0, allowed
+        for i in range(at.first, at.stop):
+            writers = writers or post.letters[i].writers
+        writers = writers or self.lexicons.latin
+        word_votes(self.lexicons, &post.text[at.first], &post.letters[at.first], length, votes)
+        for language in range(self.lexicons.count):
+            most = max(most, votes[language])
+        # Names travel, and the parts of a hashtag are guesses.
+        found = self.lexicons.places.words.find(mix(token.lexeme.key.value))
+        if token.hashtag or (found.first < found.stop and most + UNKNOWN_WORD < FREQUENT_WORD):
+            weight = 1
+        elif token.lexeme.shape >= SHAPE_TITLE and post.casing == CASING_NORMAL and not token.starts_sentence:
+            weight = 1
+        for language in range(self.lexicons.count if post.letters[at.first].script == HAN else 0):
+            votes[language] += LONG_RUN_OF_HAN * min(length, <int>MOST_VOTING_LETTERS) * ((self.lexicons.unlisted >> language) & 1)
+        allowed = ~<u32>0 if writers & ENGLISH_BIT else writers
+        if self.is_certain and (writers >> self.expected) & 1:
+            allowed = <u32>1 << self.expected
+        for language in range(self.lexicons.count):
+            if not (allowed >> language) & 1:
+                votes[language] = IMPOSSIBLE
+            elif (writers >> language) & 1:
+                votes[language] *= weight
+            else:
+                votes[language] = weight * most - (BORROWED_WORD if most + UNKNOWN_WORD >= FREQUENT_WORD else BORROWED_NAME)
+        return writers

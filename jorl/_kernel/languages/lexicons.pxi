@@ -1,0 +1,163 @@
+# The words of all languages in one sorted table, and each language's rules.
+#
+# An entry is 64 bits: the top 40 of the word's hash, then its language (5 bits), its frequency in
+# eighths of a Zipf point (6), how likely it is a name, from 1 to 5 (3), and its listing (10).
+
+cdef enum:
+    MOST_LANGUAGES = 32
+    ENTRY_PAYLOAD_BITS = 24
+    DIRECTORY_BITS = 17
+
+
+cdef inline int language_of(u64 entry) noexcept:
+    return (entry >> 19) & 31
+
+
+cdef inline int zipf_of(u64 entry) noexcept:
+    return (entry >> 13) & 63
+
+
+cdef inline int name_level_of(u64 entry) noexcept:
+    return (entry >> 10) & 7
+
+
+cdef inline int listing_of(u64 entry) noexcept:
+    return entry & 1023
+
+
+# What a language's lists say of a word.
+cdef struct Listing:
+    u64 gloss  # the hash of the English word that stands for it, or 0
+    u8 word_class
+    u8 names_category
+
+
+@cython.final
+cdef class Grammar:
+    """The rules of one language, as `words.toml` gives them."""
+
+    cdef str code
+    cdef u64 seed  # of its own features, and of its translations' keys
+    cdef frozenset countries
+    cdef bint is_unlisted, is_latin, is_unspaced
+    cdef bint capitalises_nouns, has_compounds, place_word_comes_last, has_apostrophe_suffixes
+    cdef unordered_set[u64] elisions
+    cdef Affixes endings, prefixes
+
+    def __init__(self, dict rules not None, Folding word_folding not None, Folding key_folding not None):
+        self.code, self.seed = rules["code"], hash_text(rules["code"])
+        self.countries = frozenset(rules["countries"])
+        self.is_unlisted = not rules["scripts"]
+        self.is_latin = self.is_unlisted or "latin" in rules["scripts"]
+        self.is_unspaced = any([x in SPACING for x in rules["scripts"]])
+        self.capitalises_nouns, self.has_compounds = rules["capitalises_nouns"], rules["has_compounds"]
+        self.place_word_comes_last = rules["place_word_comes_last"]
+        self.has_apostrophe_suffixes = rules["has_apostrophe_suffixes"]
+        self.elisions = {word_folding.key(x) for x in rules["elisions"]}
+        self.endings = Affixes(rules["endings"], key_folding, False)
+        self.prefixes = Affixes(rules["prefixes"], key_folding, True)
+
+
+@cython.final
+cdef class Lexicons:
+    """`languages` starts with English. One with no scripts stands for all that are not listed.
+
+    `country_of` gives the ISO code of a row of `places`.
+    """
+
+    cdef bytes data
+    cdef const u64* entries
+    cdef vector[u32] directory
+    cdef vector[Listing] listings
+    cdef list grammars
+    cdef int count
+    cdef u32 unlisted, latin  # sets of languages
+    cdef Letters letters
+    cdef Places places
+    cdef object country_of
+    cdef unordered_map[int, u32] speakers  # by a country's row
+
+    def __init__(
+        self, bytes entries not None, list listings not None, list languages not None,
+        Folding folding not None, Places places not None, country_of,
+    ):
+        cdef Grammar grammar
+        self.places, self.country_of = places, country_of
+        self.grammars = [Grammar(x, folding, places.folding) for x in languages]
+        self.count = len(languages)
+        require(1 <= self.count <= MOST_LANGUAGES, "the languages")
+        writers = {}
+        for number, grammar in enumerate(self.grammars):
+            self.unlisted |= <u32>grammar.is_unlisted << <int>number
+            self.latin |= <u32>grammar.is_latin << <int>number
+            for script in languages[number]["scripts"]:
+                writers[script] = writers.get(script, 0) | 1 << number
+        require(self.unlisted != 0, "the languages")
+        self.letters = Letters(places.folding, folding, writers, self.unlisted)
+        self.listings.push_back(Listing(0, WordClass.UNLISTED, False))
+        for gloss, word_class in listings:
+            word = hash_text(gloss) if gloss else 0
+            self.listings.push_back(Listing(word, word_class, bool(gloss) and word & 0xFFFFFFFF in places.all_category_words))
+        self.index(entries)
+
+    cdef int index(self, bytes data) except -1:
+        cdef Py_ssize_t i, count = item_count(data, 8, "the lexicons")
+        cdef u64 entry, last = 0
+        cdef bint is_sound = True
+        cdef int listings = self.listings.size()
+        self.data, self.entries = data, <const u64*>PyBytes_AsString(data)
+        self.directory.resize((1 << DIRECTORY_BITS) + 1)
+        for i in range(count):
+            entry = self.entries[i]
+            is_sound &= (entry >= last) & (language_of(entry) < self.count) & (listing_of(entry) < listings)
+            self.directory[(entry >> (64 - DIRECTORY_BITS)) + 1] += 1
+            last = entry
+        require(is_sound, "the lexicons")
+        for i in range(1 << DIRECTORY_BITS):
+            self.directory[i + 1] += self.directory[i]
+        return 0
+
+    cdef inline Grammar grammar(self, int language):
+        return <Grammar>self.grammars[language]
+
+    cdef inline Range find(self, u64 word) noexcept:
+        """A word's entries, one for each language that has it."""
+        cdef Range found = Range(self.directory[word >> (64 - DIRECTORY_BITS)], self.directory[(word >> (64 - DIRECTORY_BITS)) + 1])
+        word >>= ENTRY_PAYLOAD_BITS
+        while found.first < found.stop and self.entries[found.first] >> ENTRY_PAYLOAD_BITS < word:
+            found.first += 1
+        while found.first < found.stop and self.entries[found.stop - 1] >> ENTRY_PAYLOAD_BITS > word:
+            found.stop -= 1
+        return found
+
+    cdef inline u64 entry(self, u64 word, int language) noexcept:
+        """0 if the language lacks the word."""
+        cdef Range found = self.find(word)
+        cdef int i
+        for i in range(found.first, found.stop):
+            if language_of(self.entries[i]) == language:
+                return self.entries[i]
+        return 0
+
+    cdef Range names(self, u64 key, Grammar grammar) noexcept:
+        """The gazetteer's entries for a name, as this language uses it."""
+        cdef Range plain = self.places.keys.find(key), own
+        if not grammar.is_latin:
+            return plain
+        own = self.places.keys.find(in_language(grammar.seed, key))
+        if own.first < own.stop and (
+            plain.first == plain.stop or self.places.entries[own.first].priority >= self.places.entries[plain.first].priority
+        ):
+            return own
+        return plain
+
+    cdef int is_home(self, int row, int language) except -1:
+        """Whether the row lies in a country of the language."""
+        cdef int country = self.places.area_of_kind(row, Kind.COUNTRY)
+        country = row if country < 0 else country
+        found = self.speakers.find(country)
+        if found != self.speakers.end():
+            return (dereference(found).second >> language) & 1
+        code = self.country_of(country)
+        self.speakers[country] = sum([1 << number for number, x in enumerate(self.grammars) if code in (<Grammar>x).countries])
+        return (self.speakers[country] >> language) & 1

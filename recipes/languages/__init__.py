@@ -1,0 +1,1 @@
+"""Builds the default model's languages other than English."""
