@@ -108,6 +108,9 @@ components:
         author: {type: string}
         time: {type: string}
         display_names: {type: object, additionalProperties: {type: string}}
+        lang:
+          description: The platform's language tag, as a hint. An unknown one is ignored.
+          type: string
     Request:
       type: object
       properties:
@@ -137,6 +140,12 @@ components:
           oneOf:
             - $ref: "#/components/schemas/Area"
             - {type: array, maxItems: 60, items: {$ref: "#/components/schemas/Area"}}
+        language:
+          description: >-
+            Reads every post as this language, in place of detecting it. An unknown code gives 400,
+            with the choices. Inside a post of a batch it is only a hint, like `lang`.
+          type: string
+          examples: [es, pt-BR]
     EntitiesRequest:
       allOf: [$ref: "#/components/schemas/Request"]
       properties:

@@ -17,6 +17,7 @@ from jorl._core.results import Result
 from jorl._entities.choices import DEFAULT_METHOD
 from jorl._io.progress import counting
 from jorl._io.readers.labeled_files import ANY_TYPE
+from jorl._places.expectation import DETECTED, Expectations
 from jorl._places.linker import Linker, bound_link
 from jorl._places.loading import load_model
 
@@ -32,6 +33,7 @@ def evaluate(
     gazetteer: options.Gazetteers = None,
     near: options.Near = None,
     within: options.Within = None,
+    language: options.Language = None,
     min_confidence: options.MinConfidence = 0.0,
     kb: options.KnowledgeBase = None,
     method: options.EntityMethod = DEFAULT_METHOD,
@@ -44,15 +46,15 @@ def evaluate(
 
     With --kb it scores entities, whose labels have Wikipedia titles as ids.
     """
-    if kb and (model or gazetteer or near or within):
+    if kb and (model or gazetteer or near or within or language):
         raise JorlError(
-            "--kb scores entities; leave out --model, --gazetteer, --near and --within."
+            "--kb scores entities; leave out --model, --gazetteer, --near, --within and --language."
         )
     problems, scores = Problems(), Scores()
     link, matches = (
         _entities(kb, method, min_confidence)
         if kb
-        else _places(model, gazetteer or [], near, within, min_confidence)
+        else _places(model, gazetteer or [], near, within, language, min_confidence)
     )
     posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), problems)
     found: list[Mistake] = []
@@ -72,11 +74,16 @@ def _places(
     gazetteers: list[str],
     near: str | None,
     within: list[str] | None,
+    language: str | None,
     min_confidence: float,
 ) -> System:
     loaded = load_model(model, gazetteers)
-    link = bound_link(Linker(loaded), near=near, within=within, min_confidence=min_confidence)
-    return link, loaded.decoder().inventory_matches
+    link = bound_link(
+        Linker(loaded), near=near, within=within, language=language, min_confidence=min_confidence
+    )
+    decoder = loaded.decoder()
+    decoder.expect(*Expectations(loaded.lexicons).of_option(language) or DETECTED)
+    return link, decoder.inventory_matches
 
 
 def _entities(kb: str, method: str, min_confidence: float) -> System:

@@ -12,9 +12,11 @@ def explain(
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
     near: options.Near = None,
+    language: options.Language = None,
     features: Annotated[
         int, typer.Option(min=0, help="How many to show for each choice.")
     ] = SHOWN_FEATURES,
 ) -> None:
     """Show a post's candidates and the features that decided between them."""
-    print(explanation(load_model(model, gazetteer or ()), text, near, features), flush=True)
+    loaded = load_model(model, gazetteer or ())
+    print(explanation(loaded, text, near, features, language), flush=True)

@@ -28,6 +28,7 @@ def geocode(
     gazetteer: options.Gazetteers = None,
     near: options.Near = None,
     within: options.Within = None,
+    language: options.Language = None,
     min_confidence: options.MinConfidence = 0.0,
     alternatives: options.Alternatives = 0,
     text_field: options.TextField = None,
@@ -46,6 +47,7 @@ def geocode(
             linker.geocode,
             near=near,
             within=within,
+            language=language,
             min_confidence=min_confidence,
             alternatives=alternatives,
         )

@@ -13,6 +13,7 @@ def link(
     gazetteer: options.Gazetteers = None,
     near: options.Near = None,
     within: options.Within = None,
+    language: options.Language = None,
     min_confidence: options.MinConfidence = 0.0,
     alternatives: options.Alternatives = 0,
     text_field: options.TextField = None,
@@ -31,6 +32,7 @@ def link(
             linker,
             near=near,
             within=within,
+            language=language,
             min_confidence=min_confidence,
             alternatives=alternatives,
         )

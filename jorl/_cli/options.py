@@ -54,6 +54,13 @@ Within = Annotated[
         "an id, or a box W,S,E,N. Repeat it to allow several.",
     ),
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE",
+        help="Read every post as this language, such as es or ja. By default it is detected.",
+    ),
+]
 PlaceTypes = Annotated[
     str | None,
     typer.Option(metavar="TYPE,...", help="The types of label that are places, such as LOC,GPE."),

@@ -20,6 +20,7 @@ class Post:
 
     `near` is a latitude and longitude that its places are probably close to. `context` holds
     other posts of its author. `display_names` gives the names behind its handles, for entities.
+    `language` is its platform's tag, such as "pt-BR": a hint, and ignored if unknown.
     `id`, `author`, `time` and `near` are passed on to its result.
     """
 
@@ -30,6 +31,7 @@ class Post:
     author: str | None = None
     time: str | None = None
     display_names: Mapping[str, str] | None = field(default=None, hash=False)
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +66,13 @@ def post_from_fields(
         if isinstance(id_, bool) or not isinstance(id_, str | int | None):
             raise PostError('"id" must be a string or a whole number')
         id_ = default_id if id_ is None else str(id_)
+    language = fields.get("lang") or fields.get("language")
+    if not isinstance(language, str) or not language:
+        language = None
     if _DETAILS.isdisjoint(fields):
-        return FilePost(text, id_, columns=columns, urls=urls, is_numbered=is_numbered)
+        return FilePost(
+            text, id_, language=language, columns=columns, urls=urls, is_numbered=is_numbered
+        )
     author = fields.get("author")
     return FilePost(
         text,
@@ -75,6 +82,7 @@ def post_from_fields(
         str(author) if isinstance(author, str | int) else None,
         standard_time(fields.get("time")),
         checked_names(fields.get("display_names")),
+        language,
         columns,
         urls,
         is_numbered,

@@ -7,22 +7,27 @@ from dataclasses import dataclass
 from jorl._core.post import Point
 from jorl._core.results import Link
 from jorl._kernel.core import Segment, Template
+from jorl._places.expectation import DETECTED, Expectation
 from jorl._places.model import Model
 
 Step = tuple[int, int, Segment, int]  # first token, last token, type, row or -1
 Reasons = list[tuple[str, float]]  # features and their weights, the largest first
 
+ENGLISH_NAME = "English"
+
 _NIL = -1
-_NAMES_A_WORD = {
-    Template.WORD_AS_WRITTEN,
-    Template.WORD_FOLDED,
-    Template.WORD_BEFORE,
-    Template.WORD_AFTER,
-    Template.WORD_IN_WINDOW,
-    Template.SEGMENT_WORD_BEFORE,
-    Template.SEGMENT_WORD_AFTER,
-    Template.SEGMENT_WINDOW,
+# The features of one word, by how far it lies before (-) or after (+) their token or segment.
+# Their values cannot name it: a glossed word has the hash of its gloss.
+_WORD_OFFSETS = {
+    Template[name]: offset
+    for offset, names in {
+        0: "WORD_AS_WRITTEN WORD_FOLDED OWN_WORD",
+        -1: "WORD_BEFORE SEGMENT_WORD_BEFORE OWN_WORD_BEFORE OWN_SEGMENT_BEFORE",
+        1: "WORD_AFTER SEGMENT_WORD_AFTER OWN_WORD_AFTER OWN_SEGMENT_AFTER",
+    }.items()
+    for name in names.split()
 }
+_WINDOWS = (Template.WORD_IN_WINDOW, Template.SEGMENT_WINDOW)  # the second value is the side
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,17 @@ class Decision:
 
 
 class Explainer:
-    def __init__(self, model: Model, text: str, near: Sequence[Point]) -> None:
+    def __init__(
+        self, model: Model, text: str, near: Sequence[Point], expected: Expectation = DETECTED
+    ) -> None:
         self._gazetteer, self._text, self._near = model.gazetteer, text, near
-        self._decoder = model.decoder()
-        self._tokens = model.tokenizer().tokenize(text)
-        self._words = {word: text[start:end].lower() for start, end, _, word, *_ in self._tokens}
+        self._decoder, tokenizer = model.decoder(), model.tokenizer()
+        self._decoder.expect(*expected)
+        tokenizer.expect(*expected)
+        self._tokens = tokenizer.tokenize(text)
+        names = [x["name"] for x in model.lexicons.languages] if model.lexicons else [ENGLISH_NAME]
+        # In the order that they come in the post.
+        self.languages = list(dict.fromkeys(names[x] for *_, x in tokenizer.languages(text)))
         _, self._structure, spans = self._decoder.inspect(text, near, as_decoded=True)
         self._rows = {(left, right): rows for left, right, _, rows in spans}
 
@@ -83,12 +94,20 @@ class Explainer:
     def _weights(self, at: int, steps: list[Step]) -> dict[str, float]:
         structure = [*self._structure[:at], *steps, *self._structure[at + 1 :]]
         weights: dict[str, float] = defaultdict(float)
-        for _, weight, template, first, *_ in self._decoder.features(
+        for _, weight, template, _, side, step, token in self._decoder.features(
             self._text, structure, self._near
         ):
             name = Template(template).name.lower().replace("_", " ")
-            if template in _NAMES_A_WORD and first in self._words:
-                name += f' "{self._words[first]}"'
+            offset = (
+                (2 if side else -2)
+                if template in _WINDOWS
+                else _WORD_OFFSETS.get(Template(template))
+            )
+            if offset is not None:
+                word = offset + (token if token >= 0 else structure[step][offset > 0])
+                if 0 <= word < len(self._tokens):
+                    start, end, *_ = self._tokens[word]
+                    name += f' "{self._text[start:end]}"'
             weights[name] += weight
         return weights
 

@@ -9,6 +9,7 @@ from jorl._core.post import Point, Post, as_points, checked_context, checked_poi
 from jorl._core.results import Alternative, Mention, Result
 from jorl._core.s3.addresses import Source
 from jorl._places.context import anchors
+from jorl._places.expectation import DETECTED, Expectation, Expectations
 from jorl._places.loading import load_model
 from jorl._places.model import Model
 from jorl._places.scope import Near, Scope, Within
@@ -27,6 +28,7 @@ class Linker:
         self._calibration = model.calibration
         self._decoder = model.finder()
         self._scope = Scope(model.gazetteer)
+        self._expectations = Expectations(model.lexicons)
         self._lock = threading.Lock()
 
     @classmethod
@@ -46,6 +48,7 @@ class Linker:
         *,
         near: Near | None = None,
         within: Within | None = None,
+        language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
     ) -> Result:
@@ -54,9 +57,10 @@ class Linker:
         `near` favours places close to a latitude and longitude, or to a place given by name or
         id, unless the post has its own point. `within` allows links only in an area, or in any of
         several: a country's code, a name, an id, or a box (west, south, east, north).
+        `language` is a code such as "es"; without it, the language is told from the post.
         Mentions under `min_confidence` are left out. Each lists up to `alternatives` other rows.
         """
-        return self._bound(near, within, min_confidence, alternatives)(as_post(text))
+        return self._bound(near, within, language, min_confidence, alternatives)(as_post(text))
 
     def link_many(
         self,
@@ -64,6 +68,7 @@ class Linker:
         *,
         near: Near | None = None,
         within: Within | None = None,
+        language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
     ) -> Iterator[Result]:
@@ -72,7 +77,7 @@ class Linker:
         A post is a string, a `Post`, or a mapping with the fields of one. A post
         that cannot be linked gives a result with an `error`, and the rest go on.
         """
-        return link_each(posts, self._bound(near, within, min_confidence, alternatives))
+        return link_each(posts, self._bound(near, within, language, min_confidence, alternatives))
 
     def geocode(
         self,
@@ -80,6 +85,7 @@ class Linker:
         *,
         near: Near | None = None,
         within: Within | None = None,
+        language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
     ) -> Result:
@@ -90,11 +96,14 @@ class Linker:
         """
         check_options(min_confidence, alternatives)
         point, allowed, post = self._scope.point(near), self._scope.mask(within), as_post(text)
+        expected = self._expectations.of_option(language) or self._expectations.of_tag(
+            post.language
+        )
         found = self._geocoder.geocode(
             str.__str__(post.text),
             self._points(post, point),
             allowed,
-            lambda: self._link(post, point, allowed, 0, alternatives).mentions,
+            lambda: self._link(post, point, allowed, expected, 0, alternatives).mentions,
         )
         if found is None or found.confidence < min_confidence:
             return result_of(post, ())
@@ -107,12 +116,18 @@ class Linker:
         return Geocoder(self._gazetteer, self._language)
 
     def _bound(
-        self, near: Near | None, within: Within | None, min_confidence: float, alternatives: int
+        self,
+        near: Near | None,
+        within: Within | None,
+        language: str | None,
+        min_confidence: float,
+        alternatives: int,
     ) -> Callable[[Post], Result]:
         """Check and resolve the options, and return what links a checked post with them."""
         check_options(min_confidence, alternatives)
         point, allowed = self._scope.point(near), self._scope.mask(within)
-        return lambda post: self._link(post, point, allowed, min_confidence, alternatives)
+        named = self._expectations.of_option(language)
+        return lambda post: self._link(post, point, allowed, named, min_confidence, alternatives)
 
     def _points(self, post: Post, near: Point | None) -> tuple[Point, ...]:
         """The points that a post's places are probably close to."""
@@ -120,6 +135,7 @@ class Linker:
         if post.context:
             texts = map(str.__str__, checked_context(post.context))
             with self._lock:
+                self._decoder.expect(*DETECTED)
                 points += tuple(anchors(self._decoder, self._gazetteer, texts))
         return points
 
@@ -128,11 +144,17 @@ class Linker:
         post: Post,
         near: Point | None,
         allowed: bytes | None,
+        expected: Expectation | None,
         min_confidence: float,
         alternatives: int,
     ) -> Result:
         text, points = post.text, self._points(post, near)
+        if expected is None:
+            expected = (
+                DETECTED if post.language is None else self._expectations.of_tag(post.language)
+            )
         with self._lock:
+            self._decoder.expect(*expected)  # for every post, as the decoder keeps the last one's
             # The kernel takes exact strings; numpy and pandas hand out subclasses.
             decoded = self._decoder.decode(str.__str__(text), points, allowed)
         mentions = []
@@ -178,9 +200,10 @@ def bound_link(
     *,
     near: Near | None = None,
     within: Within | None = None,
+    language: str | None = None,
     min_confidence: float = 0.0,
     alternatives: int = 0,
 ) -> Callable[[object], Result]:
     """`linker.link` with these options, which are resolved once, before any post is read."""
-    link = linker._bound(near, within, min_confidence, alternatives)
+    link = linker._bound(near, within, language, min_confidence, alternatives)
     return lambda post: link(as_post(post))

@@ -98,12 +98,16 @@ class Bulk:
         }
 
     def _options(self, drop: Drop) -> dict[str, Any]:
-        """`near` and `within`, from the object's metadata. Semicolons separate areas."""
+        """`near`, `within` and `language`, from the object's metadata. Semicolons part areas."""
         opened = self.drops.open(drop.key, drop.version)
         opened.stream.close()
         within = opened.metadata.get("within")
         areas = None if within is None else within.split(";")
-        return {"near": opened.metadata.get("near"), "within": areas}
+        return {
+            "near": opened.metadata.get("near"),
+            "within": areas,
+            "language": opened.metadata.get("language"),
+        }
 
     def _items(self, drop: Drop) -> Iterator[Item]:
         opened = self.drops.open(drop.key, drop.version)

@@ -41,22 +41,27 @@ class Site:
 
     def application(self) -> WSGIApplication:
         app = Bottle()
-        app.route("/", "GET", partial(_respond, _playground))
+        app.route("/", "GET", partial(_respond, self._playground))
         app.route("/explain", "POST", partial(_respond, self._explain))
         app.route("/report", "POST", partial(_respond, self._report))
         # The API words its own 404 and 405, as it does on Lambda.
         app.route(_ANY_PATH, ["HEAD", "ANY"], partial(_respond, self._call_api))
         return cast(WSGIApplication, app)
 
+    def _playground(self) -> Reply:
+        languages = self.model.lexicons.languages if self.model.lexicons else []
+        page = render("playground.html", title="jorl", credits=(), languages=languages)
+        return _page(b"".join(page))
+
     def _call_api(self) -> Reply:
         return self.api.respond(request.method, request.path, _body().read())
 
     def _explain(self) -> Reply:
         fields = parse_request(_body().read())
-        near = fields.pop("near", None)
+        near, language = fields.pop("near", None), fields.pop("language", None)
         post = post_from_fields(fields)
         try:
-            text = explanation(self.model, post.text, near)
+            text = explanation(self.model, post.text, near, language=language)
         except JorlError as error:
             text = str(error)
         return Reply(HTTPStatus.OK, json.dumps({"explanation": text}))
@@ -67,7 +72,9 @@ class Site:
         run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
         style = Style(title=name, left_out=lambda: [*run.left_out(), *map(str, named_lines)])
         areas = query["within"].split(";") if "within" in query else None
-        link = bound_link(self.linker, near=query.get("near"), within=areas)
+        link = bound_link(
+            self.linker, near=query.get("near"), within=areas, language=query.get("language")
+        )
         html, page = writer(Format.HTML, style), BytesIO()
         try:
             with (
@@ -98,10 +105,6 @@ def _respond(route: Callable[[], Reply]) -> HTTPResponse:
 def _body() -> BufferedReader:
     """The body as waitress has spooled it. Bottle's `request.body` would copy it."""
     return BufferedReader(request.environ["wsgi.input"], PEEK_BYTES)
-
-
-def _playground() -> Reply:
-    return _page(b"".join(render("playground.html", title="jorl", credits=())))
 
 
 def _page(html: bytes) -> Reply:

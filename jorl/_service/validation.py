@@ -13,13 +13,14 @@ from jorl._places.scope import is_place_name
 MAX_ALTERNATIVES = 20
 MAX_AREAS = 60  # each takes a pass over the gazetteer
 
-_POST_FIELDS = ("text", "id", "near", "context", "author", "time", "display_names")
+_POST_FIELDS = ("text", "id", "near", "context", "author", "time", "display_names", "lang")
 # msgspec's own messages speak of Python's types, and name one bound at a time.
 _WANTED = {
     "posts": "a list",
     "min_confidence": "a number between 0 and 1",
     "alternatives": f"a whole number from 0 to {MAX_ALTERNATIVES}",
     "within": f"an area, or a list of up to {MAX_AREAS}",
+    "language": 'a code, such as "es"',
     "method": "a string",
 }
 
@@ -41,6 +42,7 @@ class Options(Struct):
 class PlaceOptions(Options):
     near: Any = None
     within: str | Annotated[list[Any], Meta(max_length=MAX_AREAS)] | None = None
+    language: str | None = None
 
 
 class EntityOptions(Options):

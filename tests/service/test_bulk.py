@@ -193,6 +193,19 @@ def test_metadata_limits_the_area(stack, registry):
     assert "ambiguous" in results_of(stack, "unclear")[0]["error"]
 
 
+def test_metadata_names_the_language(stack, registry):
+    for code in ("en", "klingon"):
+        boto3.client("s3").put_object(
+            Bucket=stack.template.name("DropBucket"),
+            Key=code,
+            Body=b"lunch at KFC",
+            Metadata={"language": code},
+        )
+    assert stack.deliver() == []
+    assert results_of(stack, "en")[0]["mentions"] == 1
+    assert results_of(stack, "klingon")[0]["error"].startswith("language:")
+
+
 def test_a_drop_that_keeps_failing_is_set_aside_and_can_be_redriven(stack):
     stack.bucket("DropBucket").write("posts", POSTS)
     assert len(stack.deliver()) == 5  # no model is published

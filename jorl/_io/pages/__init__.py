@@ -6,6 +6,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from jorl._core.display import is_right_to_left
+
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__, "."),
     autoescape=True,
@@ -13,6 +15,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_TEMPLATES.tests["right_to_left"] = is_right_to_left
 
 
 def render(page: str, **values: object) -> Iterator[bytes]:

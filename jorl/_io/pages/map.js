@@ -12,13 +12,29 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+/** A name in any script, which does not reorder the text around it. */
+const isolated = (name) => element("bdi", { lang: "" }, name);
+
+const joined = (names, separator) =>
+  names.filter(Boolean).flatMap((name) => [separator, isolated(name)]).slice(1);
+
+/** A post runs as its first letter does, past the Latin that opens any: "RT @name:". */
+function postElement(properties, ...pieces) {
+  const post = element("p", { ...properties, lang: "" }, ...pieces);
+  const words = post.textContent.replace(/^RT\b|@[\p{L}\p{N}_.@-]+|https?:\/\/\S+/gu, "");
+  post.dir = /^\P{L}*(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u.test(words) ? "rtl" : "auto";
+  return post;
+}
+
 function placeDetails(place) {
   const holders = Object.entries({ county: place.admin2, state: place.admin1 })
     .filter(([kind, name]) => kind !== place.kind || name !== place.name)
     .map(([, name]) => name);
   const country = (place.kind !== "country" && place.country_name) || place.country;
-  return [place.kind, place.address, ...holders, country].filter(Boolean).join(", ");
+  return joined([place.kind, place.address, ...holders, country], ", ");
 }
+
+const placeLabel = (place) => [isolated(place.name), " (", ...placeDetails(place), ")"];
 
 /** A ring is stored as steps from point to point, in whole units. */
 function decodeRing(steps, unit) {
@@ -59,7 +75,7 @@ function createMap() {
 function placeMarker(place, radius, colour) {
   const style = { radius, color: colour, weight: 1, fillOpacity: 0.35 };
   // Leaflet would read a string as HTML.
-  const label = () => element("span", {}, `${place.name} (${placeDetails(place)})`);
+  const label = () => element("span", {}, ...placeLabel(place));
   return L.circleMarker([place.lat, place.lon], style).bindTooltip(label);
 }
 

@@ -22,10 +22,11 @@ async function linkPost(event) {
   const text = byId("text").value;
   const near = byId("near").value.trim() || null;
   const within = areas();
+  const language = byId("language").value || null;
   try {
     const [result, { explanation }] = await Promise.all([
-      ask("link", { text, near, within, alternatives: ALTERNATIVES }),
-      ask("explain", { text, near }),
+      ask("link", { text, near, within, language, alternatives: ALTERNATIVES }),
+      ask("explain", { text, near, language }),
     ]);
     if (question === latestQuestion) showResult(result, explanation, within.length > 0);
   } catch (error) {
@@ -46,7 +47,7 @@ function showResult({ text, mentions }, explanation, isLimited) {
   const why = isLimited ? "Why, with no limit on the area" : "Why";
   byId("problem").textContent = "";
   byId("answer").replaceChildren(
-    element("p", { className: "post", dir: "auto" }, ...pieces, between(mentions.at(-1)?.end ?? 0)),
+    postElement({ className: "post" }, ...pieces, between(mentions.at(-1)?.end ?? 0)),
     element("ul", { className: "posts" }, ...items),
     element("details", {}, element("summary", {}, why), element("pre", {}, explanation)),
   );
@@ -59,15 +60,18 @@ function showResult({ text, mentions }, explanation, isLimited) {
 }
 
 function mentionItem(mention) {
-  const named = (link) =>
-    `${link.name} (${placeDetails(link)}) at ${link.lat.toFixed(2)}, ${link.lon.toFixed(2)}` +
-    (link.radius_km ? ` ± ${link.radius_km} km` : "");
+  const named = (link) => [
+    ...placeLabel(link),
+    ` at ${link.lat.toFixed(2)}, ${link.lon.toFixed(2)}`,
+    link.radius_km ? ` ± ${link.radius_km} km` : "",
+  ];
   const describe = ({ link, confidence }) =>
-    `${link ? named(link) : "no row in the gazetteer"} · confidence ${confidence}`;
+    [...(link ? named(link) : ["no row in the gazetteer"]), ` · confidence ${confidence}`];
   const others = (mention.alternatives ?? []).map((other) =>
-    element("div", { className: "quiet" }, `or ${describe(other)}`),
+    element("div", { className: "quiet" }, "or ", ...describe(other)),
   );
-  return element("li", {}, element("b", {}, mention.text), `: ${describe(mention)}`, ...others);
+  const name = element("b", {}, isolated(mention.text));
+  return element("li", {}, name, ": ", ...describe(mention), ...others);
 }
 
 async function showReport(file) {
@@ -77,6 +81,7 @@ async function showReport(file) {
   const query = new URLSearchParams({ name: file.name, text_field: byId("text-field").value });
   query.set("near", byId("near").value.trim());
   query.set("within", areas().join(";"));
+  query.set("language", byId("language").value);
   try {
     const page = await (await post(`report?${query}`, file)).blob();
     URL.revokeObjectURL(byId("download").href);

@@ -53,7 +53,7 @@ function listPlaces() {
     };
     place.button = element(
       "button", { onclick, ariaCurrent: String(place === chosen) },
-      element("span", {}, place.name, " ", element("small", {}, placeDetails(place))),
+      element("span", {}, isolated(place.name), " ", element("small", {}, ...placeDetails(place))),
       element("b", {}, number(place.count)),
     );
     place.button.style.setProperty("--share", `${(100 * place.count) / ranked[0].count}%`);
@@ -77,15 +77,17 @@ function listPosts() {
   const kept = chosen.posts.filter(([, level]) => level >= leastLevel());
   const listed = kept.reduce((sum, [, , copies]) => sum + copies, 0);
   const count = Math.min(listed, chosen.count);
-  byId("chosen").textContent = chosen.name;
-  byId("about").textContent =
-    `${placeDetails(chosen)} · ${chosen.id} · ${number(count)} of ${number(chosen.count)} posts`;
+  byId("chosen").replaceChildren(isolated(chosen.name));
+  byId("about").replaceChildren(
+    ...placeDetails(chosen), " · ", isolated(chosen.id),
+    ` · ${number(count)} of ${number(chosen.count)} posts`,
+  );
   byId("posts").replaceChildren(...kept.map(([at, , copies]) => postItem(report.posts[at], copies)));
   byId("posts").scrollTop = 0;
 }
 
 function postItem([id, author, time, ...pieces], copies) {
-  const details = [id, author, time, copies > 1 && `${number(copies)} copies`].filter(Boolean);
+  const details = [id, author, time, copies > 1 && `${number(copies)} copies`];
   const text = pieces.map((piece) => {
     if (typeof piece === "string") return piece;
     const [name, at, confidence] = piece;
@@ -94,8 +96,7 @@ function postItem([id, author, time, ...pieces], copies) {
     const title = `${place?.name ?? "not on the map"}, confidence ${confidence}`;
     return element("mark", { className, title }, name);
   });
-  const post = element("p", { dir: "auto" }, ...text);
-  return element("li", {}, post, element("small", {}, details.join(" · ")));
+  return element("li", {}, postElement({}, ...text), element("small", {}, ...joined(details, " · ")));
 }
 
 function drawTimeline() {

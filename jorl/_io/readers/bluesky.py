@@ -31,4 +31,11 @@ def bluesky_fields(record: dict[str, Any]) -> dict[str, Any] | NoPost | None:
 
 
 def _fields(post: dict[str, Any], uri: str | None, author: object) -> dict[str, Any]:
-    return {"text": post.get("text"), "id": uri, "author": author, "time": post.get("createdAt")}
+    tags = post.get("langs")
+    return {
+        "text": post.get("text"),
+        "id": uri,
+        "author": author,
+        "time": post.get("createdAt"),
+        "lang": tags[0] if isinstance(tags, list) and len(tags) == 1 else None,
+    }

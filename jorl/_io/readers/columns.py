@@ -19,6 +19,7 @@ _USUAL = {
     "author": "author author_id username user_name screen_name user user_id handle",
     "time": "created_at createdat timestamp datetime posted_at time date",
     "date": "date",
+    "lang": "lang language",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
     **{name: name for name in ("near", "context", "display_names")},

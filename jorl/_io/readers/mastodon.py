@@ -27,13 +27,18 @@ def mastodon_fields(record: dict[str, Any]) -> dict[str, Any] | NoPost | None:
             boosted = dig(record, "reblog.content")
             text = _plain(boosted if isinstance(boosted, str) else content)
             author, time = account.get("acct") or account.get("id"), record.get("created_at")
+            tag = dig(record, "reblog.language") or record.get("language")
         case {"actor": author, "object": {"content": str(content)} as record}:
             text, time = _plain(content), record.get("published")
+            versions = record.get("contentMap")  # by language
+            tag = (
+                next(iter(versions)) if isinstance(versions, dict) and len(versions) == 1 else None
+            )
         case {"account": dict(), "type": str()} | {"actor": _, "object": _}:
             return NoPost("notifications and other activities")
         case _:
             return None
-    return {"text": text, "id": record.get("id"), "author": author, "time": time}
+    return {"text": text, "id": record.get("id"), "author": author, "time": time, "lang": tag}
 
 
 def profile_location(record: dict[str, Any]) -> str | None:

@@ -67,6 +67,7 @@ def tweet_fields(tweet: Fields) -> Fields:
     fields = {
         "text": next(filter(None, (dig(x, path) for x in tweets for path in _LONG_TEXTS)), None),
         "author": next(filter(None, (dig(tweet, x) for x in _AUTHORS)), None),
+        "lang": next(filter(None, (x.get("lang") for x in tweets)), None),
         "near": _position(tweet),
         "display_names": _mentioned(tweet.get("names"), tweets) | names,
         "urls": [str(x.get("expanded_url")) for x in objects(tweet, "entities.urls")],

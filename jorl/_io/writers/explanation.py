@@ -1,10 +1,10 @@
 """Formats a post's candidates, and the features that decided between them, as text."""
 
-from jorl._core.display import printable
 from jorl._core.errors import JorlError
 from jorl._core.post import as_points
-from jorl._io.writers.text import describe, highlighted
-from jorl._places.explanation import Decision, Explainer, Reasons
+from jorl._io.writers.text import describe, highlighted, shown
+from jorl._places.expectation import DETECTED, Expectations
+from jorl._places.explanation import ENGLISH_NAME, Decision, Explainer, Reasons
 from jorl._places.linker import Linker
 from jorl._places.model import Model
 from jorl._places.scope import Near, Scope
@@ -14,22 +14,31 @@ MAX_EXPLAINED_LENGTH = 1000
 SHOWN_FEATURES = 6
 
 
-def explanation(model: Model, text: str, near: Near | None, features: int = SHOWN_FEATURES) -> str:
+def explanation(
+    model: Model,
+    text: str,
+    near: Near | None,
+    features: int = SHOWN_FEATURES,
+    language: str | None = None,
+) -> str:
     if len(text) > MAX_EXPLAINED_LENGTH:
         raise JorlError(f"Explain takes up to {MAX_EXPLAINED_LENGTH:,} characters; give a part.")
     if model.pipeline:
         raise JorlError("Explain shows the joint model's features; this model is a pipeline.")
     point = Scope(model.gazetteer).point(near)
-    answer = highlighted(Linker(model).link(text, near=point), colour=False)
-    decisions = Explainer(model, text, as_points(point)).decisions()
-    blocks = ("\n".join(map(printable, _lines(x, text, features))) for x in decisions)
+    answer = highlighted(Linker(model).link(text, near=point, language=language), colour=False)
+    expected = Expectations(model.lexicons).of_option(language) or DETECTED
+    explainer = Explainer(model, text, as_points(point), expected)
+    if (names := explainer.languages) and (language or names != [ENGLISH_NAME]):
+        answer += f"Read as {' and '.join(map(shown, names))}.\n"
+    blocks = ("\n".join(_lines(x, text, features)) for x in explainer.decisions())
     nothing = "No word is a name in the gazetteer, or looks enough like a place."
     return answer + "\n" + ("\n\n".join(blocks) or nothing)
 
 
 def _lines(decision: Decision, text: str, count: int) -> list[str]:
     verdict = "a place" if decision.is_place else "no place"
-    lines = [f'"{text[decision.start : decision.end]}" is {verdict}']
+    lines = [f'"{shown(text[decision.start : decision.end])}" is {verdict}']
     lines += _reasons("For (+) and against (-) a place", decision.for_place, count)
     if decision.is_place:
         lines.append("  Candidates, scored against the first:")
@@ -46,4 +55,4 @@ def _reasons(title: str, reasons: Reasons, count: int) -> list[str]:
     if not reasons:
         return []
     heading = f"  {title}, {sum(weight for _, weight in reasons):+.1f} in all:"
-    return [heading, *(f"  {weight:+8.1f}  {name}" for name, weight in reasons[:count])]
+    return [heading, *(f"  {weight:+8.1f}  {shown(name)}" for name, weight in reasons[:count])]

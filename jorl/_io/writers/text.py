@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jorl._core.display import printable
+from jorl._core.display import isolated, printable
 from jorl._core.results import AnyResult, Article, Link, Mention, Result, Target
 
 _LINKED, _UNLINKED, _PLAIN = "\x1b[1;32m", "\x1b[1;33m", "\x1b[0m"
@@ -20,11 +20,11 @@ def parts(result: Result[Target]) -> Iterator[tuple[str, Mention[Target] | None]
 
 def highlighted(result: AnyResult, colour: bool) -> str:
     """The post with its mentions in colour or in brackets, then a line for each."""
-    lines = ["".join(_marked(x, colour) if x else printable(text) for text, x in parts(result))]
+    post = "".join(_marked(x, colour) if x else printable(text) for text, x in parts(result))
+    lines = [isolated(post, result.text)]
     for mention in result.mentions:
-        lines.append(
-            f"  {_marked(mention, colour)}  {mention.confidence:.2f}  {describe(mention.link)}"
-        )
+        name = isolated(_marked(mention, colour), mention.text)
+        lines.append(f"  {name}  {mention.confidence:.2f}  {describe(mention.link)}")
         lines += (f"    or  {x.confidence:.2f}  {describe(x.link)}" for x in mention.alternatives)
     return "\n".join(lines) + "\n"
 
@@ -33,11 +33,16 @@ def describe(link: Link | Article | None) -> str:
     if link is None:
         return "no link"
     if isinstance(link, Article):
-        return printable(f"{link.id}  {link.url}")
+        return f"{shown(link.id)}  {shown(link.url)}"
     areas = {"county": link.admin2, "state": link.admin1}
     holders = (name for kind, name in areas.items() if (kind, name) != (link.kind, link.name))
-    details = ", ".join(filter(None, (link.kind, link.address, *holders, link.country)))
-    return printable(f"{link.name} ({details})  {link.lat:.4f}, {link.lon:.4f}  {link.id}")
+    details = ", ".join(map(shown, filter(None, (link.kind, link.address, *holders, link.country))))
+    return f"{shown(link.name)} ({details})  {link.lat:.4f}, {link.lon:.4f}  {shown(link.id)}"
+
+
+def shown(name: str) -> str:
+    """A name as it can stand among other text on a terminal."""
+    return isolated(printable(name))
 
 
 def _marked(mention: Mention[Link | Article], colour: bool) -> str:

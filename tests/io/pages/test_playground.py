@@ -27,7 +27,7 @@ def test_a_post_by_keyboard_on_a_narrow_screen(page, address):
     expect(page.locator("#answer li")).to_contain_text(
         re.compile(r"or Portland \(city, \w+ County, \w+, United States\)")
     )
-    for key in ("Tab", "Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_text('"Portland" is a place')).to_be_visible()
     assert page.evaluate("markers.getLayers().length") > 1
@@ -71,3 +71,18 @@ def test_an_area_limits_the_links_and_an_unclear_one_is_refused(page, address, t
     page.fill("#within", "Texas; MX;")
     page.press("#within", "Enter")
     expect(page.locator("#answer li")).to_contain_text("at 33.66, -95.56")
+
+
+def test_a_right_to_left_post_and_the_language_option(page, address):
+    page.goto(address)
+    page.fill("#text", "RT @ann: 🌧️ أمطار غزيرة في القاهرة اليوم")
+    page.get_by_role("button", name="Link").click()
+    expect(page.locator("#answer mark")).to_have_text(["القاهرة"])
+    expect(page.locator("#answer .post")).to_have_text(page.input_value("#text"))
+    expect(page.locator("#answer .post")).to_have_css("direction", "rtl")
+    expect(page.locator("#answer li b bdi")).to_have_text(["القاهرة"])
+    page.fill("#text", "heavy rain in Genf")
+    page.select_option("#language", label="German")
+    page.get_by_role("button", name="Link").click()
+    expect(page.locator("#answer li")).to_contain_text("Switzerland")
+    expect(page.locator("#answer pre")).to_contain_text("Read as German.")

@@ -82,3 +82,14 @@ def test_tiles_are_shown_by_option(page, open_report):
     open_report([{"text": "flooding in Nepal"}], "--tiles")
     expect(page.locator("img.leaflet-tile-loaded").first).to_be_attached()
     expect(page.locator("#map")).to_contain_text("OpenStreetMap contributors")
+
+
+def test_right_to_left_names_do_not_reorder_their_neighbours(page, open_report, tmp_path):
+    (tmp_path / "places.csv").write_text("id,name,lat,lon\n7,القاهرة,30.0,31.2\n", "utf-8")
+    post = {"text": "@ann 🌧️ أمطار غزيرة في القاهرة", "author": "أحمد", "time": "2024-01-02"}
+    open_report([post], "--gazetteer", tmp_path / "places.csv")
+    page.get_by_role("button", name="القاهرة").click()
+    expect(page.locator("#posts mark")).to_have_text(["القاهرة"])
+    expect(page.locator("#posts p")).to_have_css("direction", "rtl")
+    lefts = [x.bounding_box()["x"] for x in page.locator("#posts small bdi").all()]
+    assert len(lefts) == 3 and lefts == sorted(lefts)
