@@ -19,7 +19,8 @@ MODEL_WRITTEN = "model-written"
 # The language code of names whose source gives none, until they are sorted out.
 UNTAGGED = "und"
 _SHAPE_LANGUAGES = (
-    "ar bn de el es fa fr he hi hu id it ja ko nl pl pt ru sv tr uk ur vi zh zht".split()
+    *("ar", "bn", "de", "el", "es", "fa", "fr", "he", "hi", "hu", "id", "it", "ja", "ko", "nl"),
+    *("pl", "pt", "ru", "sv", "tr", "uk", "ur", "vi", "zh", "zht"),
 )
 _FOLDER = Path(__file__).parent
 

@@ -10,6 +10,7 @@ from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.fields import REQUIRED, Columns, Dropped, Row, profile_from
 from jorl._gazetteer.sources.geometry import Circle, circle_around, geojson_circle, wkb_point
 from jorl._gazetteer.sources.table import missing_columns
+from jorl._gazetteer.sources.translated import language_of_field, translated_fields
 
 _OVERTURE_COLUMNS = (
     *("id", "names", "taxonomy", "categories", "basic_category", "addresses", "brand"),
@@ -55,6 +56,7 @@ def read_parquet(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
         if missing := columns.missing(given):
             raise missing_columns(path, missing, ", ".join(header))
         wanted = {*matched.values(), *_OVERTURE_COLUMNS, "geometry", "bbox"}
+        wanted.update(filter(language_of_field, header))
         batches = source.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])
         for number, record in enumerate((x for batch in batches for x in batch.to_pylist()), 1):
             shape = wkb_point(record.get("geometry")) or _box_circle(record.get("bbox"))
@@ -68,6 +70,7 @@ def _profile(
 ) -> Profile | Dropped:
     present = [column for column, value in record.items() if value is not None]
     fields = {field: record[column] for field, column in columns.match(present).items()}
+    fields["translations"] = translated_fields(record)
     if isinstance(record.get("names"), dict):
         fields |= _overture_fields(record)
     if shape:

@@ -13,6 +13,7 @@ from jorl._core.tables.rows import as_decimal
 from jorl._gazetteer.categories import kind_of
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.sizes import estimated_radius_km
+from jorl._gazetteer.sources.translated import add_other_names
 
 REQUIRED = ("name", "lat", "lon")
 # Each field's usual column names. Of those that a table has, the first counts.
@@ -116,6 +117,8 @@ def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Droppe
         )
     except _UnusableError as error:
         return Dropped(*error.args)
+    translations = fields.get("translations") or ()  # pairs of a language and its names
+    add_other_names(profile, ((code, x) for code, names in translations for x in _listed(names)))
     profile.radius_km = _radius_km(fields, profile, has_decimal_comma)
     profile.area_code = _area_code(_text(fields.get("area_code")).upper(), profile)
     return profile

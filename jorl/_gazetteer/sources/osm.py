@@ -9,6 +9,7 @@ from jorl._core.post import Point
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.fields import Dropped, Row, profile_from
 from jorl._gazetteer.sources.geometry import Circle, circle_around
+from jorl._gazetteer.sources.translated import translated_fields
 from jorl._kernel.core import haversine_km
 
 # The keys that say what a thing is, the most informative first.
@@ -23,7 +24,6 @@ _OTHER_NAMES = (
     "old_name",
     "loc_name",
     "official_name",
-    "name:en",
     "brand",
 )
 _ROADSIDE = ("bus_stop", "platform", "motorway_junction", "traffic_signals", "crossing", "services")
@@ -136,6 +136,7 @@ def _join(piece: Profile, earlier: list[tuple[Profile, Profile]]) -> Profile:
     nearby = (row for x, row in reversed(earlier) if _km_between(x, piece) < _KM_BETWEEN_PIECES)
     row = next(nearby, piece)
     earlier.append((piece, row))
+    row.translations = piece.translations | row.translations
     reach = round(_km_between(row, piece) + (piece.radius_km or 0), 2)
     row.radius_km = max(row.radius_km or 0, reach)
     return row
@@ -177,5 +178,6 @@ def _fields(tags: Mapping[str, str], category: str | None, shape: Circle | None)
         "popularity": sum(x for tag, x in _POPULARITY_OF_TAG.items() if tag in tags)
         + (int(population) if population.isdecimal() and len(population) < 11 else 0),
         "aliases": ";".join(tags[key] for key in _OTHER_NAMES if key in tags),
+        "translations": translated_fields(tags),
         "handle": tags.get("contact:twitter"),
     }

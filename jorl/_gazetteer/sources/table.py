@@ -10,11 +10,13 @@ from jorl._core.tables.headers import Header, column_key, find_header
 from jorl._core.tables.lines import BadLine
 from jorl._core.tables.rows import table_rows
 from jorl._gazetteer.sources.fields import Columns, Dropped, Row, profile_from
+from jorl._gazetteer.sources.translated import translated_fields
 
 
 def read_table(lines: TextIO, path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
     header_line, _, separator, header = _checked_header(lines, path, columns)
     position = {field: header.index(column) for field, column in columns.match(header).items()}
+    translated = translated_fields({column: at for at, column in enumerate(header)})
     count = 0
     for line, cells in checked_rows(lines, path, separator, header_line):
         if cells == header:  # files were joined
@@ -26,7 +28,10 @@ def read_table(lines: TextIO, path: Path, columns: Columns, id_prefix: str) -> I
                 Dropped("more cells than the header", "quote each separator in a cell"),
             )
         else:
-            fields = {field: cells[at] for field, at in position.items() if at < len(cells)}
+            fields: dict[str, object] = {
+                x: cells[at] for x, at in position.items() if at < len(cells)
+            }
+            fields["translations"] = [(x, cells[at]) for x, at in translated if at < len(cells)]
             yield f"line {line}", profile_from(fields, f"{id_prefix}{count}")
 
 

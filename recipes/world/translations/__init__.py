@@ -5,6 +5,7 @@ from recipes.world.translations.alternates import add_alternate_names
 from recipes.world.translations.bare_forms import add_bare_forms
 from recipes.world.translations.cldr import add_exemplar_cities, add_territory_names
 from recipes.world.translations.selection import select_translations
+from recipes.world.translations.shared import gathered_names, restore_shared_names
 from recipes.world.translations.written import add_written_names
 
 
@@ -13,7 +14,9 @@ def add_translations(profiles: list[Profile]) -> None:
     add_territory_names(profiles)
     add_exemplar_cities(profiles)
     add_alternate_names(profiles)
+    gathered = gathered_names(profiles)
     for place in profiles:
         select_translations(place)
     add_bare_forms(profiles)
     add_written_names(profiles)
+    restore_shared_names(profiles, gathered)

@@ -10,7 +10,7 @@ from jorl._gazetteer.scripts import is_latin
 from jorl._kernel.core import fold, name_key
 from recipes.world.namesakes import Namesakes
 from recipes.world.sources import UNTAGGED, geonames
-from recipes.world.translations.frequencies import fame, is_everyday_in, zipf_in
+from recipes.world.translations.frequencies import fame, zipf_in
 from recipes.world.translations.languages import (
     LATIN_LANGUAGES,
     OTHER_LATIN_LANGUAGES,
@@ -21,9 +21,15 @@ from recipes.world.words import are_alike, is_written_name
 _FAME_FOR_EXONYMS = 4.7
 _FAME_FOR_EXONYMS_OF_SEVERAL_WORDS = 5.7
 _ZIPF_OF_KNOWN_NAMES = 2.0
+# Some language spells Lyon "Lion". True names that are so common are in the written lists.
+_MOST_ZIPF_OF_A_GUESS = 3.4
 _LEAD_OVER_ENGLISH = 0.8
 # An old name or a nickname, such as "Augusta" or "La Perla", looks nothing like today's.
 _LEAST_LIKENESS = 0.5
+_ACCENTED_LETTERS = {
+    **{"es": "áéíóúüñ", "pt": "áâãàçéêíóôõú", "fr": "àâçéèêëîïôûœ", "de": "äöüß"},
+    **{"it": "àèéìòù", "nl": "ëï", "tr": "âçğıöşü\u0307"},
+}
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -38,11 +44,14 @@ def add_alternate_names(profiles: list[Profile]) -> None:
         for name in names:
             if not is_latin(name):
                 place.add_translation(UNTAGGED, name)
-            elif is_written_name(name) and name_key(name) not in own:
-                # A better-known namesake would explain the name's frequency.
-                if all(x.popularity <= place.popularity for x in namesakes.of(name)):
-                    for language in _languages(name, place):
-                        place.add_translation(language, name)
+            # A better-known namesake would explain the name's frequency.
+            elif (
+                is_written_name(name)
+                and name_key(name) not in own
+                and all(x.popularity <= place.popularity for x in namesakes.of(name))
+            ):
+                for language in _languages(name, place):
+                    place.add_translation(language, name)
 
 
 def _languages(name: str, place: Profile) -> Iterator[str]:
@@ -56,20 +65,23 @@ def _languages(name: str, place: Profile) -> Iterator[str]:
 
 def _is_local_name(language: str, name: str, place: Profile) -> bool:
     words = _WORD.findall(name)
-    if is_everyday_in(language, name, place, is_home=True):
+    is_short_form = fame(place) >= _FAME_FOR_EXONYMS and place.name.startswith(f"{name} ")
+    if zipf_in(language, name) > _MOST_ZIPF_OF_A_GUESS and not is_short_form:
         return False
     if min(zipf_in(language, word) for word in words) < _ZIPF_OF_KNOWN_NAMES:
-        return not name.isascii() and language in LATIN_LANGUAGES and are_alike(name, place.name)
+        accented = {x for x in name.lower() if not x.isascii()}
+        is_spelled_so = accented and accented <= set(_ACCENTED_LETTERS.get(language, ""))
+        return bool(is_spelled_so) and are_alike(name, place.name)
     is_english = any(zipf_in("en", x) - zipf_in(language, x) > _LEAD_OVER_ENGLISH for x in words)
     return not is_english and _likeness(name, place) >= _LEAST_LIKENESS
 
 
 def _is_exonym(language: str, name: str, place: Profile) -> bool:
     words = _WORD.findall(name)
-    if len(words) > 1 and fame(place) < _FAME_FOR_EXONYMS_OF_SEVERAL_WORDS:
+    if len(words) > 1 and (fame(place) < _FAME_FOR_EXONYMS_OF_SEVERAL_WORDS or " " not in name):
         return False
     zipfs = [zipf_in(language, word) for word in words]
-    if min(zipfs) < _ZIPF_OF_KNOWN_NAMES or is_everyday_in(language, name, place, is_home=False):
+    if min(zipfs) < _ZIPF_OF_KNOWN_NAMES or zipf_in(language, name) > _MOST_ZIPF_OF_A_GUESS:
         return False
     leads = [zipf - max(1, zipf_in("en", word)) for word, zipf in zip(words, zipfs, strict=True)]
     is_in_language = max(leads) >= _LEAD_OVER_ENGLISH and min(leads) > -_LEAD_OVER_ENGLISH

@@ -6,6 +6,7 @@ from collections import defaultdict
 from jorl._gazetteer.profile import OTHER_LANGUAGE, Profile
 from jorl._gazetteer.scripts import is_latin
 from jorl._kernel.core import name_key
+from recipes.world.translations.languages import LATIN_LANGUAGES, languages_of
 from recipes.world.translations.selection import offer
 
 _DIVISION_WORD = re.compile(
@@ -15,7 +16,8 @@ _DIVISION_WORD = re.compile(
     r"|contea|voivodato|voïvodie|emirato|émirat|città metropolitana)"
     r" (?:(?:de|del|do|da|di|du|della) (?!l[aeo]s? |l')|d')"
     r"|^(?:provinz|präfektur|gouvernement|kanton|region|département|provinsi|prefektur"
-    r"|kegubernuran|kabupaten|kota|республика|провинция|префектура|штат|محافظة|ولاية|مقاطعة"
+    r"|kegubernuran|kabupaten|kota"
+    r"|республика|провинция|префектура|штат|محافظة|ولاية|مقاطعة"
     r"|منطقة|إقليم|اقليم|جهة|إمارة|مديرية|قضاء|مركز|مدينة|معتمدية|استان) "
     r"| (?:ili|eyaleti|prefektörlüğü|ilçesi)$|(?<=..)[県府都州省市区町村]$|(?<=..) ?[시군]$"
     r"|^จังหวัด",
@@ -38,14 +40,20 @@ def add_bare_forms(profiles: list[Profile]) -> None:
             for key in {name_key(name) for name in (place.name, *place.aliases, *translated)}:
                 owners[key].append(place)
     for place in (x for x in profiles if x.kind in _KINDS):
-        for language, names in list(place.translations.items()):
-            for name in list(names):
+        for language, names in _full_names(place):
+            for name in names:
                 bare = _DIVISION_WORD.sub("", name)
                 if bare == name or _NO_NAME.search(bare) or bare.islower():
                     continue
                 is_unlisted = language == OTHER_LANGUAGE and is_latin(bare)
                 if not (is_unlisted or any(_keeps(x, place) for x in owners[name_key(bare)])):
                     offer(place, language, bare)
+
+
+def _full_names(place: Profile) -> list[tuple[str, list[str]]]:
+    own = [(x, [place.name]) for x in languages_of(place.country) if x in LATIN_LANGUAGES]
+    translated = [(language, list(names)) for language, names in place.translations.items()]
+    return own + translated if place.kind in ("state", "county") else translated
 
 
 def _keeps(owner: Profile, place: Profile) -> bool:

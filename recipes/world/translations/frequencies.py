@@ -9,11 +9,24 @@ from wordfreq import available_languages, get_frequency_dict
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.scripts import is_latin
 from jorl._kernel.core import name_key
+from jorl._languages.words import is_generic_word, name_words
 from recipes.world.towns import audience
+from recipes.world.words import is_everyday
 
-# A town of a million, whose fame is 6, is seldom above Zipf 5.5 at home or Zipf 4 abroad.
-_FAME_OVER_ZIPF_AT_HOME = 0.5
+# A town of 100,000, whose fame is 5, is seldom above Zipf 4.3 at home or Zipf 3 abroad.
+_FAME_OVER_ZIPF_AT_HOME = 0.65
 _FAME_OVER_ZIPF_ABROAD = 2.0
+_FAME_OVER_ZIPF_OF_A_COUNTRY = 1.8
+# The few places that are named more often than this are in the written lists.
+_MOST_ZIPF_OF_A_TOWN_AT_HOME = 5.2
+_MOST_ZIPF_AT_HOME = 4.7
+_MOST_ZIPF_ABROAD = 4.0
+# A large town may be in the news, as English shows: Газа.
+_FAME_OF_LARGE_TOWNS = 5.7
+_ZIPF_OVER_ENGLISH = 1.0
+_ZIPF_IF_ENGLISH_CANNOT_TELL = 4.0  # of "Phoenix" or "Colorado"
+# A language of fewer places names each more often, as Greek does Χανιά.
+_WIDE_LANGUAGES = ("ru", "ar", "ja", "zh", "es", "pt", "fr", "de", "it", "nl", "id", "tr")
 _ZIPF_OF_RARE_WORDS = 2.7
 _LEAST_FREQUENCY = 10 ** (_ZIPF_OF_RARE_WORDS - 9.5)
 
@@ -24,8 +37,29 @@ def fame(place: Profile) -> float:
 
 
 def is_everyday_in(language: str, name: str, place: Profile, is_home: bool) -> bool:
-    explained = fame(place) - (_FAME_OVER_ZIPF_AT_HOME if is_home else _FAME_OVER_ZIPF_ABROAD)
-    return zipf_in(language, name) > max(explained, _ZIPF_OF_RARE_WORDS)
+    """Whether the name is mostly something else there. `is_home`: the place's people speak it."""
+    zipf = zipf_in(language, name)
+    if is_home and language not in _WIDE_LANGUAGES and zipf <= fame(place):
+        return False
+    return zipf > _ZIPF_OF_RARE_WORDS and zipf > _explained_zipf(place, is_home)
+
+
+def _explained_zipf(place: Profile, is_home: bool) -> float:
+    if place.kind in ("continent", "country"):
+        return math.inf if is_home else fame(place) - _FAME_OVER_ZIPF_OF_A_COUNTRY
+    words = name_words(place.name)
+    if all(map(is_generic_word, words)):  # "Northern District"
+        return 0
+    own_words = [word for word in words if not is_everyday(word)]
+    unknown = _ZIPF_IF_ENGLISH_CANNOT_TELL if len(words) == 1 else 0
+    in_english = min((zipf_in("en", x) + _ZIPF_OVER_ENGLISH for x in own_words), default=unknown)
+    if is_home:
+        most = _MOST_ZIPF_OF_A_TOWN_AT_HOME if place.kind == "city" else _MOST_ZIPF_AT_HOME
+        by_fame = min(fame(place) - _FAME_OVER_ZIPF_AT_HOME, most)
+    else:
+        by_fame = min(fame(place) - _FAME_OVER_ZIPF_ABROAD, _MOST_ZIPF_ABROAD, in_english)
+    is_large_town = place.kind == "city" and fame(place) >= _FAME_OF_LARGE_TOWNS
+    return max(by_fame, in_english) if is_large_town and len(words) == 1 else by_fame
 
 
 def zipf_in(language: str, word: str) -> float:

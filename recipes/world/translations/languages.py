@@ -44,8 +44,11 @@ def script_of(name: str) -> str | None:
 
 @cache
 def languages_of(country: str | None) -> tuple[str, ...]:
-    official = get_official_languages(country or "", regional=True, de_facto=True)
-    return *official, *(x for x, countries in _ALSO_READ.items() if country in countries)
+    official = get_official_languages(country or "", de_facto=True)
+    regional = get_official_languages(country or "", regional=True, de_facto=True)
+    # Spanish in the US or German in Poland is no home language of most places there.
+    others = (x for x in regional if x not in (*official, *LATIN_LANGUAGES))
+    return *official, *others, *(x for x, countries in _ALSO_READ.items() if country in countries)
 
 
 @cache

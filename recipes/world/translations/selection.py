@@ -6,6 +6,7 @@ import unicodedata
 from jorl._gazetteer.profile import OTHER_LANGUAGE, Profile
 from jorl._gazetteer.scripts import LATIN
 from jorl._kernel.core import name_key
+from jorl._languages.words import name_words
 from recipes.world.sources import UNTAGGED
 from recipes.world.translations.frequencies import fame, is_everyday_in
 from recipes.world.translations.languages import (
@@ -63,17 +64,20 @@ def offer(place: Profile, language: str, name: str) -> None:
 def _is_wanted_in_latin(place: Profile, language: str, name: str) -> bool:
     if language in NON_LATIN_LANGUAGES or name_key(name) == name_key(place.name):
         return False
+    is_home = language in languages_of(place.country)
+    if is_everyday_in(language, name, place, is_home):
+        return False
     if _is_known_to_all(place):
         return language in LATIN_LANGUAGES or len(name) > 3
-    is_home = language in languages_of(place.country)
+    # Wikidata calls a lake or a river by its bare name, which is seldom enough abroad: "Ohio".
+    if not is_home and set(name_words(name)) < set(name_words(place.name)):
+        return False
     least = _FAME_IN_OTHER_LANGUAGES_AT_HOME if is_home else _FAME_IN_OTHER_LANGUAGES
     if language not in LATIN_LANGUAGES and fame(place) < least:
         return False
     if place.kind == "county" and not is_home and fame(place) < _FAME_IN_LISTED_LANGUAGES:
         return False
-    return _is_long_enough(place, LATIN, name, is_home) and not is_everyday_in(
-        language, name, place, is_home
-    )
+    return _is_long_enough(place, LATIN, name, is_home)
 
 
 def _is_wanted(place: Profile, script: str, name: str) -> bool:
@@ -86,8 +90,6 @@ def _is_wanted(place: Profile, script: str, name: str) -> bool:
 
 
 def _is_safe(place: Profile, script: str, name: str) -> bool:
-    if _is_known_to_all(place):
-        return len(name) > 1
     is_home = is_own_script(script, place.country)
     spoken = [x[:2] for x in languages_of(place.country)]
     main, *others = _READERS.get(script, ("",))
@@ -101,6 +103,8 @@ def _is_safe(place: Profile, script: str, name: str) -> bool:
 
 def _is_long_enough(place: Profile, script: str, name: str, is_home: bool) -> bool:
     letters = sum(unicodedata.category(x)[0] in "LM" for x in name)
+    if _is_known_to_all(place):
+        return letters > 1
     if script == HAN and place.country == "JP" and letters == 2:
         return fame(place) >= _FAME_OF_TWO_KANJI
     needs = _FAME_OF_SHORT_HAN_NAMES if script in (HAN, "HANGUL") else _FAME_OF_SHORT_NAMES
