@@ -18,6 +18,7 @@ RETIRED_TEMPLATES: frozenset[Template]
 WITH_FOREIGN_WEIGHTS: frozenset[Template]
 SECOND_VIEW: frozenset[Template]
 DISJUNCTION_WIDTH: int
+HOME_ADVANTAGE: int
 VIEW_SLOTS: int
 FOREIGN_VIEW_SLOTS: int
 WEIGHT_SLOTS: int
@@ -265,6 +266,7 @@ class Perceptron:
         missed_cost: float,
         link_cost: float,
         templates: Container[Template],
+        first_slot: int = 0,
     ) -> None: ...
     def current(self) -> bytes: ...
     def dot(self, slots: NDArray[np.uint32]) -> float: ...

@@ -1,13 +1,9 @@
 """The steps from a data folder to a model."""
 
-import gc
-import os
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import compress
-from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
@@ -28,6 +24,7 @@ from jorl._places.training.calibration import calibrate
 from jorl._places.training.hiding import without_rows
 from jorl._places.training.trainer import Settings, Trainer, dense_table, sparse_weights
 from recipes import corpora
+from recipes.parallel import in_parallel
 from recipes.places.atlas import Atlas
 from recipes.places.checkins import check_ins, venue_names
 from recipes.places.city_swaps import CITY_CENTRES, CitySwaps
@@ -48,7 +45,6 @@ _WIKIPEDIA_LISTS = ("wikipedia-places", "eastern-places")
 _HELD_BACK_EVENTS = ("kerala_floods_2018", "hurricane_irma_2017", "ecuador_earthquake_2016")
 _HELD_BACK_BLOCK, _BLOCKS = 50, 4
 _THINNED_GAZETTEERS = 12
-_JOBS: list[Callable[[], Model]] = []
 
 
 def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
@@ -65,23 +61,9 @@ def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
     jobs: list[Callable[[], Model]] = [partial(calibrated, *lessons, seed)]
     jobs += (partial(trained, *lessons, RUNS * seed + run) for run in range(RUNS))
     note(f"Training {len(jobs)} models of {EPOCHS} epochs")
-    (_, calibration), *runs = _in_parallel(jobs)
+    (_, calibration), *runs = in_parallel(jobs)
     mean = np.mean([dense_table(weights) for weights, _ in runs], axis=0)
     return replace(start, weights=sparse_weights(mean), calibration=calibration)
-
-
-def _in_parallel(jobs: list[Callable[[], Model]]) -> list[tuple[SparseWeights, Calibration]]:
-    """Forked workers inherit the jobs, which are too large to send to them."""
-    _JOBS[:] = jobs
-    gc.freeze()  # or each collection would walk a million places
-    with ProcessPoolExecutor(min(len(jobs), os.cpu_count() or 1), get_context("fork")) as pool:
-        return list(pool.map(_run_job, range(len(jobs))))
-
-
-def _run_job(number: int) -> tuple[SparseWeights, Calibration]:
-    model = _JOBS[number]()
-    # A fresh copy leaves behind the dense table, which cannot be sent back.
-    return replace(model.weights), model.calibration
 
 
 def with_wikipedia(data: Path, world: Gazetteer) -> Gazetteer:

@@ -8,11 +8,13 @@ cdef enum:
     AS_ADDRESS  # areas, each inside the last, with no space between
     AS_PART_OF_ADDRESS  # the same, ending in a name that has no row
 
+cpdef enum:
+    HOME_ADVANTAGE = 48  # in priority, of a row in the countries of a post's language
+
 cdef enum:
     MOST_SPELLINGS = 96  # of a span, over its words' dictionary forms
     MOST_INFLECTED_WORDS = 3
     COST_OF_AN_AFFIX = 20  # in priority
-    HOME_ADVANTAGE = 48  # the same
     MOST_FOREIGN_WORDS = 6  # of a name that the gazetteer lacks
     MOST_HOME_ENTRIES = 40
     COMMON_ZIPF = 28

@@ -75,13 +75,15 @@ cdef class Perceptron:
     cdef u64 random
     cdef double dropout
     cdef float step_size
+    cdef u32 first_slot
     cdef vector[u8] learns  # for each template
 
     def __init__(
         self, Weights weights not None, *, int beam_width, u64 seed, double dropout, float step_size,
-        double false_cost, double missed_cost, double link_cost, templates,
+        double false_cost, double missed_cost, double link_cost, templates, u32 first_slot=0,
     ):
-        """Only the weights of `templates` change."""
+        """Only the weights of `templates` change, and of those only the ones from `first_slot` on."""
+        self.first_slot = first_slot
         self.learns = [Template(number) in templates for number in range(len(Template))]
         self.weights, self.random, self.dropout, self.step_size = weights, seed, dropout, step_size
         self.averager = Averager()
@@ -200,6 +202,6 @@ cdef class Perceptron:
         beam.scorer.collect(self.steps, &self.firings)
         for firing in self.firings:
             trace = &beam.scorer.traces[firing.feature]
-            if self.learns[trace.template] and not trace.is_borrowed:
+            if self.learns[trace.template] and not trace.is_borrowed and beam.scorer.slots[firing.feature] >= self.first_slot:
                 self.averager.update(beam.scorer.slots[firing.feature] + firing.column, change)
         return 0

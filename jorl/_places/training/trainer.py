@@ -33,7 +33,10 @@ class Settings:
 
 
 class Trainer:
-    """Runs the structured perceptron (Algorithm 2). Only the weights of `templates` change."""
+    """Runs the structured perceptron (Algorithm 2). 
+
+    Only the weights of `templates` change, and of those only the ones from `first_slot` on.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Trainer:
         settings: Settings,
         seed: int | str,
         templates: frozenset[Template] = ALL_TEMPLATES,
+        first_slot: int = 0,
     ) -> None:
         self._start = start
         self._weights = start.weights.dense()
@@ -49,6 +53,7 @@ class Trainer:
             self._weights,
             seed=self._random.getrandbits(64),
             templates=templates,
+            first_slot=first_slot,
             **asdict(settings),
         )
         self._decoders: dict[Gazetteer, InspectingDecoder] = {}
@@ -56,9 +61,11 @@ class Trainer:
     def decoder(self, gazetteer: Gazetteer) -> InspectingDecoder:
         """A decoder that scores with the weights being trained."""
         if gazetteer not in self._decoders:
-            model = replace(self._start, gazetteer=gazetteer)
-            self._decoders[gazetteer] = model.decoder_with(self._weights)
+            self._decoders[gazetteer] = self.decoder_of(replace(self._start, gazetteer=gazetteer))
         return self._decoders[gazetteer]
+
+    def decoder_of(self, model: Model) -> InspectingDecoder:
+        return model.decoder_with(self._weights)
 
     def run_epoch(
         self, examples: Iterable[Example], advance: Callable[[], object] = lambda: None
@@ -69,13 +76,13 @@ class Trainer:
             self.learn(post, gazetteer)
             advance()
 
-    def learn(self, post: LabeledPost, gazetteer: Gazetteer) -> bool:
+    def learn(self, post: LabeledPost, gazetteer: Gazetteer, decoder: InspectingDecoder | None = None) -> bool:
         labels = [
             (x.start, x.end, x.ignore, partial(_accepts, x.link, gazetteer) if x.link else None)
             for x in post.labels
         ]
         return self.perceptron.learn(
-            self.decoder(gazetteer), post.text, labels, as_points(post.near)
+            decoder or self.decoder(gazetteer), post.text, labels, as_points(post.near)
         )
 
     def current(self) -> Table:

@@ -1,0 +1,98 @@
+"""Places under the names that one language gives them, arranged for drawing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from jorl._core.labels import LinkLabel
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.profile import Profile
+from jorl._gazetteer.stacking import entries_of
+from jorl._kernel.core import HOME_ADVANTAGE, Form, name_key, script_of, translation_key
+from recipes.languages.folders import Folder, plain
+from recipes.languages.frequencies import word_zipfs
+from recipes.languages.name_levels import dictionary_forms
+from recipes.places.atlas import ANY_ROW, by_popularity, row_of
+
+_KINDS = ("country", "state", "county", "city")
+_FAMOUS = 2_000_000  # a popularity
+_CLEAR_LEAD = 8  # in priority
+# A town whose name is a word this common is taught by real posts alone.
+_ZIPF_OF_A_WORD = 4.3
+
+
+class Names:
+    def __init__(self, folder: Folder, profiles: Sequence[Profile], world: Gazetteer) -> None:
+        self._folder, self._profiles = folder, profiles
+        self._keys, self._entries = entries_of(world)
+        self._home = set(folder.grammar["countries"])
+        self._names: dict[str, list[str]] = {}
+        groups = defaultdict(list)
+        for place in profiles:
+            is_home = place.country in self._home
+            if (is_home or place.popularity >= _FAMOUS) and (names := self._names_of(place)):
+                self._names[place.id] = names
+                groups[is_home, place.kind if place.kind in _KINDS else "other"].append(place)
+        self._pools = {key: by_popularity(places, 0.6) for key, places in groups.items()}
+        # Places at home whose name is better known abroad: only the language tells which is meant.
+        outranked = [
+            x
+            for x in (*groups[True, "city"], *groups[True, "state"])
+            if (rows := self.rows(self._names[x.id][0])) and rows[0][0].country not in self._home
+        ]
+        self._outranked = by_popularity(outranked, 0.5) if outranked else None
+
+    def _names_of(self, place: Profile) -> list[str]:
+        scripts, code = self._folder.grammar["scripts"], self._folder.code
+        names = place.translations.get(code, [])
+        if "latin" in scripts:
+            names = names or [place.name]
+        elif not names and place.country in self._home:
+            others = (x for some in place.translations.values() for x in some)
+            names = [x for x in others if script_of(x[0]) in scripts][:2]
+        zipfs = word_zipfs(self._folder.frequencies[0])
+        is_famous = place.popularity >= _FAMOUS
+        return [x for x in names if is_famous or zipfs.get(plain(x), 0) < _ZIPF_OF_A_WORD]
+
+    def draw(self, kind: str, rng: Random) -> Profile:
+        """Mostly a place of that kind at home."""
+        if kind == "city" and self._outranked and rng.random() < 0.15:
+            return self._outranked.draw(rng)
+        is_home = rng.random() < (0.1 if kind == "country" else 0.7)
+        kind = kind if kind in _KINDS else "other"
+        pool = self._pools.get((is_home, kind)) or self._pools.get((not is_home, kind))
+        return (pool or self._pools[False, "city"]).draw(rng)
+
+    def written(self, place: Profile, rng: Random) -> str | None:
+        names = self._names.get(place.id)
+        return min(rng.choices(names, k=2), key=len) if names else None
+
+    def rows(self, name: str) -> list[tuple[Profile, int]]:
+        """The places of a name in this language, with their priorities, as the kernel finds them."""
+        key = name_key(name)
+        for tried in (translation_key(self._folder.code, key), key):
+            first, stop = (self._keys.searchsorted(np.uint64(tried), x) for x in ("left", "right"))
+            if first < stop:
+                entries = self._entries[first:stop].tolist()
+                return [(self._profiles[x[0]], x[-1]) for x in entries if x[1] <= Form.CODE]
+        return []
+
+    def link(self, name: str) -> LinkLabel:
+        """The row that the name means in this language, if one clearly does."""
+        ranked = sorted(
+            ((x + HOME_ADVANTAGE * (place.country in self._home), place) for place, x in self.rows(name)),
+            key=lambda x: -x[0],
+        )
+        is_clear = len(ranked) == 1 or (ranked and ranked[0][0] - ranked[1][0] >= _CLEAR_LEAD)
+        return row_of(ranked[0][1]) if is_clear else ANY_ROW
+
+    def reading(self, mention: str) -> tuple[Profile, str] | None:
+        """The likeliest place of a mention, and its folded dictionary form."""
+        forms = dictionary_forms(self._folder, plain(mention))
+        found = [(x, form) for form in forms if (x := self.rows(form))]
+        if not found:
+            return None
+        rows, form = max(found, key=lambda x: x[0][0][1])
+        return rows[0][0], form

@@ -1,0 +1,88 @@
+"""Copies of a language's posts with other names in them, so that it learns contexts and not names."""
+
+import re
+from os.path import commonprefix
+from random import Random
+
+from jorl._core.labels import NIL, Label, LabeledPost
+from jorl._gazetteer.profile import Profile
+from jorl._places.training.editing import Edit, edited
+from recipes.languages.folders import Folder, plain
+from recipes.languages.names import Names
+from recipes.places.atlas import area_of, row_of
+from recipes.places.wording import Run, joined, name_run
+from recipes.places.world_swaps import in_hashtag
+
+_TRIES = 12
+_PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a list
+_JOINTS = (", ", ", ", ", ", " (", " - ", " ")
+
+
+class Swaps:
+    def __init__(self, folder: Folder, names: Names) -> None:
+        self._grammar, self._names = folder.grammar, names
+        self._readings: dict[str, tuple[Profile, str] | None] = {}
+        self._final_letters = {
+            plain(base)[-1] for bases in self._grammar["endings"].values() for base in bases if base
+        }
+
+    def moved(self, post: LabeledPost, rng: Random) -> LabeledPost | None:
+        """Each place that the gazetteer has becomes another, in the same grammatical form."""
+        edits = []
+        for label in post.labels:
+            if not label.ignore and (run := self._other(post, label, rng)):
+                if in_hashtag(post.text, label):
+                    gap = "_" if self._grammar["prefixes"] else ""
+                    run = name_run(re.sub(r"\W+", gap, run.text), run.labels[0].link)
+                edits.append(Edit(label.start, label.end, *run))
+        return edited(post, edits) if edits else None
+
+    def _other(self, post: LabeledPost, label: Label, rng: Random) -> Run | None:
+        mention = post.text[label.start : label.end]
+        if mention not in self._readings:
+            self._readings[mention] = self._names.reading(mention)
+        if (reading := self._readings[mention]) is None:
+            return None
+        old, form = reading
+        # The corpora are mostly countries and capitals, which are easy.
+        kind = rng.choice(("city", "city", "state", "county")) if rng.random() < 0.5 else old.kind
+        for _ in range(_TRIES):
+            place = self._names.draw(kind, rng)
+            name = self._names.written(place, rng) or place.name
+            if inflected := self._inflected(name, plain(mention), form, mention):
+                is_alone = len(post.labels) == 1 and not in_hashtag(post.text, label)
+                if is_alone and inflected == name and kind == "city" and rng.random() < 0.25:
+                    return self._with_area(place, name, rng)
+                return name_run(inflected, self._names.link(name))
+        return None
+
+    def _inflected(self, name: str, word: str, form: str, mention: str) -> str | None:
+        """The name with the affix that turns `form` into `word`, if it can take that."""
+        if word == form:
+            return name
+        if self._grammar["prefixes"]:
+            kept = len(commonprefix((word[::-1], form[::-1])))
+            base = form[: len(form) - kept]
+            return word[: len(word) - kept] + name[len(base) :] if name.startswith(base) else None
+        kept = len(commonprefix((word, form)))
+        base, ending = form[kept:], mention[len(mention) - len(word) + kept :].lower()
+        fits = plain(name).endswith(base) if base else plain(name)[-1:] not in self._final_letters
+        return name[: len(name) - len(base)] + ending if fits and name.isalpha() else None
+
+    def _with_area(self, town: Profile, name: str, rng: Random) -> Run | None:
+        """A town and its state or country, or one that has no town of that name."""
+        kind = rng.choice(("state", "state", "country"))
+        area, link = area_of(town, kind), row_of(town)
+        if rng.random() < 0.25:
+            area, link = area_of(self._names.draw("city", rng), kind), NIL
+        if area is None or not (area_name := self._names.written(area, rng)):
+            return None
+        inside = [x for x, _ in self._names.rows(name) if x is area or area.holds(x)]
+        is_famous = any(x > _PRIORITY_OF_THE_FAMOUS for _, x in self._names.rows(name))
+        if len(inside) != (link != NIL) or (link == NIL and is_famous):
+            return None
+        if "han" in self._grammar["scripts"]:
+            return name_run(area_name + name, link) if kind == "state" and link != NIL else None
+        joint = rng.choice(_JOINTS[: 3 if link == NIL else None])
+        ending = ")" if joint == " (" else ""
+        return joined(name_run(name, link), joint, name_run(area_name, row_of(area)), ending)
