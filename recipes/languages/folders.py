@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import jorl._languages
@@ -24,15 +25,22 @@ class Folder:
     def code(self) -> str:
         return self.grammar["code"]
 
-    def words_for(self, *glosses: str) -> list[str]:
-        return [word for word, (gloss, _) in self.listed.items() if gloss in glosses]
+    @cached_property
+    def endings(self) -> list[tuple[str, str]]:
+        """Each with one of its dictionary forms' endings, folded."""
+        return _pairs(self.grammar["endings"])
 
-    def words_of(self, word_class: WordClass) -> list[str]:
-        return [word for word, (_, listed) in self.listed.items() if listed == word_class]
+    @cached_property
+    def prefixes(self) -> list[tuple[str, str]]:
+        return _pairs(self.grammar["prefixes"])
 
 
 def plain(word: str) -> str:
     return squeeze(fold(word))
+
+
+def _pairs(affixes: dict[str, list[str]]) -> list[tuple[str, str]]:
+    return [(plain(affix), plain(base)) for affix, bases in affixes.items() for base in bases]
 
 
 def read_folders(root: Path = FOLDERS) -> list[Folder]:

@@ -16,8 +16,8 @@ from sentencepiece import SentencePieceProcessor
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._gazetteer.stacking import entries_of
-from jorl._kernel.core import WordClass, hash_text, translation_key
+from jorl._gazetteer.stacking import countries_of, entries_of
+from jorl._kernel.core import HOME_ADVANTAGE, WordClass, hash_text, translation_key
 from jorl._languages.language import Language
 from recipes.languages.folders import Folder, plain
 from recipes.languages.frequencies import spellings, word_zipfs
@@ -42,6 +42,7 @@ class NameLevels:
         """`subwords` is a SentencePiece model of many languages that keeps capitals."""
         self._words = np.frombuffer(english.words, "<u8")
         self._usages = np.frombuffer(english.usages, USAGE)
+        self._world = world
         self._keys, self._entries = entries_of(world)
         self._subwords = SentencePieceProcessor(model_file=str(subwords))
         self._counts = {}
@@ -97,7 +98,7 @@ class NameLevels:
         hashes = np.array(list(map(hash_text, words)), "<u8")
         at = np.minimum(self._words.searchsorted(hashes), len(self._words) - 1)
         usage = np.where(self._words[at] == hashes, self._usages[at], np.zeros((), USAGE))
-        fame = np.max([self._fame(keys) for keys in _name_keys(folder, words)], axis=0)
+        fame = np.max([self._fame(folder, keys) for keys in _name_keys(folder, words)], axis=0)
         return np.column_stack(
             (
                 *(own, abroad[-1], abroad[-3], abroad[-7], own - abroad[-3], own - abroad[-7]),
@@ -110,29 +111,23 @@ class NameLevels:
             )
         )
 
-    def _fame(self, keys: list[int]) -> NDArray[np.int64]:
+    def _fame(self, folder: Folder, keys: list[int]) -> NDArray[np.int64]:
+        """The priority of each key's first row, with its advantage if it is at home; or 0."""
         hashes = np.array(keys, "<u8")
         at = np.minimum(self._keys.searchsorted(hashes), len(self._keys) - 1)
-        return np.where(self._keys[at] == hashes, 1 + self._entries["priority"][at].astype(int), 0)
+        is_found, fame = self._keys[at] == hashes, np.zeros(len(keys), np.int64)
+        entries = self._entries[at[is_found]]
+        is_home = [x in folder.grammar["countries"] for x in countries_of(self._world, entries["row"])]
+        fame[is_found] = 1 + HOME_ADVANTAGE * np.array(is_home, int) + entries["priority"]
+        return fame
 
 
 def dictionary_forms(folder: Folder, word: str) -> list[str]:
     """The folded word, and what it may be an inflection of."""
-    endings, prefixes = folder.grammar["endings"], folder.grammar["prefixes"]
     return [
         word,
-        *(
-            word.removesuffix(ending) + plain(base)
-            for written, bases in endings.items()
-            if word[2:].endswith(ending := plain(written))
-            for base in bases
-        ),
-        *(
-            plain(base) + word.removeprefix(prefix)
-            for written, bases in prefixes.items()
-            if word[:-2].startswith(prefix := plain(written))
-            for base in bases
-        ),
+        *(word.removesuffix(x) + base for x, base in folder.endings if word[2:].endswith(x)),
+        *(base + word.removeprefix(x) for x, base in folder.prefixes if word[:-2].startswith(x)),
     ]
 
 

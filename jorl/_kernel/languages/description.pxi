@@ -6,6 +6,7 @@ cdef enum:
     FEWEST_HEAD_LETTERS = 3  # "weg"
     FEWEST_NOUN_LETTERS = 5
     MOST_HEAD_LETTERS = 14
+    ZIPF_OF_A_NOUN = 35  # so frequent a word is mostly a noun, even if a town has its name
 
 # By name level: how many levels of frequency lie between all of a word's uses and those in lower case.
 cdef u8[8] LEVELS_AS_A_NAME = [0, 0, 0, 1, 4, 9, 9, 9]
@@ -37,7 +38,8 @@ cdef void describe_foreign(
     if not lexeme.usage.word_class and (grammar.has_compounds or grammar.is_unspaced):
         describe_head(lexeme, lexicons, language, letters, length)
     if grammar.capitalises_nouns and lexeme.shape == SHAPE_TITLE and lexeme.is_plain and not lexeme.head_class:
-        lexeme.shape = SHAPE_LOWER
+        if lexeme.zipf >= ZIPF_OF_A_NOUN or not is_named(lexicons.places, lexeme):
+            lexeme.shape = SHAPE_LOWER
     if not is_function_word(lexeme):
         lexeme.ending = grammar.endings.longest_in(letters, length)
         lexeme.prefix = grammar.prefixes.longest_in(letters, length)
@@ -79,10 +81,13 @@ cdef void describe_head(Lexeme* lexeme, Lexicons lexicons, int language, const L
             lexeme.head_class, is_noun = word_class, False
         elif size >= FEWEST_NOUN_LETTERS and 0 < name_level_of(entry) < 3:
             lexeme.head_class, is_noun = 0, True
-    if is_noun and not lexeme.usage.frequency:
-        found = lexicons.places.keys.find(mix(lexeme.key.value))
-        if found.first == found.stop:
-            lexeme.is_plain, lexeme.usage.capitalised, lexeme.usage.everyday = True, 2, 3
+    if is_noun and not lexeme.usage.frequency and not is_named(lexicons.places, lexeme):
+        lexeme.is_plain, lexeme.usage.capitalised, lexeme.usage.everyday = True, 2, 3
+
+
+cdef inline bint is_named(Places places, const Lexeme* lexeme) noexcept:
+    cdef Range found = places.keys.find(mix(lexeme.key.value))
+    return found.first < found.stop
 
 
 cdef inline u8 foreign_tag(const Token* token) noexcept:
