@@ -67,7 +67,7 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
     cdef Span span
     cdef Range shorter
     cdef int right, letters = 0, names = 0, others = 0
-    cdef bint is_open = not grammar.is_unlisted and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
+    cdef bint inflects, is_open = not grammar.is_unlisted and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
     # Where capitals are in use, few names of several words start in lower case.
     cdef bint may_inflect = not is_function_word(&first.lexeme) and (
         first.lexeme.shape != SHAPE_LOWER or lattice.casing != CASING_NORMAL or not first.lexeme.is_plain
@@ -91,9 +91,11 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
             continue
         span.words += not token.is_elided
         letters += token.lexeme.length
-        if span.words > MOST_INFLECTED_WORDS or (right > left and not may_inflect):
+        # The numbers of a word's affixes are those of its own language.
+        inflects = right == left or may_inflect and span.words <= MOST_INFLECTED_WORDS and token.language == first.language
+        if not inflects:
             spellings.count = 1
-        respell(&spellings, grammar, &token.lexeme, right == left, span.words <= MOST_INFLECTED_WORDS and (right == left or may_inflect))
+        respell(&spellings, grammar, &token.lexeme, right == left, inflects)
         if may_be_foreign_name(token) and not is_place_word(&token.lexeme):
             names += 1
         elif is_function_word(&token.lexeme) or token.lexeme.script == HIRAGANA:
