@@ -78,7 +78,9 @@ def _report(
 
 
 def main(
-    half: Annotated[str, typer.Option(help="`tune` or `test`.")] = "test",
+    half: Annotated[
+        str, typer.Option(help="`tune`, `test`, `languages-tune` or `languages-test`.")
+    ] = "test",
     gazetteer: list[str] | None = None,
     mistakes: Annotated[bool, typer.Option(help="List them.")] = False,
 ) -> None:

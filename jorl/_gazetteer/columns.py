@@ -41,7 +41,9 @@ class Columns:
 
     def entries(self, name: str) -> Iterator[Entry]:
         """The dictionary's entries for a name, likeliest first."""
-        key = self._gazetteer.places.folding.key(name)
+        return self.entries_with_key(self._gazetteer.places.folding.key(name))
+
+    def entries_with_key(self, key: int) -> Iterator[Entry]:
         at = bisect_left(self._keys, key)
         while at < len(self._keys) and self._keys[at] == key:
             yield Entry(*_ENTRY.unpack_from(self._gazetteer.entries, at * _ENTRY.size))

@@ -11,7 +11,7 @@ from jorl._core.results import Link
 from jorl._gazetteer.codes import alpha_2
 from jorl._gazetteer.columns import Columns
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._kernel.core import Form, Kind, haversine_km
+from jorl._kernel.core import Form, Kind, haversine_km, translation_key
 
 ANY_KIND = frozenset(Kind)
 AREA_KINDS = frozenset(kind for kind in Kind if kind <= Kind.NATURE)
@@ -37,6 +37,7 @@ _SAME_TOWN_KM = 30
 _SAME_VENUE_KM = 1
 _WORDS_OF_AN_AREA = 3
 _ROWS_SEARCHED_FOR_TYPOS = 20_000
+_COMMA = re.compile("[,，、،]")
 _SHORT_CODE = re.compile("[A-Z]{2,3}")
 _FIPS_CODE = re.compile("[0-9]{5}")
 _SUBDIVISION_CODE = re.compile(r"([A-Z]{2})-([A-Z0-9]{1,3})")
@@ -74,21 +75,18 @@ class Lookup:
         return self.columns.countries.get(alpha_2(code))
 
     def matches(self, text: str, kinds: Container[int] = ANY_KIND) -> list[Match]:
-        """The rows called "X", "X, Area", "X, Area, Country" or "X Area", likeliest first."""
-        for name, *areas in _readings(text):
-            found = self._named(name, kinds)
-            for area in areas if found else ():
-                holders = self._holders(area)
-                found = [x for x in found if self._lies_in(x.row, holders, area)]
-            if areas and any(x.form == Form.NAME for x in found):
-                found = [x for x in found if not self._is_bare_county(x.row, x.form)]
-            if found:
-                return found
-        return []
+        """The rows called "X", "X, Area", "X, Area, Country" or "X Area", likeliest first.
+
+        Translations count only if English gives no sizeable place: "Tunis" is also Tunisia.
+        """
+        found = self._matches(text, kinds, ())
+        if any(self.columns.prominence[x.row] >= _SMALL for x in found):
+            return found
+        return self._matches(text, kinds, self.gazetteer.languages)
 
     def near_misses(self, text: str, *, as_area: bool = False) -> list[int]:
         """For a text that means no row: those of its name in other areas, or of a similar name."""
-        kinds, name = AREA_KINDS if as_area else ANY_KIND, text.split(",")[0]
+        kinds, name = AREA_KINDS if as_area else ANY_KIND, _COMMA.split(text)[0]
         if found := self._named(name, kinds):
             return [x.row for x in found]
         similar = get_close_matches(name.casefold(), self._prominent_names, cutoff=0.75)
@@ -130,6 +128,18 @@ class Lookup:
         wanted = set(top)
         names = enumerate(self.gazetteer.ids_and_names())
         return {name.casefold() for row, (_, name) in names if row in wanted}
+
+    def _matches(self, text: str, kinds: Container[int], languages: Sequence[str]) -> list[Match]:
+        for name, *areas in _readings(text):
+            found = self._named(name, kinds, languages)
+            for area in areas if found else ():
+                holders = self._holders(area, languages)
+                found = [x for x in found if self._lies_in(x.row, holders, area)]
+            if areas and any(x.form == Form.NAME for x in found):
+                found = [x for x in found if not self._is_bare_county(x.row, x.form)]
+            if found:
+                return found
+        return []
 
     def _meanings_of_name(self, text: str, as_area: bool) -> list[int]:
         matches = self.matches(text)
@@ -173,13 +183,25 @@ class Lookup:
             if x.form == Form.CODE and self.gazetteer.link(x.row).country == parts[1]
         ]
 
-    def _named(self, name: str, kinds: Container[int]) -> list[Match]:
+    def _named(
+        self, name: str, kinds: Container[int], languages: Sequence[str] = ()
+    ) -> list[Match]:
         found = [
             Match(row, form, self.columns.prominence[row] - self._penalty(row, form))
-            for row, form in self.gazetteer.places.rows_named(name)
+            for row, form in self._forms(name, languages).items()
             if form in _PENALTY and self.columns.kinds[row] in kinds
         ]
         return sorted(found, key=lambda match: -match.score)
+
+    def _forms(self, name: str, languages: Sequence[str]) -> dict[int, int]:
+        """By row. A translation counts as a variant of its name."""
+        forms = dict(self.gazetteer.places.rows_named(name))
+        key = self.gazetteer.places.folding.key(name)
+        for language in languages:
+            for entry in self.columns.entries_with_key(translation_key(language, key)):
+                if entry.form <= Form.ALIAS and forms.get(entry.row) not in _PENALTY:
+                    forms[entry.row] = Form.VARIANT
+        return forms
 
     def _penalty(self, row: int, form: int) -> int:
         bare = _PENALTY_OF_A_BARE_COUNTY if self._is_bare_county(row, form) else 0
@@ -188,8 +210,8 @@ class Lookup:
     def _is_bare_county(self, row: int, form: int) -> bool:
         return form != Form.NAME and self.columns.kinds[row] == Kind.COUNTY
 
-    def _holders(self, area: str) -> set[int]:
-        rows = {x.row for x in self._named(area, AREA_KINDS)}
+    def _holders(self, area: str, languages: Sequence[str]) -> set[int]:
+        rows = {x.row for x in self._named(area, AREA_KINDS, languages)}
         rows.update(self._subdivisions(area.upper()))
         if (country := self.country_with_code(area)) is not None:
             rows.add(country)
@@ -251,7 +273,7 @@ class Lookup:
 
 def _readings(text: str) -> Iterator[Sequence[str]]:
     """Each way to cut the text into a name and the areas that hold it."""
-    parts = [part.strip() for part in text.split(",") if part.strip()]
+    parts = [part.strip() for part in _COMMA.split(text) if part.strip()]
     if len(parts) > 1:
         yield parts
     if parts:

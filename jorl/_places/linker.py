@@ -23,12 +23,13 @@ class Linker:
 
     def __init__(self, model: Model) -> None:
         self._gazetteer = model.gazetteer
-        self._language = model.language
+        self._model = model
         self._link_of = model.gazetteer.link
         self._calibration = model.calibration
         self._decoder = model.finder()
         self._scope = Scope(model.gazetteer)
         self._expectations = Expectations(model.lexicons)
+        self._expected = DETECTED  # the decoder keeps it from one text to the next
         self._lock = threading.Lock()
 
     @classmethod
@@ -103,6 +104,7 @@ class Linker:
             str.__str__(post.text),
             self._points(post, point),
             allowed,
+            expected,
             lambda: self._link(post, point, allowed, expected, 0, alternatives).mentions,
         )
         if found is None or found.confidence < min_confidence:
@@ -113,7 +115,7 @@ class Linker:
     def _geocoder(self) -> "Geocoder":
         from jorl._places.geocoding.geocoder import Geocoder  # linking starts sooner without it
 
-        return Geocoder(self._gazetteer, self._language)
+        return Geocoder(self._model)
 
     def _bound(
         self,
@@ -129,13 +131,18 @@ class Linker:
         named = self._expectations.of_option(language)
         return lambda post: self._link(post, point, allowed, named, min_confidence, alternatives)
 
+    def _expect(self, expected: Expectation) -> None:
+        """Set how the next texts are read. The caller holds the lock."""
+        self._decoder.expect(*expected)
+        self._expected = expected
+
     def _points(self, post: Post, near: Point | None) -> tuple[Point, ...]:
         """The points that a post's places are probably close to."""
         points = as_points(checked_point(post.near) or near)
         if post.context:
             texts = map(str.__str__, checked_context(post.context))
             with self._lock:
-                self._decoder.expect(*DETECTED)
+                self._expect(DETECTED)
                 points += tuple(anchors(self._decoder, self._gazetteer, texts))
         return points
 
@@ -154,7 +161,8 @@ class Linker:
                 DETECTED if post.language is None else self._expectations.of_tag(post.language)
             )
         with self._lock:
-            self._decoder.expect(*expected)  # for every post, as the decoder keeps the last one's
+            if expected is not self._expected:
+                self._expect(expected)
             # The kernel takes exact strings; numpy and pandas hand out subclasses.
             decoded = self._decoder.decode(str.__str__(text), points, allowed)
         mentions = []

@@ -8,6 +8,7 @@ import pytest
 
 from jorl import Linker, Post, PostError
 from jorl._io.writers.explanation import explanation
+from jorl._places.scope import Scope
 from jorl._service.api import Api
 from jorl._service.versions import Loaded
 from tests.support import jorl, json_lines, stored_model
@@ -126,3 +127,22 @@ def test_explain_names_the_languages_and_the_words_as_written(default_model):
     assert "Read as" not in explained("flooding in Nepal")
     assert "Read as English." in explained("flooding in Nepal", "en")
     assert "Read as" not in explained("в Москве", model=replace(default_model, lexicons=None))
+
+
+@pytest.mark.parametrize(
+    ("name", "english"),
+    [
+        ("Москва", "geonames:524901"),
+        ("Deutschland", "DE"),
+        ("Gales", "GB-WLS"),
+        ("Londres, Inglaterra", "London, England"),
+        ("طرابلس، لبنان", "Tripoli, Lebanon"),
+        ("Florencia, Italia", "Florence, Italy"),
+        ("Monaco", "MC"),
+        ("Tunis", "geonames:2464470"),
+    ],
+)
+def test_near_and_within_take_names_in_other_languages(default_model, name, english):
+    scope = Scope(default_model.gazetteer)
+    assert scope.point(name) == scope.point(english)
+    assert scope.mask(name) == scope.mask(english)

@@ -29,7 +29,7 @@ class Fields:
         return self.of(at + 1) != self.of(at)
 
     def word(self, at: int) -> str:
-        return self.words[at].folded if at in self.span else ""
+        return self.words[at].english if at in self.span else ""
 
     def word_class(self, at: int) -> WordClass | None:
         return word_classes().get(self.word(at))
@@ -53,4 +53,6 @@ class Fields:
     def _is_street(self, field: list[int]) -> bool:
         first, last = self.word(field[0]), field[-1]
         starts = first in listed("street_start") or (first == "via" and self.is_number(last + 1))
+        if self.words[field[0]].language and field[0] not in self._in_towns:  # "ул. Ленина"
+            starts = starts or self.word_class(field[0]) == WordClass.STREET_WORD
         return len(field) > 1 and (starts or self._ends_street(last))

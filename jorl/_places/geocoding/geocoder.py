@@ -7,15 +7,18 @@ from functools import cache
 from jorl._core.linking import DECIMALS
 from jorl._core.post import Point
 from jorl._core.results import Alternative, Mention
-from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Kind, haversine_km
-from jorl._languages.language import Language
+from jorl._places.expectation import Expectation
 from jorl._places.geocoding.atlas import Atlas, Place
 from jorl._places.geocoding.doubt import Doubts
+from jorl._places.geocoding.foreign import Translator
+from jorl._places.geocoding.glossary import Glossary
 from jorl._places.geocoding.parts import split_parts
 from jorl._places.geocoding.readings import Reader, Reading
+from jorl._places.geocoding.spellings import Spellings
 from jorl._places.geocoding.terms import WELL_KNOWN, Term, TermFinder
 from jorl._places.geocoding.words import Word, find_coordinates, find_flags, split_words
+from jorl._places.model import Model
 
 _MOST_WORDS = 40  # a longer string is left to the sentence model
 _LEAST_CONFIDENCE = 0.35
@@ -41,19 +44,25 @@ class _Choice:
 
 
 class Geocoder:
-    def __init__(self, gazetteer: Gazetteer, language: Language) -> None:
-        self._atlas = Atlas(gazetteer)
-        self._terms = TermFinder(self._atlas, Doubts(language))
+    def __init__(self, model: Model) -> None:
+        self._atlas = Atlas(model.gazetteer)
+        glossary = Glossary(model.lexicons) if model.lexicons else None
+        self._translator = Translator(model.tokenizer(), glossary) if glossary else None
+        spellings = Spellings(self._atlas, glossary)
+        self._terms = TermFinder(self._atlas, Doubts(model.language, glossary), spellings)
 
     def geocode(
         self,
         text: str,
         near: Sequence[Point],
         allowed: bytes | None,
+        expected: Expectation,
         link: Callable[[], Sequence[Mention]],
     ) -> Mention | None:
         """The string's place, with all its alternatives. `link` runs the sentence model on it."""
         words = split_words(text)
+        if self._translator and len(words) <= _MOST_WORDS:
+            words = self._translator.read(text, words, expected)
         if len(words) > _MOST_WORDS:
             linked = (x for x in link() if x.link and x.confidence >= _LEAST_CONFIDENCE_IN_PROSE)
             return max(linked, key=lambda mention: mention.confidence, default=None)
@@ -64,7 +73,8 @@ class Geocoder:
         }
         at_point = self._at_coordinates(text, allowed)
         near = [at_point.place.point] if at_point else near
-        query = _Query(self._atlas, words, self._terms.find(words), [*flags], near, allowed, link)
+        terms = self._terms.find(words, expected)
+        query = _Query(self._atlas, words, terms, [*flags], near, allowed, link)
         choice = query.choose()
         # Of several flags, only one that lies under all the others says where: Wales and the UK.
         under_all = (

@@ -18,7 +18,7 @@ def split_parts(words: Sequence[Word], terms: Sequence[Term]) -> list[Part]:
     in_names = {at for x in terms if len(x.span) > 1 and x.is_full_name for at in x.span}
     # The empty string stands for a word that is no marker here.
     markers = [
-        "" if at in in_names or _is_code(words, at) else word.folded
+        "" if at in in_names or _is_code(words, at) else word.english
         for at, word in enumerate(words)
     ]
     parts, first, moves, is_denied = [], 0, 0, False

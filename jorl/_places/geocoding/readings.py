@@ -15,7 +15,7 @@ from jorl._places.geocoding.doubt import COMMON, EVERYDAY, NO_NAME
 from jorl._places.geocoding.fields import Fields
 from jorl._places.geocoding.namesakes import distinct_senses
 from jorl._places.geocoding.terms import WELL_KNOWN, Sense, Term
-from jorl._places.geocoding.words import Word, listed
+from jorl._places.geocoding.words import Word, is_filler, listed
 
 # Gains.
 _HOLDER = 2  # beyond the area's own evidence
@@ -95,7 +95,8 @@ class Reader:
                 is_apart = fields.of(other.span.start) != fields.of(term.span.start)
                 is_after = other.span.start > term.span.start
                 is_address = is_apart or holder.place.kind == Kind.STATE  # "babylon ny"
-                gain = holder.bits + _HOLDER - _REVERSED * (not is_after)
+                is_reversed = is_after == fields.words[term.span.start].runs_wide_to_narrow
+                gain = holder.bits + _HOLDER - _REVERSED * is_reversed
                 if not is_apart and term.doubt > COMMON and other.doubt >= NO_NAME:
                     gain = 1  # "love me"
                 elif self._is_person(term, sense, other):
@@ -231,9 +232,11 @@ class Reader:
             if any(fields.word(at) == "city" for at in rest):  # Panama City is not Panama
                 return _OTHER_NAME
             if rest and best.form <= Form.ALIAS:
-                return (
-                    _SHORTER_NAME * best.bits if all(map(fields.is_filler, rest)) else _OTHER_NAME
+                # A gloss does not count: "Kabupaten Sumbawa Barat" is not the west of Sumbawa.
+                is_same = all(
+                    fields.is_number(x) or is_filler(fields.words[x].folded) for x in rest
                 )
+                return _SHORTER_NAME * best.bits if is_same else _OTHER_NAME
         return 0
 
 

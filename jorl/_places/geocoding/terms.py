@@ -5,7 +5,7 @@ Evidence is in bits: the log of the odds that the words mean that place, and not
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from jorl._core.package_data import data_file
@@ -13,8 +13,10 @@ from jorl._gazetteer.codes import alpha_2, code_table
 from jorl._gazetteer.columns import Entry
 from jorl._kernel.core import Form, Kind, WordClass, fold, squeeze
 from jorl._languages.words import word_classes
+from jorl._places.expectation import Expectation
 from jorl._places.geocoding.atlas import Atlas, Place
 from jorl._places.geocoding.doubt import EVERYDAY, Doubts
+from jorl._places.geocoding.spellings import Spellings
 from jorl._places.geocoding.words import Gap, Word
 
 WELL_KNOWN = 7  # the evidence for a city of about half a million
@@ -31,7 +33,8 @@ _BARE_COUNTY = -1.5  # "Cook" for Cook County
 _AIRPORT_CODE = -2
 _LOOSE_FORM = -1.5
 _UNUSED_LOOSE_FORM = -5  # "Snake" for the river, "George Washington" for the bridge
-_DRAWN_OUT = re.compile(r"([^\W\d])\1{2,}$")  # "Chicagooo"
+_WORD_AS_VARIANT = -8  # Turkish "barış", peace, for Paris
+_ABROAD = -2  # beside a namesake where the string's language is spoken
 _PUNCTUATED = re.compile("[(,]")
 
 
@@ -64,16 +67,16 @@ class Term:
 
 
 class TermFinder:
-    def __init__(self, atlas: Atlas, doubts: Doubts) -> None:
-        self._atlas, self._doubts = atlas, doubts
+    def __init__(self, atlas: Atlas, doubts: Doubts, spellings: Spellings) -> None:
+        self._atlas, self._doubts, self._spellings = atlas, doubts, spellings
 
-    def find(self, words: Sequence[Word]) -> list[Term]:
+    def find(self, words: Sequence[Word], expected: Expectation) -> list[Term]:
         terms = []
         for first in range(len(words)):
             for stop in range(first + 1, min(first + _MOST_WORDS, len(words)) + 1):
                 if stop > first + 1 and words[stop - 1].gap > Gap.COMMA:
                     break
-                if senses := sorted(self._senses(words[first:stop]), key=lambda x: -x.bits):
+                if senses := self._ranked_senses(words[first:stop], expected):
                     span = range(first, stop)
                     terms.append(Term(span, senses, self._doubts.of(words, span)))
         # "Ireland" is no name in "Northern Ireland", nor "Virginia" in "West Virginia".
@@ -84,18 +87,26 @@ class TermFinder:
             if not any(term.is_inside(x) and term.span.stop == x.span.stop for x in areas)
         ]
 
-    def _senses(self, name: Sequence[Word]) -> Iterator[Sense]:
+    def _ranked_senses(self, name: Sequence[Word], expected: Expectation) -> list[Sense]:
+        senses = list(self._senses(name, expected))
+        home = self._spellings.countries(expected)
+        if any(x.place.country in home for x in senses):
+            senses = [
+                replace(x, bits=x.bits + _ABROAD * (x.place.country not in home)) for x in senses
+            ]
+        return sorted(senses, key=lambda x: -x.bits)
+
+    def _senses(self, name: Sequence[Word], expected: Expectation) -> Iterator[Sense]:
         written = " ".join(word.written for word in name)
         if written.isdigit():
             return
-        entries = [*self._atlas.columns.entries(written)]
-        if not entries and _DRAWN_OUT.search(written):
-            entries = [*self._atlas.columns.entries(_DRAWN_OUT.sub(r"\1", written))]
-        entries = [entry for entry in entries if self._fits(name, entry)]
+        entries = [x for x in self._spellings.entries(name, expected) if self._fits(name, x)]
         has_owner = any(entry.form == Form.NAME for entry in entries)
         for entry in entries:
             place = self._atlas.place(entry.row)
             bits = entry.priority / _PRIORITY_A_BIT + _bits_of_form(name, entry, place, has_owner)
+            if entry.form == Form.VARIANT and len(name) == 1 and place.kind > Kind.COUNTRY:
+                bits += _WORD_AS_VARIANT * self._doubts.is_frequent_abroad(name[0])
             if not written.isascii() and entry.form == Form.NAME:
                 own = self._atlas.gazetteer.link(entry.row).name
                 bits += _SAME_ACCENTS * (own.casefold() == written.casefold())
@@ -120,7 +131,7 @@ class TermFinder:
         if any(word.gap != Gap.SPACE for word in name[1:]):  # "Frankfurt (Oder)"
             own = self._atlas.gazetteer.link(entry.row).name
             return entry.form == Form.NAME and _PUNCTUATED.search(own) is not None
-        if len(name) <= entry.words:
+        if _count(name) <= entry.words:
             return entry.form != Form.GENERIC
         are_words = all(self._doubts.of_word(word) >= EVERYDAY for word in name)
         return len(name[-1].folded) > 2 and not are_words and entry.form <= Form.VARIANT
@@ -128,14 +139,19 @@ class TermFinder:
 
 @cache
 def _endonyms() -> dict[str, str]:
-    listed = data_file("_places/geocoding/endonyms.toml")
+    listed = data_file("_places/geocoding/foreign.toml")["endonyms"]
     return {squeeze(fold(x)): code for code, names in listed.items() for x in names.split(",")}
+
+
+def _count(name: Sequence[Word]) -> int:
+    """Its words, as the dictionary counts them."""
+    return 1 + sum(not word.is_attached for word in name[1:])
 
 
 def _bits_of_form(name: Sequence[Word], entry: Entry, place: Place, has_owner: bool) -> float:
     """`has_owner` says that these words are some row's own name."""
     if entry.form == Form.NAME:
-        return _OTHER_SPACING * (entry.words != len(name))
+        return _OTHER_SPACING * (entry.words != _count(name))
     if entry.form == Form.ALIAS:
         return _BARE_COUNTY * (place.kind == Kind.COUNTY and len(name) == 1)
     if entry.form == Form.VARIANT:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from jorl._core.package_data import data_file
 from jorl._core.post import Point
-from jorl._kernel.core import WordClass, fold
+from jorl._kernel.core import WordClass, fold, script_of
 from jorl._languages.words import word_classes
 
 _PRONOUN = "(?:she|her|hers|he|him|his|they|them|theirs|it|its|xe|xem|any|all|ella|ela|dela|dele)"
@@ -35,8 +35,11 @@ _DEVICE = r"(?:\b\w{1,12}: ?)?"  # apps wrote their name before a position: "iPh
 _LABELED_COORDINATES = re.compile(_DEVICE + _COORDINATES.pattern)
 _ARROW = re.compile("[>»→⇒⇨⇢⟶➔➜➝➞➟➠➡➤✈🛫🔜👉]")
 _BOTH_WAYS = re.compile("<[-=]*>")
-_INSIDE_A_NAME = re.compile(r"[ \xa0_.'’‘#\"]*|['’‘]?[-‐–]['’‘]?")
-_BETWEEN_FIELDS = re.compile(r"[\s,，、،.()\[\]:#\"'‘’“”‐–—-]*")
+_INSIDE_A_NAME = re.compile(r"[ \xa0_.'’‘#\"・]*|['’‘]?[-‐–]['’‘]?")
+_BETWEEN_FIELDS = re.compile(r"[\s,，、،。।《》「」【】.()\[\]:#\"'‘’“”‐–—-]*")
+# With the non-joiner that parts the words of Persian names.
+_DIRECTION_MARKS = "\u061c\u200c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
+_EAST_ASIAN = ("han", "hiragana", "katakana", "hangul")
 _STYLED_LETTER = re.compile(r"LATIN (?:LETTER SMALL CAPITAL|CAPITAL LETTER) ([A-Z])$")
 
 
@@ -56,6 +59,19 @@ class Word:
     written: str
     folded: str
     gap: Gap
+    language: int = 0  # its number in the model's lexicons
+    is_attached: bool = False  # no space parts it from the word before
+    gloss: str = ""
+
+    @property
+    def english(self) -> str:
+        """The word to look for in English lists."""
+        return self.gloss or self.folded
+
+    @property
+    def runs_wide_to_narrow(self) -> bool:
+        """Whether addresses in its script start with the widest area."""
+        return not self.written.isascii() and script_of(self.written[0]) in _EAST_ASIAN
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +85,12 @@ class Flag:
 def listed(name: str) -> frozenset[str]:
     """One of the word lists of geocoding.toml."""
     return frozenset(data_file("_languages/en/geocoding.toml")[name].split())
+
+
+@cache
+def listed_abroad(name: str) -> frozenset[str]:
+    """One of the word lists of foreign.toml, folded."""
+    return frozenset(fold(data_file("_places/geocoding/foreign.toml")[name]).split())
 
 
 def is_filler(word: str) -> bool:
@@ -131,6 +153,8 @@ def _plain(character: str) -> str:
         return "\ufe0f" if "VARIATION" in name else "ª"
     if styled := _STYLED_LETTER.search(name):
         return styled[1]
+    if character in _DIRECTION_MARKS:
+        return " "
     if character in "™ℹ":
         return "|"
     plain = unicodedata.normalize("NFKC", character)
