@@ -89,8 +89,10 @@ def build_curriculum(
     for folder in folders:
         own, written = posts[folder.code], written_posts(folder)
         if folder.code != ENGLISH and (own or written):
-            swaps = Swaps(folder, Names(folder, profiles, world))
-            lessons.append(Lessons(folder, own, written, swaps, _names_in(own, folder, levels)))
+            names = _names_in(own or written, folder, levels)
+            swaps = Swaps(folder, Names(folder, profiles, world), names)
+            is_lower_case = sum(x.text.islower() for x in own) > 0.9 * len(own)
+            lessons.append(Lessons(folder, own, written, swaps, names if is_lower_case else None))
     unlisted = next(x for x in folders if not x.grammar["scripts"])
     english = [
         replace(post, labels=tuple(x for x in post.labels if not x.ignore))
@@ -104,14 +106,12 @@ def build_curriculum(
     return Curriculum(lessons, Unlisted(unlisted, profiles, world), english, [world, *thinned])
 
 
-def _names_in(posts: list[LabeledPost], folder: Folder, levels: NameLevels) -> set[str] | None:
-    """The words that are probably names, if the posts have lost their capitals."""
-    if not posts or sum(x.text.islower() for x in posts) < 0.9 * len(posts):
-        return None
+def _names_in(posts: list[LabeledPost], folder: Folder, levels: NameLevels) -> set[str]:
+    """The folded words that are probably names. A language's capitalised nouns would pass for some."""
     words = sorted({plain(word) for post in posts for word in post.text.split()})
     known = [word for word in words if word in word_zipfs(folder.code)]
     everyday = {x for x, level in zip(known, levels.of(folder, known), strict=True) if level < 4}
-    return set(words) - everyday
+    return set(known if folder.grammar["capitalises_nouns"] else words) - everyday
 
 
 def trained(start: Model, curriculum: Curriculum, seed: int) -> Model:

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from jorl._core.evaluation import overlapping
 from jorl._core.labels import Label, LabeledPost
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._kernel.core import WordClass
+from jorl._kernel.core import Form, WordClass
 from jorl._places.training.editing import Edit, edited
 from recipes.corpora import labeled
 from recipes.languages.folders import Folder, plain
+from recipes.languages.name_levels import dictionary_forms
 
 SENTENCES = Path(__file__).parent.parent / "places" / "sentences"
 
+_SETS_WITH_GAPS = ("ar", "de", "es", "it")  # of tweets
+_WELL_KNOWN = 96  # a prominence
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _BRACKETED = re.compile(r"\[([^][]+)\]")
 # "Belfast , İrlanda" and "İstanbul'da Ortaköy" are two places each.
 _BETWEEN_PLACES = re.compile(r" ?, |'[dt][ae] |'n?[ıiuü]n ")
@@ -23,10 +28,13 @@ _TOKENIZERS_SPACE = re.compile(r"(?<=[(¿¡@#$]) | (?=[,.!?:;)%])|(?<=[^\W\d]['�
 def training_posts(data: Path, folder: Folder, world: Gazetteer) -> list[LabeledPost]:
     """Empty for a language with no training set."""
     path = data / "languages" / f"{folder.code}.train.jsonl"
-    return [
+    posts = [
         replace(post, labels=tuple(y for x in post.labels for y in _ours(post, x, folder, world)))
         for post in (labeled(path) if path.exists() else ())
     ]
+    if folder.code not in _SETS_WITH_GAPS:
+        return posts
+    return [replace(x, labels=(*x.labels, *_overlooked(x, folder, world))) for x in posts]
 
 
 def written_posts(folder: Folder) -> list[LabeledPost]:
@@ -45,6 +53,19 @@ def written_posts(folder: Folder) -> list[LabeledPost]:
 
 def detokenized(post: LabeledPost) -> LabeledPost:
     return edited(post, (Edit(*space.span()) for space in _TOKENIZERS_SPACE.finditer(post.text)))
+
+
+def _overlooked(post: LabeledPost, folder: Folder, world: Gazetteer) -> Iterator[Label]:
+    """Well-known names with no label, where they can only be places. They would teach the opposite."""
+    for word in _WORD.finditer(post.text):
+        before = post.text[: word.start()].split()[-1:]
+        word_class = folder.listed.get(plain("".join(before)), ("", None))[1]
+        is_caseless = word[0].upper() == word[0].lower()
+        if overlapping(post.labels, *word.span()) or not (is_caseless or word_class == WordClass.PREPOSITION):
+            continue
+        rows = [x for form in dictionary_forms(folder, plain(word[0])) for x in world.places.rows_named(form)[:1]]
+        if any(form <= Form.ALIAS and world.prominence(row) >= _WELL_KNOWN for row, form in rows):
+            yield Label(*word.span(), ignore=True)
 
 
 def _ours(post: LabeledPost, label: Label, folder: Folder, world: Gazetteer) -> Iterator[Label]:

@@ -27,8 +27,9 @@ from recipes.restyling import with_line_breaks
 
 _WRITTEN_ROUNDS = 3  # the model-written posts are few, and the only ones about disasters
 _PLACES_AN_EPOCH = 2500  # a language with few labels has more copies of each
-_UNLISTED_POSTS = 5000
-_MIXED_POSTS = 1200
+_LOOK_ALIKES_AN_EPOCH = 3000  # tries
+_UNLISTED_POSTS = 6000
+_MIXED_POSTS = 2000
 _SHOPS_NAMED_BY_WORDS = 400
 _WORD = re.compile(r"[^\W\d_]{4,12}")
 
@@ -69,6 +70,9 @@ class Lessons:
                 yield self._restyled(post, rng, is_needed=True), world
             if rng.random() < self._shares.own_list * (3 if has_place(post) else 1):
                 yield self._in_own_list(self._restyled(post, rng)), self._own_list
+        for post in rng.choices(self._posts or self._written, k=_LOOK_ALIKES_AN_EPOCH):
+            if copy := self._swaps.with_look_alike(post, rng):
+                yield self._restyled(copy, rng), world
         copies = [*self._written * _WRITTEN_ROUNDS]
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()
         for post in (*self._written, *(self._swaps.moved(x, rng) or x for x in copies)):

@@ -25,6 +25,9 @@ class Folder:
     def code(self) -> str:
         return self.grammar["code"]
 
+    def words_of(self, word_class: WordClass) -> set[str]:
+        return {word for word, (_, listed) in self.listed.items() if listed == word_class}
+
     @cached_property
     def endings(self) -> list[tuple[str, str]]:
         """Each with one of its dictionary forms' endings, folded."""

@@ -18,6 +18,9 @@ from recipes.places.atlas import ANY_ROW, by_popularity, row_of
 
 _KINDS = ("country", "state", "county", "city")
 _FAMOUS = 2_000_000  # a popularity
+_WIDELY_KNOWN = 66  # a priority, from which a translation needs no advantage at home
+_SMALL = 25_000
+_ZIPF_OF_A_SURNAME = 2.9
 _CLEAR_LEAD = 8  # in priority
 # A town whose name is a word this common is taught by real posts alone.
 _ZIPF_OF_A_WORD = 4.3
@@ -43,6 +46,17 @@ class Names:
             if (rows := self.rows(self._names[x.id][0])) and rows[0][0].country not in self._home
         ]
         self._outranked = by_popularity(outranked, 0.5) if outranked else None
+        zipfs = word_zipfs(folder.frequencies[0])
+        # Small towns' names that are better known as something else, mostly as surnames.
+        self.look_alikes = [
+            name
+            for place in (*groups[True, "city"], *groups[True, "county"])
+            if place.popularity < _SMALL and " " not in (name := self._names[place.id][0])
+            if zipfs.get(plain(name), 0) >= _ZIPF_OF_A_SURNAME and self._is_small(name)
+        ]
+
+    def _is_small(self, name: str) -> bool:
+        return all(place.popularity < _SMALL for place, _ in self.rows(name))
 
     def _names_of(self, place: Profile) -> list[str]:
         scripts, code = self._folder.grammar["scripts"], self._folder.code
@@ -73,16 +87,21 @@ class Names:
         """The places of a name in this language, with their priorities, as the kernel finds them."""
         key = name_key(name)
         for tried in (translation_key(self._folder.code, key), key):
-            first, stop = (self._keys.searchsorted(np.uint64(tried), x) for x in ("left", "right"))
-            if first < stop:
-                entries = self._entries[first:stop].tolist()
+            if found := self._range(tried):
+                entries = self._entries[found.start : found.stop].tolist()
                 return [(self._profiles[x[0]], x[-1]) for x in entries if x[1] <= Form.CODE]
         return []
 
+    def _range(self, key: int) -> range:
+        return range(*(self._keys.searchsorted(np.uint64(key), x) for x in ("left", "right")))
+
     def link(self, name: str) -> LinkLabel:
         """The row that the name means in this language, if one clearly does."""
+        rows, key = self.rows(name), translation_key(self._folder.code, name_key(name))
+        if rows and rows[0][1] >= _WIDELY_KNOWN and self._range(key) and name in self._names.get(rows[0][0].id, ()):
+            return row_of(rows[0][0])
         ranked = sorted(
-            ((x + HOME_ADVANTAGE * (place.country in self._home), place) for place, x in self.rows(name)),
+            ((x + HOME_ADVANTAGE * (place.country in self._home), place) for place, x in rows),
             key=lambda x: -x[0],
         )
         is_clear = len(ranked) == 1 or (ranked and ranked[0][0] - ranked[1][0] >= _CLEAR_LEAD)

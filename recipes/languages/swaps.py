@@ -1,11 +1,14 @@
 """Copies of a language's posts with other names in them, so that it learns contexts and not names."""
 
 import re
+from collections.abc import Container
 from os.path import commonprefix
 from random import Random
 
+from jorl._core.evaluation import overlapping
 from jorl._core.labels import NIL, Label, LabeledPost
 from jorl._gazetteer.profile import Profile
+from jorl._kernel.core import WordClass
 from jorl._places.training.editing import Edit, edited
 from recipes.languages.folders import Folder, plain
 from recipes.languages.names import Names
@@ -15,11 +18,16 @@ from recipes.places.world_swaps import in_hashtag
 
 _TRIES = 12
 _PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a list
+_INNER_NAME = re.compile(r"(?<=\S )[^\W\d_]{4,}")
 _JOINTS = (", ", ", ", ", ", " (", " - ", " ")
 
 
 class Swaps:
-    def __init__(self, folder: Folder, names: Names) -> None:
+    def __init__(self, folder: Folder, names: Names, people: Container[str]) -> None:
+        """`people` are folded words that are mostly names."""
+        self._people, self._endings = people, folder.endings
+        self._titles = folder.words_of(WordClass.TITLE) | folder.words_of(WordClass.GIVEN_NAME)
+        self._street_words = sorted(x for x in folder.words_of(WordClass.STREET_WORD) if len(x) < 8)
         self._grammar, self._names = folder.grammar, names
         self._readings: dict[str, tuple[Profile, str] | None] = {}
         self._final_letters = {
@@ -37,6 +45,29 @@ class Swaps:
                 edits.append(Edit(label.start, label.end, *run))
         return edited(post, edits) if edits else None
 
+    def with_look_alike(self, post: LabeledPost, rng: Random) -> LabeledPost | None:
+        """A person or a firm takes a name that some village has too."""
+        words = [
+            x
+            for x in _INNER_NAME.finditer(post.text)
+            if x[0].istitle() and not overlapping(post.labels, x.start() - 1, x.end() + 1)
+            if plain(x[0]) in self._people or plain(post.text[: x.start()].split()[-1]) in self._titles
+        ]
+        if not (words and self._names.look_alikes):
+            return None
+        word, name = rng.choice(words), rng.choice(self._names.look_alikes)
+        forms = [(end, base) for end, base in self._endings if len(end) < 3 and plain(word[0]).endswith(end)]
+        if forms and (fitting := [x for x in forms if plain(name).endswith(x[1])]):
+            end, base = rng.choice(fitting)
+            name = name[: len(name) - len(base)] + word[0][-len(end) :]
+        return edited(post, [Edit(*word.span(), name)])
+
+    def _street(self, rng: Random) -> Run:
+        """A compound such as "Lindenweg", whose rows no list has."""
+        name = self._names.draw("city", rng).name.split()[0]
+        word = rng.choice((name, *rng.choices(self._names.look_alikes, k=2)))
+        return name_run(word + rng.choice(self._street_words), NIL)
+
     def _other(self, post: LabeledPost, label: Label, rng: Random) -> Run | None:
         mention = post.text[label.start : label.end]
         if mention not in self._readings:
@@ -44,6 +75,8 @@ class Swaps:
         if (reading := self._readings[mention]) is None:
             return None
         old, form = reading
+        if self._grammar["has_compounds"] and old.kind == "city" and rng.random() < 0.12:
+            return self._street(rng)
         # The corpora are mostly countries and capitals, which are easy.
         kind = rng.choice(("city", "city", "state", "county")) if rng.random() < 0.5 else old.kind
         for _ in range(_TRIES):

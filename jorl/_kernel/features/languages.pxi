@@ -49,7 +49,7 @@ cdef void foreign_segment_features(Features* out, Lattice lattice, int index) no
         entry = lattice.best_entry(index)
         level = 1 + lattice.feature_set.popularity[entry.priority]
         home = span.home_priority and 1 + (span.home_priority - HOME_ADVANTAGE == entry.priority)
-        how, kind = (span.match * 8 + span.affix) * 16 + entry.form, lattice.places.rows[entry.row].kind
+        how, kind = ((span.match * 8 + span.affix) * 2 + span.is_translation) * 16 + entry.form, lattice.places.rows[entry.row].kind
         add(out, Template.FOREIGN_FAME_AND_FREQUENCY, level, rarest, several * 2 + lattice.places.is_wide)
         add(out, Template.FOREIGN_FAME_AND_NAME, level >> 1, name_level, (shape * 2 + several) * 2 + caseless)
         add(out, Template.FOREIGN_FAME_AT_HOME, level >> 1, home, (shape > 1) * 2 + first.lexeme.is_plain)

@@ -7,11 +7,12 @@ cdef enum:
     HAN
     HIRAGANA
     KATAKANA
-    UNSPACED  # the others that have no spaces, or join particles to names
+    UNSPACED  # the others that have no spaces
 
 cdef dict SPACING = {
     "han": HAN, "hiragana": HIRAGANA, "katakana": KATAKANA,
-    **dict.fromkeys(("thai", "lao", "khmer", "myanmar", "hangul"), UNSPACED),
+    "hangul": HAN,  # a syllable a character, and particles join names
+    **dict.fromkeys(("thai", "lao", "khmer", "myanmar"), UNSPACED),
 }
 cdef u32 ENGLISH_BIT = 1  # in a set of languages, as English is language 0
 

@@ -16,6 +16,7 @@ cdef enum:
     MOST_INFLECTED_WORDS = 3
     COST_OF_AN_AFFIX = 20  # in priority
     MOST_FOREIGN_WORDS = 6  # of a name that the gazetteer lacks
+    MOST_WORDS_AFTER_A_DIVISION = 2
     MOST_HOME_ENTRIES = 40
     COMMON_ZIPF = 28
     WIDELY_KNOWN = 66  # a priority
@@ -44,6 +45,18 @@ cdef inline bint may_be_foreign_name(const Token* token) noexcept:
     return not token.lexeme.is_plain or is_capitalised_inside(token)
 
 
+cdef inline bint ends_division(const Token* token) noexcept:
+    return WordClass.AREA_WORD in (token.lexeme.usage.word_class, token.lexeme.head_class)
+
+
+cdef inline bint ends_abbreviation(const Span* span, const Token* last) noexcept:
+    """The second full stop of "EE. UU."."""
+    return (
+        span.right == span.left + 2 and (last - 1).lexeme.word == FULL_STOP == last[1].lexeme.word
+        and last.lexeme.shape == SHAPE_SHORT_UPPER and not last[1].starts_line
+    )
+
+
 cdef void respell(Spellings* spellings, Grammar grammar, const Lexeme* word, bint is_first, bint inflects) noexcept:
     """Extend each spelling by the word, and by each of its dictionary forms."""
     cdef Polynomial bases[2 * MOST_BASES]
@@ -67,6 +80,7 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
     cdef Span span
     cdef Range shorter
     cdef int right, letters = 0, names = 0, others = 0
+    cdef int division = -MOST_SPELLINGS  # the last token of an area that an address may go on from
     cdef bint inflects, is_open = not grammar.is_unlisted and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
     # Where capitals are in use, few names of several words start in lower case.
     cdef bint may_inflect = not is_function_word(&first.lexeme) and (
@@ -106,13 +120,19 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
             continue
         shorter = span.entries
         span.right, span.end = right, token.end
-        span.match, span.affix, span.category, span.entries = UNMATCHED, PLAINLY, 0, Range(0, 0)
+        span.match, span.affix, span.is_translation = UNMATCHED, PLAINLY, False
+        span.category, span.entries = 0, Range(0, 0)
         if letters > 1 or token.lexeme.script == HAN:
             match_foreign(lattice, &span, grammar, &spellings, shorter)
         if is_matched(&span):
             lattice.longest_match[left] = lattice.spans.size()
-        elif not (is_open and letters > 1 and could_be_unlisted_name(&span, first, token, grammar, names, others)):
+            span.end = token[1].end if ends_abbreviation(&span, token) else token.end
+        elif not (is_open and letters > 1 and could_be_unlisted_name(&span, first, token, grammar, names, others)) and not (
+            is_open and right - division <= MOST_WORDS_AFTER_A_DIVISION and may_be_foreign_name(token)
+        ):
             continue
+        if token.lexeme.script and (is_matched(&span) or division >= 0) and (ends_division(token) or token[1].lexeme.word == HYPHEN):
+            division = right
         lattice.spans.push_back(span)
         memset(&lattice.in_span[left], 1, right - left + 1)
     return 0
@@ -145,6 +165,7 @@ cdef void match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spel
         score = entry.priority - COST_OF_AN_AFFIX * (i > 0)
         if score > best and fits_foreign(lattice, span, grammar, entry, i > 0):
             best, span.entries, span.affix = score, found, BY_DICTIONARY_FORM if i else PLAINLY
+            span.is_translation = grammar.is_latin and places.keys.hashes[found.first] != mix(spellings.keys[i])
             span.match = AS_WRITTEN if entry.words == span.words or last.lexeme.script else JOINED if entry.words > span.words else SPLIT
     if not is_matched(span) and last.lexeme.names_category and not grammar.is_unlisted:
         if grammar.place_word_comes_last or not grammar.is_latin:
@@ -219,6 +240,11 @@ cdef int complete_foreign_spans(Lattice lattice) except -1:
         if not is_matched(span):
             continue
         lattice.longest_match[span.left] = max(lattice.longest_match[span.left], i)
+        # A language's own name for a well-known place abroad means that place: "Ginebra".
+        entry = lattice.best_entry(i)
+        if span.is_translation and entry.form == Form.ALIAS and entry.priority >= WIDELY_KNOWN:
+            if not lattice.lexicons.is_home(entry.row, first.language):
+                continue
         for at in range(span.entries.first, min(span.entries.stop, span.entries.first + MOST_HOME_ENTRIES)):
             entry = &lattice.places.entries[at]
             if lattice.lexicons.is_home(entry.row, first.language):
@@ -231,16 +257,19 @@ cdef void narrow_to_category(Lattice lattice, Span* span) noexcept:
     """After "estado de", "São Paulo" is the state."""
     cdef const Lexeme* before = &lattice.tokens[span.left - 1].lexeme
     cdef Places places = lattice.places
-    cdef int i
+    cdef int i, row
     if before.usage.word_class == WordClass.CONNECTOR and before.word != AND:
         before = &lattice.tokens[span.left - 2].lexeme
     if not before.names_category or before.usage.word_class != WordClass.AREA_WORD or before.script:
         return
+    cdef const Entry* best = &places.entries[span.entries.first]
     for i in range(span.entries.first, span.entries.stop):
-        if places.entries[i].priority + HOME_ADVANTAGE < places.entries[span.entries.first].priority:
-            return
-        if places.in_category(places.entries[i].row, before.word):
-            if places.rows[places.entries[span.entries.first].row].kind > Kind.COUNTRY:
+        row = places.entries[i].row
+        if places.in_category(row, before.word):
+            # The state of Israel is the country, but that of Mexico is a part of it.
+            if places.contains(best.row, row) or (
+                places.rows[best.row].kind > Kind.COUNTRY and places.entries[i].priority + HOME_ADVANTAGE >= best.priority
+            ):
                 span.entries.first, span.category = i, <u32>before.word
             return
 
@@ -255,15 +284,18 @@ cdef void match_address(Lattice lattice, Span* span) noexcept:
         outer = lattice.find(span.left, cut)
         if outer < 0 or not is_matched(&lattice.spans[outer]):
             continue
-        areas, rest = lattice.spans[outer].entries, lattice.find(cut + 1, span.right)
+        areas = lattice.spans[outer].entries
+        rest = lattice.find(cut + 1 + (lattice.tokens[cut + 1].kind == TokenKind.PUNCTUATION), span.right)
         inner = lattice.spans[rest].entries if rest >= 0 else Range(0, 0)
         for area in range(areas.first, min(areas.stop, areas.first + lattice.limits.areas_per_span)):
             for i in range(inner.first, inner.stop):
                 if places.rows[places.entries[area].row].kind <= Kind.CITY and placement_in(places, places.entries[area].row, places.entries[i].row):
                     span.match, span.affix, span.entries = AS_WRITTEN, AS_ADDRESS, Range(i, i + 1)
                     return
-        token = &lattice.tokens[cut]
-        if WordClass.AREA_WORD in (token.lexeme.usage.word_class, token.lexeme.head_class) and inner.first == inner.stop:
+        # Every city has a Chūō ward, and few have a row for it; but a well-known name is a place of its own.
+        if ends_division(&lattice.tokens[cut]) and lattice.tokens[cut + 1].kind == TokenKind.WORD and (
+            inner.first == inner.stop or places.entries[inner.first].priority < places.entries[areas.first].priority
+        ):
             for i in range(cut + 1, span.right + 1):
                 token = &lattice.tokens[i]
                 if max(token.lexeme.head_class, token.lexeme.usage.word_class) > WordClass.AREA_WORD:

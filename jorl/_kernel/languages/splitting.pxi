@@ -7,7 +7,7 @@ cdef enum:
 
 # By script: the longest word that is looked up, and what each letter of an unknown word costs.
 cdef int[5] LONGEST_WORD = [20, 6, 5, 14, 16]
-cdef float[5] UNKNOWN_LETTER_COST = [2.3, 10, 5, 2.8, 3]
+cdef float[5] UNKNOWN_LETTER_COST = [2.3, 10, 5, 2.8, 7]
 
 
 cdef float foreign_word_cost(Lexicons lexicons, Grammar grammar, int language, int script, u64 word, u64 key, int length) noexcept:
@@ -17,7 +17,7 @@ cdef float foreign_word_cost(Lexicons lexicons, Grammar grammar, int language, i
     cdef Range found
     if zipf >= least:
         cost = 30 - 0.415 * zipf
-    if length >= (2 if script in (HAN, UNSPACED) else 3 if script else 4):
+    if length >= (2 if script == HAN else 3 if script in (HIRAGANA, KATAKANA) else 4):
         found = lexicons.names(key, grammar)
         if found.first < found.stop and lexicons.places.entries[found.first].form <= Form.VARIANT:
             cost = min(cost, max(15, 25 - lexicons.places.entries[found.first].priority / 12.0) + 2 * (length < 5 and not script))

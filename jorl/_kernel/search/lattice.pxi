@@ -41,6 +41,7 @@ cdef struct Span:
     u32 category  # the word that its rows must be of the category of, or 0
     # In other languages than English:
     u8 affix
+    u8 is_translation
     u16 home_priority  # of its best row in the language's countries, with their advantage; or 0
 
 
