@@ -28,7 +28,9 @@ def as_hashtags(post: LabeledPost) -> LabeledPost:
         (
             Edit(x.start, x.end, *joined("#", name_run(name.replace(" ", ""), x.link)))
             for x in post.labels
-            if not (x.ignore or in_hashtag(post.text, x) or post.text[x.start - 1 : x.start].strip())
+            if not (
+                x.ignore or in_hashtag(post.text, x) or post.text[x.start - 1 : x.start].strip()
+            )
             if (name := post.text[x.start : x.end]).replace(" ", "").isalnum()
         ),
     )

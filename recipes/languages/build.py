@@ -30,9 +30,9 @@ from recipes.languages.unlisted import Unlisted
 from recipes.parallel import in_parallel
 from recipes.places.stories import has_place
 
-EPOCHS = 6
-RUNS = 2  # whose weights are averaged
-SETTINGS = Settings(dropout=0.4, false_cost=70, missed_cost=80)
+EPOCHS = 7
+RUNS = 4  # whose weights are averaged
+SETTINGS = Settings(dropout=0.4, false_cost=70, missed_cost=95)
 ENGLISH_SLOTS = 2 * VIEW_SLOTS
 # This share of posts is read without its language's own features, as one with no labels would be.
 _AS_IF_UNLABELED = 0.2

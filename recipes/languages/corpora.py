@@ -61,9 +61,15 @@ def _overlooked(post: LabeledPost, folder: Folder, world: Gazetteer) -> Iterator
         before = post.text[: word.start()].split()[-1:]
         word_class = folder.listed.get(plain("".join(before)), ("", None))[1]
         is_caseless = word[0].upper() == word[0].lower()
-        if overlapping(post.labels, *word.span()) or not (is_caseless or word_class == WordClass.PREPOSITION):
+        if overlapping(post.labels, *word.span()) or not (
+            is_caseless or word_class == WordClass.PREPOSITION
+        ):
             continue
-        rows = [x for form in dictionary_forms(folder, plain(word[0])) for x in world.places.rows_named(form)[:1]]
+        rows = [
+            x
+            for form in dictionary_forms(folder, plain(word[0]))
+            for x in world.places.rows_named(form)[:1]
+        ]
         if any(form <= Form.ALIAS and world.prominence(row) >= _WELL_KNOWN for row, form in rows):
             yield Label(*word.span(), ignore=True)
 

@@ -28,7 +28,7 @@ from recipes.restyling import with_line_breaks
 _WRITTEN_ROUNDS = 3  # the model-written posts are few, and the only ones about disasters
 _PLACES_AN_EPOCH = 2500  # a language with few labels has more copies of each
 _LOOK_ALIKES_AN_EPOCH = 3000  # tries
-_UNLISTED_POSTS = 6000
+_UNLISTED_POSTS = 4000
 _MIXED_POSTS = 2000
 _SHOPS_NAMED_BY_WORDS = 400
 _WORD = re.compile(r"[^\W\d_]{4,12}")
@@ -39,6 +39,7 @@ class Shares:
     recased: float = 0.35
     hashtags: float = 0.2
     line_breaks: float = 0.05
+    phrase: float = 0.2
     hidden: float = 0.06
     own_list: float = 0.06
 
@@ -72,6 +73,8 @@ class Lessons:
                 yield self._in_own_list(self._restyled(post, rng)), self._own_list
         for post in rng.choices(self._posts or self._written, k=_LOOK_ALIKES_AN_EPOCH):
             if copy := self._swaps.with_look_alike(post, rng):
+                yield self._restyled(copy, rng), world
+            if rng.random() < self._shares.phrase and (copy := self._swaps.with_phrase(post, rng)):
                 yield self._restyled(copy, rng), world
         copies = [*self._written * _WRITTEN_ROUNDS]
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from jorl._core import newest_specs
-from jorl._kernel.core import WordClass, hash_text, letter_hash
+from jorl._kernel.core import WordClass, hash_text, letter_hash, script_of
 from jorl._languages.lexicons import ENGLISH, Lexicons
 from recipes.languages.folders import Folder, Listing
 from recipes.languages.frequencies import letter_zipfs, word_zipfs
@@ -69,8 +69,9 @@ def _payloads(
         yield hash_text(word), _eighths(zipf) << 13 | level << 10 | number
     for letter, zipf in _highest(map(letter_zipfs, folder.frequencies)).items():
         if zipf >= _LEAST_ZIPF_OF_LETTERS:
-            # Halved, as a letter says less than a word.
-            yield letter_hash(ord(letter)), _eighths((zipf - handicap) / 2) << 13
+            # A letter of an alphabet says less than a word.
+            share = 1 if script_of(letter) == "han" else 0.5
+            yield letter_hash(ord(letter)), _eighths(1 + (zipf - handicap - 2) * share) << 13
 
 
 def _level_of_listed(word_class: WordClass, guess: int) -> int:

@@ -117,7 +117,9 @@ class NameLevels:
         at = np.minimum(self._keys.searchsorted(hashes), len(self._keys) - 1)
         is_found, fame = self._keys[at] == hashes, np.zeros(len(keys), np.int64)
         entries = self._entries[at[is_found]]
-        is_home = [x in folder.grammar["countries"] for x in countries_of(self._world, entries["row"])]
+        is_home = [
+            x in folder.grammar["countries"] for x in countries_of(self._world, entries["row"])
+        ]
         fame[is_found] = 1 + HOME_ADVANTAGE * np.array(is_home, int) + entries["priority"]
         return fame
 

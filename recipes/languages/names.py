@@ -10,7 +10,7 @@ from jorl._core.labels import LinkLabel
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.stacking import entries_of
-from jorl._kernel.core import HOME_ADVANTAGE, Form, name_key, script_of, translation_key
+from jorl._kernel.core import HOME_ADVANTAGE, Form, WordClass, name_key, script_of, translation_key
 from recipes.languages.folders import Folder, plain
 from recipes.languages.frequencies import word_zipfs
 from recipes.languages.name_levels import dictionary_forms
@@ -19,7 +19,7 @@ from recipes.places.atlas import ANY_ROW, by_popularity, row_of
 _KINDS = ("country", "state", "county", "city")
 _FAMOUS = 2_000_000  # a popularity
 _WIDELY_KNOWN = 66  # a priority, from which a translation needs no advantage at home
-_SMALL = 25_000
+_SMALL, _MIDDLING = 25_000, 80_000
 _ZIPF_OF_A_SURNAME = 2.9
 _CLEAR_LEAD = 8  # in priority
 # A town whose name is a word this common is taught by real posts alone.
@@ -47,6 +47,19 @@ class Names:
         ]
         self._outranked = by_popularity(outranked, 0.5) if outranked else None
         zipfs = word_zipfs(folder.frequencies[0])
+        # Small towns that are named by everyday words: "Boa Vista", "Esperanza".
+        self.phrases = [
+            name
+            for place in (
+                x for x in profiles if x.country in self._home and x.popularity < _MIDDLING
+            )
+            for name in self._all_names_of(place)[:1]
+            if all(zipfs.get(plain(word), 0) >= _ZIPF_OF_A_WORD for word in name.split())
+            if all(x.popularity < _MIDDLING for x, _ in self.rows(name))
+        ]
+        self.given_names = [
+            x.title() for x in sorted(folder.words_of(WordClass.GIVEN_NAME)) if self.rows(x)
+        ]
         # Small towns' names that are better known as something else, mostly as surnames.
         self.look_alikes = [
             name
@@ -58,7 +71,7 @@ class Names:
     def _is_small(self, name: str) -> bool:
         return all(place.popularity < _SMALL for place, _ in self.rows(name))
 
-    def _names_of(self, place: Profile) -> list[str]:
+    def _all_names_of(self, place: Profile) -> list[str]:
         scripts, code = self._folder.grammar["scripts"], self._folder.code
         names = place.translations.get(code, [])
         if "latin" in scripts:
@@ -66,7 +79,10 @@ class Names:
         elif not names and place.country in self._home:
             others = (x for some in place.translations.values() for x in some)
             names = [x for x in others if script_of(x[0]) in scripts][:2]
-        zipfs = word_zipfs(self._folder.frequencies[0])
+        return names
+
+    def _names_of(self, place: Profile) -> list[str]:
+        names, zipfs = self._all_names_of(place), word_zipfs(self._folder.frequencies[0])
         is_famous = place.popularity >= _FAMOUS
         return [x for x in names if is_famous or zipfs.get(plain(x), 0) < _ZIPF_OF_A_WORD]
 
@@ -98,7 +114,12 @@ class Names:
     def link(self, name: str) -> LinkLabel:
         """The row that the name means in this language, if one clearly does."""
         rows, key = self.rows(name), translation_key(self._folder.code, name_key(name))
-        if rows and rows[0][1] >= _WIDELY_KNOWN and self._range(key) and name in self._names.get(rows[0][0].id, ()):
+        if (
+            rows
+            and rows[0][1] >= _WIDELY_KNOWN
+            and self._range(key)
+            and name in self._names.get(rows[0][0].id, ())
+        ):
             return row_of(rows[0][0])
         ranked = sorted(
             ((x + HOME_ADVANTAGE * (place.country in self._home), place) for place, x in rows),

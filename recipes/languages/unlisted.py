@@ -14,7 +14,7 @@ from recipes.places.atlas import ANY_ROW, by_popularity
 from recipes.places.names import Pool
 from recipes.places.wording import Run, joined, name_run
 
-_WELL_KNOWN = 800_000  # a popularity
+_WELL_KNOWN = 300_000  # a popularity
 _PROMINENCE_OF_A_TRUE_NAME = 80
 _PROMINENCE_OF_THE_FAMOUS = 110
 
@@ -36,7 +36,7 @@ class Unlisted:
                 if (script, place.id) not in self._names:
                     places.setdefault(script, []).append(place)
                 self._names.setdefault((script, place.id), []).append(name)
-        self._places = {script: by_popularity(some, 1) for script, some in places.items()}
+        self._places = {script: by_popularity(some, 0.8) for script, some in places.items()}
         self._scripts = Pool(list(places), [len(x) * (y != "latin") for y, x in places.items()])
 
     def name(self, rng: Random, script: str | None = None) -> Run:
@@ -61,6 +61,9 @@ class Unlisted:
         """The lists hold names too. In a script with capitals, they are written as no name is."""
         rows = self._world.places.rows_named(word)
         if rows and self._world.prominence(rows[0][0]) >= _PROMINENCE_OF_A_TRUE_NAME:
-            is_name = word == word.upper() and self._world.prominence(rows[0][0]) >= _PROMINENCE_OF_THE_FAMOUS
+            is_name = (
+                word == word.upper()
+                and self._world.prominence(rows[0][0]) >= _PROMINENCE_OF_THE_FAMOUS
+            )
             return Run(word, (Label(0, len(word), ignore=not is_name),))
         return Run(word)

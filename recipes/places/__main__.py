@@ -1,21 +1,37 @@
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 
 from jorl._core.replacing import write_whole
+from jorl._gazetteer.compiler import compile_gazetteer
 from jorl._io.progress import note
-from jorl._places.model import DEFAULT_BUNDLE
+from jorl._places.model import DEFAULT_BUNDLE, Model
+from recipes.languages.build import with_languages
 from recipes.places.build import build_model
 from recipes.world import world_profiles
 
 
-def main(data: Path, natural_earth: Path, output: Path = DEFAULT_BUNDLE, seed: int = 0) -> None:
-    """Train the default weights from a data folder and Natural Earth's shapefiles.
+def main(
+    data: Path,
+    natural_earth: Path,
+    subwords: Path,
+    output: Path = DEFAULT_BUNDLE,
+    seed: int = 0,
+    keep_english: bool = False,
+) -> None:
+    """Train the default weights from a data folder, Natural Earth and a subword vocabulary.
 
+    With --keep-english, the shipped English weights stay and only the other languages are built.
     Any other output than the shipped file is a whole model, with its gazetteer, for `--model`.
     """
     note("Joining the world gazetteer's sources")
-    model = build_model(data, world_profiles(natural_earth), seed)
+    profiles = world_profiles(natural_earth)
+    if keep_english:
+        model = replace(Model.load(compile_gazetteer(profiles)), lexicons=None)
+    else:
+        model = build_model(data, profiles, seed)
+    model = with_languages(model, data, profiles, subwords, seed)
     write_whole(output, model.pack(with_gazetteer=output.resolve() != DEFAULT_BUNDLE.resolve()))
     note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
 

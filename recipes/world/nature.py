@@ -49,8 +49,11 @@ def natural_features(natural_earth: Path, towns: Towns, known: list[Profile]) ->
                 continue
             feature = _feature(fields, shape, layer, kind)
             same = named[name_key(feature.name)]
+            # A state may be the island of its name, but not the sea: "Red Sea".
             if all(
-                haversine_km(feature.lat, feature.lon, x.lat, x.lon) > _SAME_PLACE_KM for x in same
+                haversine_km(feature.lat, feature.lon, x.lat, x.lon) > _SAME_PLACE_KM
+                or (layer == "geography_marine_polys" and x.kind == "state" and " " in feature.name)
+                for x in same
             ):
                 same.append(feature)
                 features.setdefault(feature.id, feature)

@@ -71,6 +71,18 @@ cdef void foreign_segment_features(Features* out, Lattice lattice, int index) no
         add(out, Template.OWN_PLACE_WORD, last.lexeme.key.value, language, 1)
 
 
+cdef void unlisted_features(Features* out, Lattice lattice, int index) noexcept:
+    """All that is asked in a language with no folder: how famous the name is, for how common a word."""
+    cdef const Span* span = &lattice.spans[index]
+    cdef const Token* first = &lattice.tokens[span.left]
+    cdef int shape = 0 if first.lexeme.shape == SHAPE_CASELESS else coarse_shape(first)
+    cdef int fame = lattice.feature_set.popularity[lattice.best_entry(index).priority] if lattice.places.is_wide else 7
+    add(out, Template.UNLISTED_NAME, shape, span.words > 1, first.starts_sentence and shape > 1)
+    add(out, Template.UNLISTED_NAME, shape, 2, first.lexeme.zipf > 0)
+    add_steps(out, Template.UNLISTED_FAME, fame, (first.lexeme.zipf > 0 and span.words == 1) * 2 + (shape == 1))
+    add_steps(out, Template.UNLISTED_FAME, max(0, zipf_level(&first.lexeme) - 8) if span.words == 1 else 0, 4)
+
+
 cdef void home_features(Features* out, Candidates candidates, const Span* span, int choice) noexcept:
     """A language mostly names places in its own countries."""
     cdef const Candidate* candidate = &candidates.items[choice]

@@ -153,6 +153,8 @@ cpdef enum Template:
     OWN_SEGMENT_BEFORE
     OWN_SEGMENT_AFTER
     OWN_PLACE_WORD
+    UNLISTED_NAME
+    UNLISTED_FAME
     HOME_AND_POPULARITY
     GAP_AT_HOME
     FIRST_AT_HOME
@@ -186,17 +188,16 @@ SECOND_VIEW = frozenset([Template[name] for name in """
     FOREIGN_FAME FOREIGN_FAME_AND_FREQUENCY FOREIGN_FAME_AND_NAME FOREIGN_FAME_AT_HOME
     FOREIGN_MATCH OWN_MATCH OWN_KIND OWN_LENGTH OWN_FAME_AND_SHAPE OWN_FAME_AND_NAME OWN_PATTERN
     OWN_EDGE OWN_SEGMENT_BEFORE OWN_SEGMENT_AFTER OWN_PLACE_WORD
+    UNLISTED_NAME UNLISTED_FAME
 """.split()])
 
-# In another language, a feature has the weight that it has in English, a second weight that all such
-# languages share, or both. Which of these is as fixed as the template's name, too.
-cdef frozenset templates_from(Template first, Template last):
-    return frozenset([Template(x) for x in range(first, last + 1)])
-
-FOREIGN_ONLY = templates_from(Template.OWN_WORD, Template.FIRST_AT_HOME) | frozenset([Template[name] for name in """
-    WORD_AS_WRITTEN WORD_FOLDED WORD_PREFIX WORD_SUFFIX WORD_CLUSTER SEGMENT_AS_WRITTEN SEGMENT_FOLDED
-""".split()])
-WITH_FOREIGN_WEIGHTS = FOREIGN_ONLY | templates_from(Template.WORD_AS_WRITTEN, Template.SEGMENT_BEFORE_PLURAL) | frozenset([Template[name] for name in """
+# In another language, a link's features have their English weights. Those of words and segments have
+# weights of their own in their place, and those that read a match have both. Which of these a
+# template has is as fixed as its name.
+FOREIGN_ONLY = frozenset([
+    x for x in Template if x <= Template.SEGMENT_BEFORE_PLURAL or Template.OWN_WORD <= x <= Template.FIRST_AT_HOME
+])
+WITH_FOREIGN_WEIGHTS = FOREIGN_ONLY | frozenset([Template[name] for name in """
     POPULARITY_OF_EVERYDAY_NAME POPULARITY_OF_FREQUENT_NAME KIND_OF_MATCH MATCH_AND_SHAPE NAME_JACCARD
     NO_CANDIDATE CATEGORY_LEFT_OFF NAME_WITH_CATEGORY UNDER_SEGMENTED
 """.split()])

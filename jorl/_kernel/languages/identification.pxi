@@ -6,6 +6,7 @@
 cdef enum:
     UNKNOWN_WORD = 18  # the vote of a word that a language lacks
     UNKNOWN_LETTER = 8
+    APOSTROPHE_VOTE = 10
     FULL_WEIGHT = 3
     ENTERING = 66  # any language but English
     ENTERING_UNLISTED = 100
@@ -17,31 +18,46 @@ cdef enum:
     BORROWED_WORD = 45
     FREQUENT_WORD = 40
     MOST_VOTING_LETTERS = 12
-    LONG_RUN_OF_HAN = 3  # for each letter: with no kana among them, they are Chinese
+    LONG_RUN_OF_HAN = 2  # for each letter: with no kana among them, they may well be Chinese
     IMPOSSIBLE = -1_000_000_000
 
 
-cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int weight, int* votes) noexcept:
+cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int* votes) noexcept:
     cdef Range found = lexicons.find(hashed)
     cdef int i
     for i in range(found.first, found.stop):
-        votes[language_of(lexicons.entries[i])] += weight * max(0, zipf_of(lexicons.entries[i]) - floor)
+        votes[language_of(lexicons.entries[i])] += max(0, zipf_of(lexicons.entries[i]) - floor)
     return found.first < found.stop
 
 
+cdef void apostrophe_votes(Lexicons lexicons, u64 stem, int letters, bint is_known, int* votes) noexcept:
+    """A word that English lacks, by what stands before its apostrophe: "dell'Aquila", "Ankara'da"."""
+    cdef Grammar grammar
+    cdef int language
+    if not is_known:
+        add_votes(lexicons, stem, UNKNOWN_WORD, votes)
+    for language in range(lexicons.count):
+        grammar = lexicons.grammar(language)
+        if grammar.elisions.count(stem) or grammar.has_apostrophe_suffixes and letters > 2:
+            votes[language] += APOSTROPHE_VOTE
+
+
 cdef void word_votes(Lexicons lexicons, const u32* characters, const Letter* letters, int length, int* votes) noexcept:
-    """An unknown word votes by what stands before its apostrophe, or else by its rarer letters."""
+    """An unknown word votes by its letters outside ASCII."""
     cdef int i, voters = 0
+    cdef bint is_known
     memset(votes, 0, lexicons.count * sizeof(int))
     if not letters[0].script:
-        if add_votes(lexicons, word_hash(letters, length), UNKNOWN_WORD, 1, votes):
-            return
-        for i in range(1, length):
-            if is_apostrophe(characters[i]) and add_votes(lexicons, word_hash(letters, i), UNKNOWN_WORD, 1, votes):
+        is_known = add_votes(lexicons, word_hash(letters, length), UNKNOWN_WORD, votes)
+        for i in range(1, 0 if votes[0] else length - 1):
+            if is_apostrophe(characters[i]):
+                apostrophe_votes(lexicons, word_hash(letters, i), i, is_known, votes)
                 return
+        if is_known:
+            return
     for i in range(length):
         if letters[i].lower > 127 and voters < MOST_VOTING_LETTERS:
-            add_votes(lexicons, letter_hash(letters[i].lower), UNKNOWN_LETTER, 1, votes)
+            add_votes(lexicons, letter_hash(letters[i].lower), UNKNOWN_LETTER, votes)
             voters += 1
 
 

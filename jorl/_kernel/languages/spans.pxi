@@ -19,7 +19,10 @@ cdef enum:
     MOST_WORDS_AFTER_A_DIVISION = 2
     MOST_HOME_ENTRIES = 40
     COMMON_ZIPF = 28
-    WIDELY_KNOWN = 66  # a priority
+    RARE_ZIPF = 31
+    # Priorities: about those of a city of 300,000, and of 100,000.
+    WIDELY_KNOWN = 66
+    KNOWN_ABROAD = 47
 
 
 cdef struct Spellings:
@@ -39,10 +42,13 @@ cdef inline bint is_capitalised_inside(const Token* token) noexcept:
     return token.lexeme.shape >= SHAPE_TITLE and not token.starts_sentence
 
 
-cdef inline bint may_be_foreign_name(const Token* token) noexcept:
+cdef inline bint may_be_foreign_name(const Token* token, int casing) noexcept:
     if token.kind != TokenKind.WORD or is_function_word(&token.lexeme) or token.lexeme.script == HIRAGANA:
         return False
-    return not token.lexeme.is_plain or is_capitalised_inside(token)
+    # With no capitals to go by, any rare word may be one.
+    return not token.lexeme.is_plain or is_capitalised_inside(token) or (
+        casing == CASING_NONE and token.lexeme.zipf < RARE_ZIPF and not token.lexeme.usage.word_class
+    )
 
 
 cdef inline bint ends_division(const Token* token) noexcept:
@@ -110,7 +116,7 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
         if not inflects:
             spellings.count = 1
         respell(&spellings, grammar, &token.lexeme, right == left, inflects)
-        if may_be_foreign_name(token) and not is_place_word(&token.lexeme):
+        if may_be_foreign_name(token, lattice.casing) and not is_place_word(&token.lexeme):
             names += 1
         elif is_function_word(&token.lexeme) or token.lexeme.script == HIRAGANA:
             is_open &= token.lexeme.usage.word_class == WordClass.CONNECTOR and token.lexeme.word != AND and not grammar.is_unspaced
@@ -128,7 +134,7 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
             lattice.longest_match[left] = lattice.spans.size()
             span.end = token[1].end if ends_abbreviation(&span, token) else token.end
         elif not (is_open and letters > 1 and could_be_unlisted_name(&span, first, token, grammar, names, others)) and not (
-            is_open and right - division <= MOST_WORDS_AFTER_A_DIVISION and may_be_foreign_name(token)
+            is_open and right - division <= MOST_WORDS_AFTER_A_DIVISION and token.kind == TokenKind.WORD
         ):
             continue
         if token.lexeme.script and (is_matched(&span) or division >= 0) and (ends_division(token) or token[1].lexeme.word == HYPHEN):
@@ -145,7 +151,7 @@ cdef inline bint could_be_unlisted_name(
     if span.words > MOST_FOREIGN_WORDS + 2 * grammar.is_unspaced or is_function_word(&last.lexeme):
         return False
     if grammar.place_word_comes_last and has_place_head(&last.lexeme) and span.words > 1:
-        return names > 0 and others <= 2 or others == 1
+        return others <= 3 if names else others <= 2
     if opens_place_name(&first.lexeme) and span.words > 1 and not grammar.is_unspaced:
         return others <= 3
     return names > 0 and not others and span.words <= 4
@@ -194,7 +200,7 @@ cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const
     if grammar.is_unlisted and is_wide:
         # A row that is itself named in another script, or with several words, is seldom met by chance.
         return entry.form <= Form.VARIANT and (entry.words == span.words or last.hashtag or last.lexeme.script) and (
-            entry.priority >= WIDELY_KNOWN - 24 * (entry.form == Form.VARIANT)
+            entry.priority >= KNOWN_ABROAD - 24 * (entry.form == Form.VARIANT)
             or entry.form == Form.NAME and (entry.words > 1 or last.lexeme.foreign_lead)
         )
     return True

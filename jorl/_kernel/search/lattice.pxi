@@ -411,6 +411,10 @@ cdef class Lattice:
                     return i
         return -1
 
+    cdef inline bint is_unlisted(self, int token) noexcept:
+        """Whether it is in a language that has no folder."""
+        return self.tokens[token].language and (self.lexicons.unlisted >> self.tokens[token].language) & 1
+
     cdef inline bint matches(self, int left, int right) noexcept:
         cdef int i = self.find(left, right)
         return i >= 0 and is_matched(&self.spans[i])

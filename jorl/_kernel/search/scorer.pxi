@@ -100,7 +100,7 @@ cdef class Scorer:
         for i in range(lattice.count):
             self.tokens[i].features.first = self.make_room()
             # A token in no span is O in every structure, so its features would decide nothing.
-            if lattice.in_span[i]:
+            if lattice.in_span[i] and not lattice.is_unlisted(i):
                 self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[i])
                 token_features(&self.features, lattice, i, self.masked[i])
                 if lattice.tokens[i].language:
@@ -112,10 +112,13 @@ cdef class Scorer:
                 masked |= self.masked[at]
             self.spans[i].features.first = self.make_room()
             self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[lattice.spans[i].left])
-            segment_features(&self.features, lattice, i, masked)
-            if lattice.tokens[lattice.spans[i].left].language:
-                foreign_segment_features(&self.features, lattice, i)
-            bound_segment_features(&self.features, candidates, i)
+            if lattice.is_unlisted(lattice.spans[i].left):
+                unlisted_features(&self.features, lattice, i)
+            else:
+                segment_features(&self.features, lattice, i, masked)
+                if lattice.tokens[lattice.spans[i].left].language:
+                    foreign_segment_features(&self.features, lattice, i)
+                bound_segment_features(&self.features, candidates, i)
             self.spans[i].features.stop = self.features.count
         for i in range(lattice.count):
             self.sum_token(&self.tokens[i])

@@ -33,7 +33,7 @@ class Settings:
 
 
 class Trainer:
-    """Runs the structured perceptron (Algorithm 2). 
+    """Runs the structured perceptron (Algorithm 2).
 
     Only the weights of `templates` change, and of those only the ones from `first_slot` on.
     """
@@ -76,7 +76,9 @@ class Trainer:
             self.learn(post, gazetteer)
             advance()
 
-    def learn(self, post: LabeledPost, gazetteer: Gazetteer, decoder: InspectingDecoder | None = None) -> bool:
+    def learn(
+        self, post: LabeledPost, gazetteer: Gazetteer, decoder: InspectingDecoder | None = None
+    ) -> bool:
         labels = [
             (x.start, x.end, x.ignore, partial(_accepts, x.link, gazetteer) if x.link else None)
             for x in post.labels

@@ -23,6 +23,8 @@ _MOST_ZIPF_AT_HOME = 4.7
 _MOST_ZIPF_ABROAD = 4.0
 # A large town may be in the news, as English shows: Газа.
 _FAME_OF_LARGE_TOWNS = 5.7
+_FAME_IN_OTHER_SCRIPTS = 5.2
+_MOST_ZIPF_IN_OTHER_SCRIPTS = 4.3
 _ZIPF_OVER_ENGLISH = 1.0
 _ZIPF_IF_ENGLISH_CANNOT_TELL = 4.0  # of "Phoenix" or "Colorado"
 # A language of fewer places names each more often, as Greek does Χανιά.
@@ -41,10 +43,10 @@ def is_everyday_in(language: str, name: str, place: Profile, is_home: bool) -> b
     zipf = zipf_in(language, name)
     if is_home and language not in _WIDE_LANGUAGES and zipf <= fame(place):
         return False
-    return zipf > _ZIPF_OF_RARE_WORDS and zipf > _explained_zipf(place, is_home)
+    return zipf > _ZIPF_OF_RARE_WORDS and zipf > _explained_zipf(place, is_home, is_latin(name))
 
 
-def _explained_zipf(place: Profile, is_home: bool) -> float:
+def _explained_zipf(place: Profile, is_home: bool, is_in_latin: bool) -> float:
     if place.kind in ("continent", "country"):
         return math.inf if is_home else fame(place) - _FAME_OVER_ZIPF_OF_A_COUNTRY
     words = name_words(place.name)
@@ -58,6 +60,13 @@ def _explained_zipf(place: Profile, is_home: bool) -> float:
         by_fame = min(fame(place) - _FAME_OVER_ZIPF_AT_HOME, most)
     else:
         by_fame = min(fame(place) - _FAME_OVER_ZIPF_ABROAD, _MOST_ZIPF_ABROAD, in_english)
+    # A foreign name in another script is seldom a word of that language too: ハリウッド.
+    if (
+        not (is_in_latin or is_home)
+        and place.kind != "county"
+        and fame(place) >= _FAME_IN_OTHER_SCRIPTS
+    ):
+        by_fame = max(by_fame, min(in_english, _MOST_ZIPF_IN_OTHER_SCRIPTS))
     is_large_town = place.kind == "city" and fame(place) >= _FAME_OF_LARGE_TOWNS
     return max(by_fame, in_english) if is_large_town and len(words) == 1 else by_fame
 
