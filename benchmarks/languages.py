@@ -1,6 +1,8 @@
-"""Scores and speed in each language, none of which is named: `python -m benchmarks.languages DATA`."""
+"""Scores and speed in each language, which is not named: `python -m benchmarks.languages DATA`."""
 
+import re
 import time
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
@@ -10,13 +12,17 @@ import typer
 
 from benchmarks.accuracy import score
 from jorl import Linker, Mention
-from jorl._core.labels import LabeledPost
+from jorl._core.evaluation import overlapping
+from jorl._core.labels import LabeledPost, LinkLabel
 from jorl._places.training.editing import Edit, edited
 from recipes.corpora import labeled, texts_of
 from recipes.places.wording import joined, name_run
 from recipes.places.world_swaps import in_hashtag
 from recipes.restyling import recased
 
+WRITTEN = Path(__file__).with_suffix(".tsv")
+
+_PLACE = re.compile(r"\[([^][|]+)\|([^][]*)\]")
 _ROUNDS = 5
 _ENGLISH_POSTS = 5000
 
@@ -34,6 +40,42 @@ def as_hashtags(post: LabeledPost) -> LabeledPost:
             if (name := post.text[x.start : x.end]).replace(" ", "").isalnum()
         ),
     )
+
+
+def written_posts(half: int) -> dict[str, list[LabeledPost]]:
+    """Every other one of the model-written posts, by language. Half 0 is for tuning."""
+    sets = defaultdict(list)
+    for line in WRITTEN.read_text(encoding="utf-8").splitlines()[1 + half :: 2]:
+        code, text = line.split("\t")
+        edits = (Edit(*x.span(), *name_run(x[1], _link(x[2]))) for x in _PLACE.finditer(text))
+        sets[code].append(edited(LabeledPost(text, (), linked=True), edits))
+    return sets
+
+
+def _link(written: str) -> LinkLabel | None:
+    if "," not in written:
+        return LinkLabel(country=written) if written else None
+    lat, lon, km = map(float, written.split(","))
+    return LinkLabel(point=(lat, lon), within_km=km)
+
+
+def print_pins(linker: Linker, sets: dict[str, list[LabeledPost]]) -> None:
+    print("posts in  places  right  elsewhere  pins on no place")
+    for name, posts in sets.items():
+        counts = Counter[str]()
+        for post in posts:
+            pins = [x for x in linker.link(post.text).mentions if x.link]
+            counts["stray"] += sum(not overlapping(post.labels, x.start, x.end) for x in pins)
+            for label in post.labels:
+                if label.link:
+                    links = [x.link for x in overlapping(pins, label.start, label.end) if x.link]
+                    counts["places"] += 1
+                    counts["right" if any(map(label.link.accepts, links)) else "wrong"] += bool(
+                        links
+                    )
+        print(
+            f"{name:10}{counts['places']:<8}{counts['right']:<7}{counts['wrong']:<11}{counts['stray']}"
+        )
 
 
 def print_scores(linker: Linker, sets: dict[str, list[LabeledPost]]) -> None:
@@ -76,7 +118,9 @@ def print_speed(model: Path | None, data: Path) -> None:
 
 def main(data: Path, model: Path | None = None, speed: bool = True) -> None:
     paths = sorted((data / "languages").glob("*.dev.jsonl"))
-    print_scores(Linker.load(model), {x.name.partition(".")[0]: labeled(x) for x in paths})
+    linker = Linker.load(model)
+    print_scores(linker, {x.name.partition(".")[0]: labeled(x) for x in paths})
+    print_pins(linker, written_posts(half=1))
     if speed:
         print_speed(model, data)
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -41,10 +42,16 @@ def read_bundle(source: Path | bytes, name: str, remedy: str) -> Any:
             if not _START.startswith(stream.read(len(_START))):
                 raise BundleError(f"{name} is not a jorl bundle; {remedy}.")
             checksum = _read_header(stream, name)
-            body = stream.read()
-        if hashlib.sha256(body).digest() != checksum:
-            raise ValueError("wrong checksum")
-        return msgpack.unpackb(body)
+            # A file is mapped, as reading it would copy every array a second time.
+            whole = (
+                source
+                if isinstance(source, bytes)
+                else mmap(stream.fileno(), 0, access=ACCESS_READ)
+            )
+            with memoryview(whole)[stream.tell() :] as body:
+                if hashlib.sha256(body).digest() != checksum:
+                    raise ValueError("wrong checksum")
+                return msgpack.unpackb(body)
     except OSError as error:
         raise BundleError(f"Cannot read {name} ({reason(error)}); {remedy}.") from None
     except (ValueError, msgpack.UnpackException):

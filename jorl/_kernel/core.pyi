@@ -163,6 +163,7 @@ class Lexicons:
         places: Places,
         country_of: Callable[[int], str | None],
     ) -> None: ...
+    def meanings(self, word: int) -> list[tuple[int, float, int, int]]: ...
 
 class Vocabulary:
     def __init__(

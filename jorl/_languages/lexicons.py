@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, TypedDict
+from typing import Literal, Self, TypedDict
 
 from jorl._core.spec import Spec, check_spec
 from jorl._kernel import core
@@ -21,6 +21,7 @@ class Grammar(TypedDict):
     codes: list[str]  # others that mean it
     scripts: list[str]
     countries: list[str]
+    only_known_names: bool
     capitalises_nouns: bool
     has_compounds: bool
     place_word_comes_last: bool
@@ -53,6 +54,13 @@ class Lexicons:
         numbered = list(enumerate(self.languages))
         others = {x: number for number, language in numbered for x in language["codes"]}
         return others | {x[key].lower(): number for number, x in numbered for key in _NAMES}
+
+    def opened(self) -> Self:
+        """A copy in which the languages with no folder may have any name, as the others may."""
+        languages = [x.copy() for x in self.languages]
+        for language in languages:
+            language["only_known_names"] = False
+        return replace(self, languages=languages)
 
     def compiled(
         self, places: core.Places, country_of: Callable[[int], str | None]

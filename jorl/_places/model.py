@@ -138,7 +138,9 @@ class Model:
 
     def tokenizer(self) -> Tokenizer:
         places, link = self.gazetteer.places, self.gazetteer.link
-        lexicons = self.lexicons and self.lexicons.compiled(places, lambda row: link(row).country)
+        if self.lexicons is None:
+            return self.language.tokenizer(places)
+        lexicons = self.lexicons.compiled(places, lambda row: link(row).country)
         return self.language.tokenizer(places, lexicons)
 
     def finder(self) -> Finder:

@@ -34,9 +34,7 @@ EPOCHS = 7
 RUNS = 4  # whose weights are averaged
 SETTINGS = Settings(dropout=0.4, false_cost=70, missed_cost=95)
 ENGLISH_SLOTS = 2 * VIEW_SLOTS
-# This share of posts is read without its language's own features, as one with no labels would be.
-_AS_IF_UNLABELED = 0.2
-_LEAST_WEIGHT = 0.5  # smaller ones change nothing, and are half of all
+_LEAST_WEIGHT = 2  # smaller ones are most of all, and change no score
 _THINNED_GAZETTEERS = 4
 
 Posts = dict[str, list[LabeledPost]]
@@ -107,7 +105,7 @@ def build_curriculum(
 
 
 def _names_in(posts: list[LabeledPost], folder: Folder, levels: NameLevels) -> set[str]:
-    """The folded words that are probably names. A language's capitalised nouns would pass for some."""
+    """The folded words that are probably names. Where nouns have capitals, only known ones."""
     words = sorted({plain(word) for post in posts for word in post.text.split()})
     known = [word for word in words if word in word_zipfs(folder.code)]
     everyday = {x for x, level in zip(known, levels.of(folder, known), strict=True) if level < 4}
@@ -122,7 +120,6 @@ def trained(start: Model, curriculum: Curriculum, seed: int) -> Model:
     for _ in range(EPOCHS):
         examples = list(curriculum.epoch(rng))
         rng.shuffle(examples)
-        for post, gazetteer in examples:
-            is_unlabeled = gazetteer is start.gazetteer and rng.random() < _AS_IF_UNLABELED
-            trainer.learn(post, gazetteer, unlabeled if is_unlabeled else None)
+        for post, gazetteer, as_if_unlabeled in examples:
+            trainer.learn(post, gazetteer, unlabeled if as_if_unlabeled else None)
     return replace(start, weights=sparse_weights(trainer.averaged()))

@@ -16,7 +16,7 @@ from recipes.languages.name_levels import dictionary_forms
 
 SENTENCES = Path(__file__).parent.parent / "places" / "sentences"
 
-_SETS_WITH_GAPS = ("ar", "de", "es", "it")  # of tweets
+SETS_WITH_GAPS = ("ar", "de", "es", "it")  # tweets, whose labels miss many places
 _WELL_KNOWN = 96  # a prominence
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _BRACKETED = re.compile(r"\[([^][]+)\]")
@@ -32,7 +32,7 @@ def training_posts(data: Path, folder: Folder, world: Gazetteer) -> list[Labeled
         replace(post, labels=tuple(y for x in post.labels for y in _ours(post, x, folder, world)))
         for post in (labeled(path) if path.exists() else ())
     ]
-    if folder.code not in _SETS_WITH_GAPS:
+    if folder.code not in SETS_WITH_GAPS:
         return posts
     return [replace(x, labels=(*x.labels, *_overlooked(x, folder, world))) for x in posts]
 
@@ -56,7 +56,7 @@ def detokenized(post: LabeledPost) -> LabeledPost:
 
 
 def _overlooked(post: LabeledPost, folder: Folder, world: Gazetteer) -> Iterator[Label]:
-    """Well-known names with no label, where they can only be places. They would teach the opposite."""
+    """Well-known names with no label, where they can only be places: the labels missed them."""
     for word in _WORD.finditer(post.text):
         before = post.text[: word.start()].split()[-1:]
         word_class = folder.listed.get(plain("".join(before)), ("", None))[1]

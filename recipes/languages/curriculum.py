@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from typing import NamedTuple
 
 from jorl._core.labels import LabeledPost, LinkLabel
 from jorl._gazetteer.compiler import compile_gazetteer
@@ -12,7 +13,7 @@ from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import name_key
 from jorl._places.training.editing import Edit, edited
 from jorl._places.training.trainer import Example
-from recipes.languages.corpora import detokenized
+from recipes.languages.corpora import SETS_WITH_GAPS, detokenized
 from recipes.languages.folders import Folder
 from recipes.languages.styles import (
     in_other_case,
@@ -25,7 +26,7 @@ from recipes.languages.unlisted import Unlisted
 from recipes.places.stories import has_place
 from recipes.restyling import with_line_breaks
 
-_WRITTEN_ROUNDS = 3  # the model-written posts are few, and the only ones about disasters
+_WRITTEN_ROUNDS = 5  # the model-written posts are few, and the only ones about disasters
 _PLACES_AN_EPOCH = 2500  # a language with few labels has more copies of each
 _LOOK_ALIKES_AN_EPOCH = 3000  # tries
 _UNLISTED_POSTS = 4000
@@ -42,6 +43,14 @@ class Shares:
     phrase: float = 0.2
     hidden: float = 0.06
     own_list: float = 0.06
+    unlabeled: float = 0.35
+
+
+class Lesson(NamedTuple):
+    post: LabeledPost
+    gazetteer: Gazetteer
+    # It is read without its language's own features, as a language with no labels would be.
+    as_if_unlabeled: bool = False
 
 
 class Lessons:
@@ -54,29 +63,42 @@ class Lessons:
         written: Sequence[LabeledPost],
         swaps: Swaps,
         names: Container[str] | None,
-        shares: Shares = Shares(),  # noqa: B008
     ) -> None:
         """`names` are the words to capitalise, for posts that are all in lower case."""
-        self._grammar, self._swaps, self._names, self._shares = folder.grammar, swaps, names, shares
+        self._grammar, self._swaps, self._names = folder.grammar, swaps, names
+        self._shares = Shares()
         self._posts, self._written = posts, written
         self._with_places = list(filter(has_place, posts))
         self._own_list = _own_list([*posts, *written], Random(folder.code))
 
-    def epoch(self, gazetteers: Sequence[Gazetteer], rng: Random) -> Iterator[Example]:
-        """`gazetteers` holds the built-in one, and then copies of it that hide rows."""
-        world, *thinned = gazetteers
+    def epoch(self, gazetteers: Sequence[Gazetteer], rng: Random) -> Iterator[Lesson]:
+        """Only sound labels in an alphabet teach the features that all languages share alone."""
+        is_alphabet = not {"han", "arabic"}.intersection(self._grammar["scripts"])
+        for examples, is_sound in (
+            (self._labeled(gazetteers[0], rng), self._grammar["code"] not in SETS_WITH_GAPS),
+            (self._made(gazetteers, rng), True),
+        ):
+            for post, gazetteer in examples:
+                may_teach = is_sound and is_alphabet and gazetteer is gazetteers[0]
+                yield Lesson(post, gazetteer, may_teach and rng.random() < self._shares.unlabeled)
+
+    def _labeled(self, world: Gazetteer, rng: Random) -> Iterator[Example]:
         for post in self._posts:
             yield detokenized(post) if rng.random() < 0.6 else post, world
             if rng.random() < (0.6 if has_place(post) or self._names else 0.25):
                 yield self._restyled(post, rng, is_needed=True), world
             if rng.random() < self._shares.own_list * (3 if has_place(post) else 1):
                 yield self._in_own_list(self._restyled(post, rng)), self._own_list
+
+    def _made(self, gazetteers: Sequence[Gazetteer], rng: Random) -> Iterator[Example]:
+        """`gazetteers` holds the built-in one, and then copies of it that hide rows."""
+        world, *thinned = gazetteers
         for post in rng.choices(self._posts or self._written, k=_LOOK_ALIKES_AN_EPOCH):
             if copy := self._swaps.with_look_alike(post, rng):
                 yield self._restyled(copy, rng), world
             if rng.random() < self._shares.phrase and (copy := self._swaps.with_phrase(post, rng)):
                 yield self._restyled(copy, rng), world
-        copies = [*self._written * _WRITTEN_ROUNDS]
+        copies = [*self._written] * _WRITTEN_ROUNDS
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()
         for post in (*self._written, *(self._swaps.moved(x, rng) or x for x in copies)):
             is_hidden = rng.random() < self._shares.hidden
@@ -133,12 +155,12 @@ class Curriculum:
     english: list[LabeledPost]  # with places, to put names of other scripts in
     gazetteers: list[Gazetteer]
 
-    def epoch(self, rng: Random) -> Iterator[Example]:
+    def epoch(self, rng: Random) -> Iterator[Lesson]:
         world = self.gazetteers[0]
         for lessons in self.lessons:
             yield from lessons.epoch(self.gazetteers, rng)
-        yield from ((self.unlisted.post(rng), world) for _ in range(_UNLISTED_POSTS))
+        yield from (Lesson(self.unlisted.post(rng), world) for _ in range(_UNLISTED_POSTS))
         for post in rng.choices(self.english, k=_MIXED_POSTS):
             label, name = rng.choice(post.labels), self.unlisted.name(rng)
             if " " not in name.text or "#" not in post.text[: label.start]:
-                yield edited(post, [Edit(label.start, label.end, *name)]), world
+                yield Lesson(edited(post, [Edit(label.start, label.end, *name)]), world)

@@ -66,6 +66,7 @@ def _read_folder(path: Path) -> Folder:
         codes=[*frequencies, *fields.get("codes", "").split()],
         scripts=[script.lower() for script in fields["scripts"]],
         countries=fields.get("countries", "").split(),
+        only_known_names=fields.get("only_known_names", False),
         capitalises_nouns=fields.get("capitalises_nouns", False),
         has_compounds=fields.get("has_compounds", False),
         place_word_comes_last=fields.get("place_word_comes_last", False),

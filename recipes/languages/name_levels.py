@@ -81,7 +81,7 @@ class NameLevels:
         return [1 + int(level) for level in np.searchsorted(_BOUNDS, shares)]
 
     def _case(self, folder: Folder, words: Sequence[str]) -> NDArray[np.float64]:
-        """The subword model's log probability of each word in lower case, and what a capital adds."""
+        """Each word's log probability in lower case as subwords, and what a capital adds."""
         written = spellings(folder.frequencies[0])
         lower = [written.get(word, word) for word in words]
         small, large = (

@@ -16,7 +16,7 @@ from recipes.languages.frequencies import word_zipfs
 from recipes.languages.name_levels import dictionary_forms
 from recipes.places.atlas import ANY_ROW, by_popularity, row_of
 
-_KINDS = ("country", "state", "county", "city")
+_KINDS = ("country", "state", "county", "city", "neighbourhood", "water")  # the rest are sites
 _FAMOUS = 2_000_000  # a popularity
 _WIDELY_KNOWN = 66  # a priority, from which a translation needs no advantage at home
 _SMALL, _MIDDLING = 25_000, 80_000
@@ -35,9 +35,14 @@ class Names:
         groups = defaultdict(list)
         for place in profiles:
             is_home = place.country in self._home
-            if (is_home or place.popularity >= _FAMOUS) and (names := self._names_of(place)):
+            is_known = (
+                is_home
+                or place.popularity >= _FAMOUS
+                or (place.kind == "water" and folder.code in place.translations)
+            )
+            if is_known and (names := self._names_of(place)):
                 self._names[place.id] = names
-                groups[is_home, place.kind if place.kind in _KINDS else "other"].append(place)
+                groups[is_home, place.kind if place.kind in _KINDS else "site"].append(place)
         self._pools = {key: by_popularity(places, 0.6) for key, places in groups.items()}
         # Places at home whose name is better known abroad: only the language tells which is meant.
         outranked = [
@@ -91,7 +96,7 @@ class Names:
         if kind == "city" and self._outranked and rng.random() < 0.15:
             return self._outranked.draw(rng)
         is_home = rng.random() < (0.1 if kind == "country" else 0.7)
-        kind = kind if kind in _KINDS else "other"
+        kind = kind if kind in _KINDS else "site"
         pool = self._pools.get((is_home, kind)) or self._pools.get((not is_home, kind))
         return (pool or self._pools[False, "city"]).draw(rng)
 
@@ -100,7 +105,7 @@ class Names:
         return min(rng.choices(names, k=2), key=len) if names else None
 
     def rows(self, name: str) -> list[tuple[Profile, int]]:
-        """The places of a name in this language, with their priorities, as the kernel finds them."""
+        """The places of a name in this language, with their priorities."""
         key = name_key(name)
         for tried in (translation_key(self._folder.code, key), key):
             if found := self._range(tried):

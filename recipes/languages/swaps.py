@@ -1,8 +1,7 @@
-"""Copies of a language's posts with other names in them, so that it learns contexts and not names."""
+"""Copies of a language's posts with other names in them, which teach contexts and not names."""
 
 import re
 from collections.abc import Container
-from os.path import commonprefix
 from random import Random
 
 from jorl._core.evaluation import overlapping
@@ -17,6 +16,7 @@ from recipes.places.wording import Run, joined, name_run
 from recipes.places.world_swaps import in_hashtag
 
 _TRIES = 12
+_KINDS = (*("city",) * 5, "state", "state", "county", "neighbourhood", "site")
 _PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a list
 _INNER_NAME = re.compile(r"(?<=\S )[^\W\d_]{4,}")
 _WORD = re.compile(r"(?<![^ ])[^\W\d_]{4,}")
@@ -28,6 +28,9 @@ class Swaps:
         """`people` are folded words that are mostly names."""
         self._people, self._endings = people, folder.endings
         self._listed, self._prepositions = folder.listed, folder.words_of(WordClass.PREPOSITION)
+        # In Russian the name after it would need a case.
+        is_latin = "latin" in folder.grammar["scripts"]
+        self._words_for_in = [x for x, y in folder.listed.items() if y[0] == "in" and is_latin][:1]
         self._titles = folder.words_of(WordClass.TITLE) | folder.words_of(WordClass.GIVEN_NAME)
         self._street_words = sorted(x for x in folder.words_of(WordClass.STREET_WORD) if len(x) < 8)
         self._grammar, self._names = folder.grammar, names
@@ -60,7 +63,7 @@ class Swaps:
             return None
         word = rng.choice(words)
         is_given = plain(word[0]) in self._titles or rng.random() < 0.15
-        name = rng.choice(is_given and self._names.given_names or self._names.look_alikes)
+        name = rng.choice((is_given and self._names.given_names) or self._names.look_alikes)
         forms = [
             (end, base)
             for end, base in self._endings
@@ -105,26 +108,47 @@ class Swaps:
         if self._grammar["has_compounds"] and old.kind == "city" and rng.random() < 0.12:
             return self._street(rng)
         # The corpora are mostly countries and capitals, which are easy.
-        kind = rng.choice(("city", "city", "state", "county")) if rng.random() < 0.5 else old.kind
+        kind = rng.choice(_KINDS) if rng.random() < 0.5 else old.kind
+        # "Il Po", "la Garonne": a river's bare name follows an article.
+        if self._gloss_before(post, label) == "the" and rng.random() < 0.4:
+            kind = "water"
         for _ in range(_TRIES):
             place = self._names.draw(kind, rng)
             name = self._names.written(place, rng) or place.name
             if inflected := self._inflected(name, plain(mention), form, mention):
                 is_alone = len(post.labels) == 1 and not in_hashtag(post.text, label)
-                if is_alone and inflected == name and kind == "city" and rng.random() < 0.25:
-                    return self._with_area(place, name, rng)
+                if is_alone and inflected == name and rng.random() < 0.3:
+                    if kind == "city":
+                        return self._with_area(place, name, rng)
+                    if kind in ("site", "neighbourhood"):
+                        return self._site_in_town(name, rng)
                 return name_run(inflected, self._names.link(name))
         return None
+
+    def _gloss_before(self, post: LabeledPost, label: Label) -> str:
+        before = plain("".join(post.text[: label.start].split()[-1:]))
+        return self._listed[before][0] if before in self._listed else ""
+
+    def _site_in_town(self, name: str, rng: Random) -> Run | None:
+        """A landmark in a town of another country is a namesake that has no row."""
+        town = self._names.draw("city", rng)
+        town_name = self._names.written(town, rng)
+        if not (town_name and self._words_for_in) or any(
+            x.country == town.country for x, _ in self._names.rows(name)
+        ):
+            return None
+        joint = f" {rng.choice(self._words_for_in)} "
+        return joined(name_run(name, NIL), joint, name_run(town_name, self._names.link(town_name)))
 
     def _inflected(self, name: str, word: str, form: str, mention: str) -> str | None:
         """The name with the affix that turns `form` into `word`, if it can take that."""
         if word == form:
             return name
         if self._grammar["prefixes"]:
-            kept = len(commonprefix((word[::-1], form[::-1])))
+            kept = _shared_start(word[::-1], form[::-1])
             base = form[: len(form) - kept]
             return word[: len(word) - kept] + name[len(base) :] if name.startswith(base) else None
-        kept = len(commonprefix((word, form)))
+        kept = _shared_start(word, form)
         base, ending = form[kept:], mention[len(mention) - len(word) + kept :].lower()
         fits = plain(name).endswith(base) if base else plain(name)[-1:] not in self._final_letters
         return name[: len(name) - len(base)] + ending if fits and name.isalpha() else None
@@ -133,7 +157,7 @@ class Swaps:
         """A town and its state or country, or one that has no town of that name."""
         kind = rng.choice(("state", "state", "country"))
         area, link = area_of(town, kind), row_of(town)
-        if rng.random() < 0.25:
+        if rng.random() < 0.35:
             area, link = area_of(self._names.draw("city", rng), kind), NIL
         if area is None or not (area_name := self._names.written(area, rng)):
             return None
@@ -144,5 +168,12 @@ class Swaps:
         if "han" in self._grammar["scripts"]:
             return name_run(area_name + name, link) if kind == "state" and link != NIL else None
         joint = rng.choice(_JOINTS[: 3 if link == NIL else None])
+        if self._words_for_in and rng.random() < 0.2:
+            joint = f" {rng.choice(self._words_for_in)} "
         ending = ")" if joint == " (" else ""
         return joined(name_run(name, link), joint, name_run(area_name, row_of(area)), ending)
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (x, y) in pairs if x != y), min(len(first), len(second)))

@@ -1,4 +1,4 @@
-"""Posts for the languages that have no folder: their words at random, with a well-known name or none."""
+"""Posts in languages with no folder: their words at random, with a well-known name or none."""
 
 from collections.abc import Sequence
 from random import Random

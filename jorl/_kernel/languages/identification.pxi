@@ -159,7 +159,7 @@ cdef class Identifier:
         if token.hashtag or (found.first < found.stop and most + UNKNOWN_WORD < FREQUENT_WORD):
             weight = 1
         elif token.lexeme.shape >= SHAPE_TITLE and post.casing == CASING_NORMAL and not token.starts_sentence:
-            weight = 1
+            weight = 1 if votes[0] else 2
         for language in range(self.lexicons.count if post.letters[at.first].script == HAN else 0):
             votes[language] += LONG_RUN_OF_HAN * min(length, <int>MOST_VOTING_LETTERS) * ((self.lexicons.unlisted >> language) & 1)
         allowed = ~<u32>0 if writers & ENGLISH_BIT else writers

@@ -25,6 +25,16 @@ cdef inline int listing_of(u64 entry) noexcept:
     return entry & 1023
 
 
+# The entries whose hashes start alike. Most look-ups miss, which its Bloom filter tells at once.
+cdef struct Bucket:
+    u32 first
+    u32 filter
+
+
+cdef inline u32 bucket_bits(u64 hashed) noexcept:
+    return <u32>1 << (hashed >> 24 & 31) | <u32>1 << (hashed >> 29 & 31)
+
+
 # What a language's lists say of a word.
 cdef struct Listing:
     u64 gloss  # the hash of the English word that stands for it, or 0
@@ -39,6 +49,7 @@ cdef class Grammar:
     cdef str code
     cdef u64 seed  # of its own features, and of its translations' keys
     cdef frozenset countries
+    cdef bint only_known_names  # nothing else is offered to the search
     cdef bint is_unlisted, is_latin, is_unspaced
     cdef bint capitalises_nouns, has_compounds, place_word_comes_last, has_apostrophe_suffixes
     cdef unordered_set[u64] elisions
@@ -47,6 +58,7 @@ cdef class Grammar:
     def __init__(self, dict rules not None, Folding word_folding not None, Folding key_folding not None):
         self.code, self.seed = rules["code"], hash_text(rules["code"])
         self.countries = frozenset(rules["countries"])
+        self.only_known_names = rules["only_known_names"]
         self.is_unlisted = not rules["scripts"]
         self.is_latin = self.is_unlisted or "latin" in rules["scripts"]
         self.is_unspaced = any([x in SPACING for x in rules["scripts"]])
@@ -67,11 +79,11 @@ cdef class Lexicons:
 
     cdef bytes data
     cdef const u64* entries
-    cdef vector[u32] directory
+    cdef vector[Bucket] directory
     cdef vector[Listing] listings
     cdef list grammars
     cdef int count
-    cdef u32 unlisted, latin  # sets of languages
+    cdef u32 unlisted, latin, only_known_names  # sets of languages
     cdef Letters letters
     cdef Places places
     cdef object country_of
@@ -89,6 +101,7 @@ cdef class Lexicons:
         writers = {}
         for number, grammar in enumerate(self.grammars):
             self.unlisted |= <u32>grammar.is_unlisted << <int>number
+            self.only_known_names |= <u32>grammar.only_known_names << <int>number
             self.latin |= <u32>grammar.is_latin << <int>number
             for script in languages[number]["scripts"]:
                 writers[script] = writers.get(script, 0) | 1 << number
@@ -110,19 +123,32 @@ cdef class Lexicons:
         for i in range(count):
             entry = self.entries[i]
             is_sound &= (entry >= last) & (language_of(entry) < self.count) & (listing_of(entry) < listings)
-            self.directory[(entry >> (64 - DIRECTORY_BITS)) + 1] += 1
+            self.directory[(entry >> (64 - DIRECTORY_BITS)) + 1].first += 1
+            self.directory[entry >> (64 - DIRECTORY_BITS)].filter |= bucket_bits(entry)
             last = entry
         require(is_sound, "the lexicons")
         for i in range(1 << DIRECTORY_BITS):
-            self.directory[i + 1] += self.directory[i]
+            self.directory[i + 1].first += self.directory[i].first
         return 0
+
+    def meanings(self, u64 word):
+        """(language, Zipf frequency, name level, listing) for each language that has a word."""
+        cdef Range found = self.find(word)
+        return [
+            (language_of(x), zipf_of(x) / 8.0, name_level_of(x), listing_of(x))
+            for x in [self.entries[i] for i in range(found.first, found.stop)]
+        ]
 
     cdef inline Grammar grammar(self, int language):
         return <Grammar>self.grammars[language]
 
+    cdef inline void prefetch(self, u64 word) noexcept:
+        __builtin_prefetch(&self.directory[word >> (64 - DIRECTORY_BITS)])
+
     cdef inline Range find(self, u64 word) noexcept:
         """A word's entries, one for each language that has it."""
-        cdef Range found = Range(self.directory[word >> (64 - DIRECTORY_BITS)], self.directory[(word >> (64 - DIRECTORY_BITS)) + 1])
+        cdef const Bucket* bucket = &self.directory[word >> (64 - DIRECTORY_BITS)]
+        cdef Range found = Range(bucket.first, bucket.first if bucket_bits(word) & ~bucket.filter else bucket[1].first)
         word >>= ENTRY_PAYLOAD_BITS
         while found.first < found.stop and self.entries[found.first] >> ENTRY_PAYLOAD_BITS < word:
             found.first += 1

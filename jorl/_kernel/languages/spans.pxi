@@ -85,14 +85,14 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
     cdef Spellings spellings
     cdef Span span
     cdef Range shorter
-    cdef int right, letters = 0, names = 0, others = 0
+    cdef int right, letters = 0, names = 0, others = 0, particles = 0
     cdef int division = -MOST_SPELLINGS  # the last token of an area that an address may go on from
-    cdef bint inflects, is_open = not grammar.is_unlisted and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
+    cdef bint inflects, is_open = not grammar.only_known_names and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
     # Where capitals are in use, few names of several words start in lower case.
     cdef bint may_inflect = not is_function_word(&first.lexeme) and (
         first.lexeme.shape != SHAPE_LOWER or lattice.casing != CASING_NORMAL or not first.lexeme.is_plain
     )
-    if first.kind == TokenKind.HANDLE:
+    if first.kind == TokenKind.HANDLE or first.lexeme.script == HIRAGANA and is_function_word(&first.lexeme):
         return 0
     memset(&span, 0, sizeof(Span))
     span.left, span.enclosing = left, -1
@@ -109,6 +109,10 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
             span.words += token.lexeme.word == AMPERSAND
             respell(&spellings, grammar, &token.lexeme, False, False)
             continue
+        # A name may hold a particle, as 自由が丘 does, but not two.
+        particles += token.lexeme.script == HIRAGANA and is_function_word(&token.lexeme)
+        if particles > 1:
+            break
         span.words += not token.is_elided
         letters += token.lexeme.length
         # The numbers of a word's affixes are those of its own language.
@@ -173,7 +177,7 @@ cdef void match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spel
             best, span.entries, span.affix = score, found, BY_DICTIONARY_FORM if i else PLAINLY
             span.is_translation = grammar.is_latin and places.keys.hashes[found.first] != mix(spellings.keys[i])
             span.match = AS_WRITTEN if entry.words == span.words or last.lexeme.script else JOINED if entry.words > span.words else SPLIT
-    if not is_matched(span) and last.lexeme.names_category and not grammar.is_unlisted:
+    if not is_matched(span) and last.lexeme.names_category and not grammar.only_known_names:
         if grammar.place_word_comes_last or not grammar.is_latin:
             match_category(places, span, shorter, &last.lexeme)
 
@@ -197,9 +201,11 @@ cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const
         return False
     if is_weak_code(lattice.places, entry) and not lattice.follows_name(span):
         return False
-    if grammar.is_unlisted and is_wide:
+    if grammar.only_known_names and is_wide:
         # A row that is itself named in another script, or with several words, is seldom met by chance.
-        return entry.form <= Form.VARIANT and (entry.words == span.words or last.hashtag or last.lexeme.script) and (
+        return entry.form <= Form.VARIANT and (
+            entry.words == span.words or last.hashtag or last.lexeme.script or is_capitalised_inside(last)
+        ) and (
             entry.priority >= KNOWN_ABROAD - 24 * (entry.form == Form.VARIANT)
             or entry.form == Form.NAME and (entry.words > 1 or last.lexeme.foreign_lead)
         )

@@ -5,23 +5,57 @@
 cdef enum:
     FEWEST_SPLIT_LETTERS = 6  # of a hashtag
 
-# By script: the longest word that is looked up, and what each letter of an unknown word costs.
-cdef int[5] LONGEST_WORD = [20, 6, 5, 14, 16]
-cdef float[5] UNKNOWN_LETTER_COST = [2.3, 10, 5, 2.8, 7]
+
+cdef struct Splitting:
+    int longest_word  # that is looked up
+    int shortest_name
+    float unknown_letter  # the cost of each letter of an unknown word
+    int least_zipf[3]  # of a word of one, two and three letters: short strings are nearly all attested
 
 
-cdef float foreign_word_cost(Lexicons lexicons, Grammar grammar, int language, int script, u64 word, u64 key, int length) noexcept:
-    cdef float cost = INFINITY
-    cdef int zipf = zipf_of(lexicons.entry(word, language))
-    cdef int least = 1 if script in (HAN, HIRAGANA) else 52 if length == 1 else 44 if length == 2 and not script else 34 if length == 3 and not script else 1
-    cdef Range found
-    if zipf >= least:
-        cost = 30 - 0.415 * zipf
-    if length >= (2 if script == HAN else 3 if script in (HIRAGANA, KATAKANA) else 4):
-        found = lexicons.names(key, grammar)
-        if found.first < found.stop and lexicons.places.entries[found.first].form <= Form.VARIANT:
-            cost = min(cost, max(15, 25 - lexicons.places.entries[found.first].priority / 12.0) + 2 * (length < 5 and not script))
-    return cost
+cdef Splitting[5] SPLITTING
+SPLITTING[SPACED] = Splitting(20, 4, 2.3, [52, 44, 34])
+SPLITTING[HAN] = Splitting(6, 2, 10, [1, 1, 1])
+SPLITTING[HIRAGANA] = Splitting(4, 3, 5, [1, 1, 1])
+SPLITTING[KATAKANA] = Splitting(12, 3, 2.8, [64, 30, 1])
+SPLITTING[UNSPACED] = Splitting(16, 4, 7, [64, 1, 1])
+
+
+cdef inline float lexicon_cost(Lexicons lexicons, int language, const Splitting* rules, u64 word, int length) noexcept:
+    cdef int least = rules.least_zipf[length - 1] if length <= 3 else 1
+    cdef int zipf = zipf_of(lexicons.entry(word, language)) if least < 64 else 0
+    return 30 - 0.415 * zipf if zipf >= least else INFINITY
+
+
+cdef inline float name_cost(Lexicons lexicons, Grammar grammar, u64 key, bint is_short) noexcept:
+    cdef Range found = lexicons.names(key, grammar)
+    cdef const Entry* entry = &lexicons.places.entries[found.first]
+    if found.first == found.stop or entry.form > Form.VARIANT:
+        return INFINITY
+    return max(15, 25 - entry.priority / 12.0) + 2 * is_short
+
+
+cdef bint is_one_word(Lexicons lexicons, int language, const Letter* letters, int length) noexcept:
+    cdef u64 key = 0
+    cdef int i
+    if lexicons.entry(word_hash(letters, length), language):
+        return True
+    for i in range(length):
+        key = concatenate(key, letters[i].key)
+    return name_cost(lexicons, lexicons.grammar(language), mix(key), False) < INFINITY
+
+
+cdef void prefetch_parts(Lexicons lexicons, const Splitting* rules, const Letter* letters, int length) noexcept:
+    """Nearly every look-up misses the processor's cache. Asked for early, the waits overlap."""
+    cdef u64 word, key
+    cdef int i, j
+    for i in range(length):
+        word = key = 0
+        for j in range(i, min(length, i + rules.longest_word)):
+            word, key = concatenate(word, letters[j].word), concatenate(key, letters[j].key)
+            lexicons.prefetch(mix(word))
+            if j + 1 - i >= rules.shortest_name:
+                lexicons.places.keys.prefetch(mix(key))
 
 
 cdef int split_foreign(Lexicons lexicons, int language, const Letter* letters, const u8* classes, int length, int* ends) noexcept:
@@ -30,8 +64,13 @@ cdef int split_foreign(Lexicons lexicons, int language, const Letter* letters, c
     cdef int start_of[MAX_SPLIT_LETTERS + 1]
     cdef Grammar grammar = lexicons.grammar(language)
     cdef int i, j, count = 0, script = letters[0].script
-    cdef float own, unknown = UNKNOWN_LETTER_COST[script]
+    cdef const Splitting* rules = &SPLITTING[script]
+    cdef float own
     cdef u64 word, key
+    if script == KATAKANA and is_one_word(lexicons, language, letters, length):
+        ends[0] = length
+        return 1
+    prefetch_parts(lexicons, rules, letters, length)
     cost[0] = 0
     for j in range(1, length + 1):
         cost[j], start_of[j] = INFINITY, 0
@@ -40,10 +79,12 @@ cdef int split_foreign(Lexicons lexicons, int language, const Letter* letters, c
             continue
         word = key = 0
         for j in range(i + 1, length + 1):
-            own = 15 + unknown * (j - i)
-            if j - i <= LONGEST_WORD[script]:
+            own = 15 + rules.unknown_letter * (j - i)
+            if j - i <= rules.longest_word:
                 word, key = concatenate(word, letters[j - 1].word), concatenate(key, letters[j - 1].key)
-                own = min(own, foreign_word_cost(lexicons, grammar, language, script, mix(word), mix(key), j - i))
+                own = min(own, lexicon_cost(lexicons, language, rules, mix(word), j - i))
+                if j - i >= rules.shortest_name:
+                    own = min(own, name_cost(lexicons, grammar, mix(key), j - i < 5 and script == SPACED))
             if cost[i] + own + 2 < cost[j]:
                 cost[j], start_of[j] = cost[i] + own + 2, i
     while length:

@@ -22,7 +22,7 @@ cdef int emit_foreign(Tokenizer post, int start, int end, u8 hashtag) except -1:
                 emit_foreign_word(post, start, stop, hashtag)
             start = stop
         return end
-    if hashtag and FEWEST_SPLIT_LETTERS <= end - start <= MAX_SPLIT_LETTERS and not grammar.is_unlisted:
+    if hashtag and FEWEST_SPLIT_LETTERS <= end - start <= MAX_SPLIT_LETTERS and not grammar.only_known_names:
         return emit_parts(post, start, end, hashtag)
     for at in range(start + 1, end - 1):
         if not is_apostrophe(post.text[at]):

@@ -136,7 +136,7 @@ cdef class Lattice:
             self.first_span.push_back(self.spans.size())
             if self.tokens[left].kind <= TokenKind.HANDLE:
                 add_foreign_spans(self, left) if self.tokens[left].language else self.add_spans_from(left)
-            if self.has_phrases and bounds_phrase(&self.tokens[left]):
+            if self.has_phrases and bounds_phrase(&self.tokens[left]) and not self.takes_only_known_names(left):
                 self.add_phrases_from(left)
         self.first_span.push_back(self.spans.size())
         if post.is_foreign:
@@ -151,9 +151,9 @@ cdef class Lattice:
         cdef const Token* token
         cdef int left, right
         cdef u64 key
-        for left in range(0 if post.is_foreign else post.count):
+        for left in range(post.count):
             key = 0
-            for right in range(left, min(post.count, left + self.limits.span_tokens)):
+            for right in range(left, min(post.count, left + (4 if post.tokens[left].lexeme.script else self.limits.span_tokens))):
                 token = &post.tokens[right]
                 if right > left and token.kind == TokenKind.PUNCTUATION and may_stand_in_name(token):
                     key = concatenate(key, token.lexeme.key)
@@ -411,9 +411,9 @@ cdef class Lattice:
                     return i
         return -1
 
-    cdef inline bint is_unlisted(self, int token) noexcept:
-        """Whether it is in a language that has no folder."""
-        return self.tokens[token].language and (self.lexicons.unlisted >> self.tokens[token].language) & 1
+    cdef inline bint takes_only_known_names(self, int token) noexcept:
+        """As a language with no folder does, until it is trained."""
+        return self.tokens[token].language and (self.lexicons.only_known_names >> self.tokens[token].language) & 1
 
     cdef inline bint matches(self, int left, int right) noexcept:
         cdef int i = self.find(left, right)

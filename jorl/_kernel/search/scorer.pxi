@@ -100,7 +100,7 @@ cdef class Scorer:
         for i in range(lattice.count):
             self.tokens[i].features.first = self.make_room()
             # A token in no span is O in every structure, so its features would decide nothing.
-            if lattice.in_span[i] and not lattice.is_unlisted(i):
+            if lattice.in_span[i] and not lattice.takes_only_known_names(i):
                 self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[i])
                 token_features(&self.features, lattice, i, self.masked[i])
                 if lattice.tokens[i].language:
@@ -112,7 +112,7 @@ cdef class Scorer:
                 masked |= self.masked[at]
             self.spans[i].features.first = self.make_room()
             self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[lattice.spans[i].left])
-            if lattice.is_unlisted(lattice.spans[i].left):
+            if lattice.takes_only_known_names(lattice.spans[i].left):
                 unlisted_features(&self.features, lattice, i)
             else:
                 segment_features(&self.features, lattice, i, masked)

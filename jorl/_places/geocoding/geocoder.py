@@ -46,7 +46,7 @@ class _Choice:
 class Geocoder:
     def __init__(self, model: Model) -> None:
         self._atlas = Atlas(model.gazetteer)
-        glossary = Glossary(model.lexicons) if model.lexicons else None
+        glossary = Glossary(model.lexicons, model.gazetteer.places) if model.lexicons else None
         self._translator = Translator(model.tokenizer(), glossary) if glossary else None
         spellings = Spellings(self._atlas, glossary)
         self._terms = TermFinder(self._atlas, Doubts(model.language, glossary), spellings)

@@ -1,22 +1,20 @@
 """What a model's lexicons say of a word, and the dictionary forms that it may have."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from jorl._core.package_data import data_file
-from jorl._kernel.core import Folding, WordClass, hash_text, squeeze
+from jorl._kernel.core import Folding, Places, WordClass, hash_text, squeeze
 from jorl._languages.lexicons import Lexicons
 
 _CACHED_WORDS = 20_000
-_PAYLOAD_BITS = 24
 _FEWEST_STEM_LETTERS = 2  # and one more after a prefix: "باب" is a door, not "in Ibb"
 _LIKELY_NAME = 3  # a name level
 
 
 class Meaning(NamedTuple):
-    """A word in one language: an entry of lexicons.pxi."""
+    """A word in one language."""
 
     zipf: float = 0
     is_plain: bool = False  # it is seldom a name
@@ -25,8 +23,8 @@ class Meaning(NamedTuple):
 
 
 class Glossary:
-    def __init__(self, lexicons: Lexicons) -> None:
-        self._lexicons, self._entries = lexicons, memoryview(lexicons.entries).cast("Q")
+    def __init__(self, lexicons: Lexicons, places: Places) -> None:
+        self._lexicons, self._table = lexicons, lexicons.compiled(places, lambda _: None)
         self.languages = lexicons.languages
         self._fold = Folding(lexicons.spec["folding"]).fold
         self.meanings = lru_cache(_CACHED_WORDS)(self._read_meanings)
@@ -63,12 +61,8 @@ class Glossary:
 
     def _read_meanings(self, word: str) -> dict[int, Meaning]:
         """By the number of each language that has the word."""
-        hashed = hash_text(squeeze(self._fold(word))) >> _PAYLOAD_BITS
-        first, stop = (bisect_left(self._entries, x << _PAYLOAD_BITS) for x in (hashed, hashed + 1))
-        meanings = {}
-        for entry in self._entries[first:stop]:
-            language, zipf = entry >> 19 & 31, (entry >> 13 & 63) / 8
-            name_level, listing = entry >> 10 & 7, entry & 1023
+        meanings, hashed = {}, hash_text(squeeze(self._fold(word)))
+        for language, zipf, name_level, listing in self._table.meanings(hashed):
             listed = self._lexicons.listings[listing - 1] if listing else ("", 0)
             # The languages that are not listed have frequencies alone.
             is_plain = 0 < name_level < _LIKELY_NAME and bool(self.languages[language]["scripts"])

@@ -7,8 +7,8 @@ from dataclasses import replace
 from jorl._core.labels import Label, LabeledPost
 from jorl._places.model import Model
 
-# Phrases slow linking down severalfold, so they must bring this share of the labels within reach.
-_GAIN_FOR_PHRASES = 0.04
+# A wider lattice is slower and less sure, so it must bring this share of the labels within reach.
+_GAIN_TO_WIDEN = 0.04
 _ABBREVIATION = re.compile(r"([A-Z]\.)?[A-Z][a-z]{1,4}\.")
 
 
@@ -30,8 +30,13 @@ def out_of_reach(model: Model, posts: Sequence[LabeledPost]) -> list[tuple[Label
 
 
 def fit_lattice(model: Model, posts: Sequence[LabeledPost]) -> Model:
-    """Widen the lattice to phrases if enough labels need them."""
-    wider = replace(model, language=replace(model.language, has_phrases=True))
+    """Widen the lattice to any name in an unlisted language, and to phrases, if labels need it."""
+    if model.lexicons:
+        model = _better(model, replace(model, lexicons=model.lexicons.opened()), posts)
+    return _better(model, replace(model, language=replace(model.language, has_phrases=True)), posts)
+
+
+def _better(model: Model, wider: Model, posts: Sequence[LabeledPost]) -> Model:
     gain = len(out_of_reach(model, posts)) - len(out_of_reach(wider, posts))
     labels = sum(not label.ignore for post in posts for label in post.labels)
-    return wider if gain > _GAIN_FOR_PHRASES * labels else model
+    return wider if gain > _GAIN_TO_WIDEN * labels else model
