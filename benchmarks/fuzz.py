@@ -58,6 +58,16 @@ _WORDS = (
         ",",
     ),
     *("\0", "\ud800", "é́", "İß", "🌧️", "#" + "ab" * 70, "N.I.T.", "\n", "Heron Avenue", "nit"),
+    *(
+        "в Нижнем Новгороде",
+        "بالقاهرة",
+        "石川県輪島市",
+        "ﾊﾟﾘ",
+        "Ankara'da",
+        "dell'Aquila",
+        "เชียงใหม่",
+    ),
+    *("#hochwasserpassau", "que no", "estado de México", "der Straße", "EE. UU.", "Αθήνα", "ーー"),
 )
 
 _recognisers = cache(Recognisers.load)

@@ -12,6 +12,7 @@ from jorl._kernel.core import Segment, Template
 
 FIXTURES = Path(__file__).parent / "fixtures"
 VARIED_POSTS = FIXTURES / "varied-posts.jsonl"
+LANGUAGE_POSTS = FIXTURES / "language-posts.txt"
 GOLDEN_SLOTS = FIXTURES / "golden-slots.jsonl"
 
 NIL = -1
@@ -31,9 +32,12 @@ def varied_posts():
 
 
 def posts_for(model):
-    """Models that search twice also get the posts that their further features need."""
+    """Models that search twice, or know other languages, also get the posts that their further features need."""
     rules = getattr(model, "features", {}).get("rules", {})
-    return varied_posts() + [{"text": x} for x in LONGER_POSTS if rules.get("search", 1) > 1]
+    texts = [*LONGER_POSTS] if rules.get("search", 1) > 1 else []
+    if getattr(model, "lexicons", None):
+        texts += LANGUAGE_POSTS.read_text(encoding="utf-8").splitlines()
+    return varied_posts() + [{"text": x} for x in texts]
 
 
 def answer(linker, post):

@@ -40,6 +40,8 @@ class Lexicons:
 
     def __post_init__(self) -> None:
         check_spec(self.spec)
+        if self._numbers[ENGLISH] != 0:
+            raise ValueError("the languages are malformed")
 
     @property
     def codes(self) -> list[str]:

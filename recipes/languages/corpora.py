@@ -60,9 +60,9 @@ def _overlooked(post: LabeledPost, folder: Folder, world: Gazetteer) -> Iterator
     for word in _WORD.finditer(post.text):
         before = post.text[: word.start()].split()[-1:]
         word_class = folder.listed.get(plain("".join(before)), ("", None))[1]
-        is_caseless = word[0].upper() == word[0].lower()
+        is_bare = word[0].upper() == word[0].lower() or before == ["#"]  # caseless, or a hashtag
         if overlapping(post.labels, *word.span()) or not (
-            is_caseless or word_class == WordClass.PREPOSITION
+            is_bare or word_class == WordClass.PREPOSITION
         ):
             continue
         rows = [

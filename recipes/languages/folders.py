@@ -1,9 +1,11 @@
 """Reads the folders of `jorl/_languages`."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+import msgspec
+from wordfreq import available_languages
 
 import jorl._languages
 from jorl._kernel.core import WordClass, fold, squeeze
@@ -12,7 +14,31 @@ from jorl._languages.words import word_classes
 
 FOLDERS = Path(jorl._languages.__file__).parent
 
+_TAKING_PREFIXES = (
+    *(WordClass.AREA_WORD, WordClass.STREET_WORD, WordClass.NATURE_WORD, WordClass.VENUE_WORD),
+    *(WordClass.DIRECTION, WordClass.STORM, WordClass.EVENT_WORD),
+)
+
 Listing = tuple[str, WordClass]  # an English gloss or "", and a class
+
+
+class _WordsFile(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    scripts: list[str]
+    countries: str = ""
+    codes: str = ""
+    frequencies: str = ""
+    only_known_names: bool = False
+    capitalises_nouns: bool = False
+    has_compounds: bool = False
+    place_word_comes_last: bool = False
+    has_apostrophe_suffixes: bool = False
+    elisions: str = ""
+    endings: dict[str, list[str]] = {}
+    prefixes: dict[str, list[str]] = {}
+    glosses: dict[str, str] = {}
+    classes: dict[str, str] = {}
+    spellings: list[str] = []  # of English names
 
 
 @dataclass(frozen=True)
@@ -58,41 +84,51 @@ def read_folders(root: Path = FOLDERS) -> list[Folder]:
 
 
 def _read_folder(path: Path) -> Folder:
-    fields, code = tomllib.loads(path.read_text(encoding="utf-8")), path.parent.name
-    frequencies = fields.get("frequencies", code).split()
+    try:
+        file = msgspec.toml.decode(path.read_bytes(), type=_WordsFile)
+    except msgspec.MsgspecError as error:
+        raise SystemExit(f"{path}: {error}") from None
+    code = path.parent.name
+    frequencies = (file.frequencies or code).split()
+    for what, names, known in (
+        ("wordfreq has no language", frequencies, available_languages()),
+        ("en/words.toml does not list the gloss", file.glosses, word_classes()),
+        ("there is no class", map(str.upper, file.classes), WordClass.__members__),
+    ):
+        if unknown := [name for name in names if name not in known]:
+            raise SystemExit(f"{path}: {what} {unknown[0]!r}.")
     grammar = Grammar(
         code=code,
-        name=fields["name"],
-        codes=[*frequencies, *fields.get("codes", "").split()],
-        scripts=[script.lower() for script in fields["scripts"]],
-        countries=fields.get("countries", "").split(),
-        only_known_names=fields.get("only_known_names", False),
-        capitalises_nouns=fields.get("capitalises_nouns", False),
-        has_compounds=fields.get("has_compounds", False),
-        place_word_comes_last=fields.get("place_word_comes_last", False),
-        has_apostrophe_suffixes=fields.get("has_apostrophe_suffixes", False),
-        elisions=fields.get("elisions", "").split(),
-        endings=fields.get("endings", {}),
-        prefixes=fields.get("prefixes", {}),
+        name=file.name,
+        codes=[*frequencies, *file.codes.split()],
+        scripts=[script.lower() for script in file.scripts],
+        countries=file.countries.split(),
+        only_known_names=file.only_known_names,
+        capitalises_nouns=file.capitalises_nouns,
+        has_compounds=file.has_compounds,
+        place_word_comes_last=file.place_word_comes_last,
+        has_apostrophe_suffixes=file.has_apostrophe_suffixes,
+        elisions=file.elisions.split(),
+        endings=file.endings,
+        prefixes=file.prefixes,
     )
+    lists = [(words, (gloss, word_classes()[gloss])) for gloss, words in file.glosses.items()]
+    # English words have their classes among its own statistics.
+    if code != ENGLISH:
+        lists += ((words, ("", WordClass[name.upper()])) for name, words in file.classes.items())
     listed: dict[str, Listing] = {}
-    for gloss, words in fields.get("glosses", {}).items():
-        if gloss not in word_classes():
-            raise SystemExit(f"{path}: the gloss {gloss!r} is in no class of en/words.toml.")
+    for words, listing in lists:
         for word in words.split():
-            listed.setdefault(plain(word), (gloss, word_classes()[gloss]))
-    for name, words in fields.get("classes", {}).items() if code != ENGLISH else ():
-        for word in words.split():
-            listed.setdefault(plain(word), ("", WordClass[name.upper()]))
+            listed.setdefault(plain(word), listing)
     return Folder(grammar, _with_prefixes(listed, grammar) | listed, frequencies)
 
 
 def _with_prefixes(listed: dict[str, Listing], grammar: Grammar) -> dict[str, Listing]:
-    """A place word is still one behind a prefix: "بمحافظة"."""
+    """A word for a place or an event is still one behind a prefix: "بمحافظة"."""
     return {
         plain(prefix) + word.removeprefix(plain(base)): listing
         for word, listing in listed.items()
-        if WordClass.AREA_WORD <= listing[1] <= WordClass.DIRECTION and len(word) > 2
+        if listing[1] in _TAKING_PREFIXES and len(word) > 2
         for prefix, bases in grammar["prefixes"].items()
         for base in bases
         if word.startswith(plain(base))

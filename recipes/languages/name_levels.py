@@ -22,6 +22,7 @@ from jorl._languages.language import Language
 from recipes.languages.folders import Folder, plain
 from recipes.languages.frequencies import spellings, word_zipfs
 from recipes.places.word_statistics import USAGE
+from recipes.world.sources import written_rows
 
 _INNER_WORD = re.compile(r"(?<=[^\W\d_] )(?<!RT )[^\W\d_]{2,}|(?<=, )[^\W\d_]{2,}")
 _BOUNDS = (0.1, 0.3, 0.6, 0.85)  # as for English words' share of capitals
@@ -72,6 +73,10 @@ class NameLevels:
             cased = self._with_case.predict(np.column_stack((signs, self._case(folder, words))))
             # Where nouns have capitals, only the lack of one says something.
             shares = np.minimum(shares, cased) if folder.grammar["capitalises_nouns"] else cased
+        else:
+            # With no capitals to learn from, a name that is often in the news looks like a word.
+            written = _written_names(folder.code)
+            shares[[word in written for word in words]] = 1
         if folder.code in self._counts:
             uses, capitals = (
                 np.array([x[word] for word in words]) for x in self._counts[folder.code]
@@ -138,6 +143,11 @@ def _name_keys(folder: Folder, words: Sequence[str]) -> list[list[int]]:
     forms = [dictionary_forms(folder, word) for word in words]
     keys = [[hash_text(x[at % len(x)]) for x in forms] for at in range(max(map(len, forms)))]
     return [*keys, *([translation_key(folder.code, key) for key in some] for some in keys)]
+
+
+def _written_names(code: str) -> set[str]:
+    rows = written_rows(f"names/{code}.csv")
+    return {plain(name) for row in rows for name in row["names"].split("|")}
 
 
 def _zipfs(zipfs: Mapping[str, float], words: Sequence[str]) -> list[float]:

@@ -100,6 +100,14 @@ class Names:
         pool = self._pools.get((is_home, kind)) or self._pools.get((not is_home, kind))
         return (pool or self._pools[False, "city"]).draw(rng)
 
+    def peers(self, rng: Random) -> list[Profile]:
+        """A few places of one kind, mostly in one country."""
+        kind = rng.choice(("city", "city", "city", "state", "country"))
+        first, *others = (self.draw(kind, rng) for _ in range(30))
+        if kind != "country" and rng.random() < 0.8:
+            others = [x for x in others if x.country == first.country]
+        return list({x.name: x for x in (first, *others)}.values())[: rng.choice((2, 3, 3, 4))]
+
     def written(self, place: Profile, rng: Random) -> str | None:
         names = self._names.get(place.id)
         return min(rng.choices(names, k=2), key=len) if names else None
@@ -122,6 +130,7 @@ class Names:
         if (
             rows
             and rows[0][1] >= _WIDELY_KNOWN
+            and all(x < _WIDELY_KNOWN for _, x in rows[1:])
             and self._range(key)
             and name in self._names.get(rows[0][0].id, ())
         ):

@@ -11,7 +11,7 @@ from jorl._kernel.core import WordClass
 from jorl._places.training.editing import Edit, edited
 from recipes.languages.folders import Folder, plain
 from recipes.languages.names import Names
-from recipes.places.atlas import area_of, row_of
+from recipes.places.atlas import ANY_ROW, area_of, row_of
 from recipes.places.wording import Run, joined, name_run
 from recipes.places.world_swaps import in_hashtag
 
@@ -20,6 +20,8 @@ _KINDS = (*("city",) * 5, "state", "state", "county", "neighbourhood", "site")
 _PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a list
 _INNER_NAME = re.compile(r"(?<=\S )[^\W\d_]{4,}")
 _WORD = re.compile(r"(?<![^ ])[^\W\d_]{4,}")
+_SEPARATORS = (*(", ",) * 6, " - ", "-", "/", " ", "\n")
+_UNSPACED_SEPARATORS = ("、", "、", "・", "・", " ", "\u3000", "や", "と", "〜", "\n")
 _JOINTS = (", ", ", ", ", ", " (", " - ", " ")
 
 
@@ -31,6 +33,7 @@ class Swaps:
         # In Russian the name after it would need a case.
         is_latin = "latin" in folder.grammar["scripts"]
         self._words_for_in = [x for x, y in folder.listed.items() if y[0] == "in" and is_latin][:1]
+        self._and = next((x for x, y in folder.listed.items() if y[0] == "and"), "")
         self._titles = folder.words_of(WordClass.TITLE) | folder.words_of(WordClass.GIVEN_NAME)
         self._street_words = sorted(x for x in folder.words_of(WordClass.STREET_WORD) if len(x) < 8)
         self._grammar, self._names = folder.grammar, names
@@ -117,6 +120,8 @@ class Swaps:
             name = self._names.written(place, rng) or place.name
             if inflected := self._inflected(name, plain(mention), form, mention):
                 is_alone = len(post.labels) == 1 and not in_hashtag(post.text, label)
+                if is_alone and inflected == name and rng.random() < 0.15:
+                    return self._list(rng)
                 if is_alone and inflected == name and rng.random() < 0.3:
                     if kind == "city":
                         return self._with_area(place, name, rng)
@@ -124,6 +129,20 @@ class Swaps:
                         return self._site_in_town(name, rng)
                 return name_run(inflected, self._names.link(name))
         return None
+
+    def _list(self, rng: Random) -> Run:
+        """Among places of one country, a name means its row there."""
+        peers, runs = self._names.peers(rng), []
+        is_settled = len(peers) > 2 and len({x.country for x in peers}) == 1
+        for place in peers:
+            name = self._names.written(place, rng) or place.name
+            there = [x for x, _ in self._names.rows(name) if x.country == place.country]
+            runs.append(name_run(name, row_of(there[0]) if is_settled and there else ANY_ROW))
+        is_unspaced = "han" in self._grammar["scripts"]
+        gap = rng.choice(_UNSPACED_SEPARATORS if is_unspaced else _SEPARATORS)
+        last = f" {self._and} " if gap == ", " and self._and and rng.random() < 0.7 else gap
+        gaps = [*[gap] * (len(runs) - 2), last, ""][-len(runs) :]
+        return joined(*(x for pair in zip(runs, gaps, strict=True) for x in pair))
 
     def _gloss_before(self, post: LabeledPost, label: Label) -> str:
         before = plain("".join(post.text[: label.start].split()[-1:]))

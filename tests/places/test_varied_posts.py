@@ -5,7 +5,7 @@ import json
 import pytest
 
 from jorl import Linker
-from tests.golden import VARIED_POSTS, answer, read_lines, varied_posts
+from tests.golden import LANGUAGE_POSTS, VARIED_POSTS, answer, read_lines, varied_posts
 from tests.support import FIXTURES, jorl, stored_model
 
 POSTS = varied_posts()
@@ -27,3 +27,10 @@ def test_the_shipped_model_stays_above_its_floor():
     scores = json.loads(done.stdout)
     assert scores["recognition"]["f1"] >= 0.91
     assert scores["linking"]["f1"] >= 0.92
+
+
+def test_a_stored_model_of_many_languages_gives_the_answers_that_it_did():
+    linker = Linker(stored_model("format-2/languages.jorl.gz"))
+    texts = LANGUAGE_POSTS.read_text(encoding="utf-8").splitlines()
+    stored = read_lines(FIXTURES / "format-2/languages-answers.jsonl")
+    assert [answer(linker, {"text": text}) for text in texts] == stored

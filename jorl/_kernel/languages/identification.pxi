@@ -10,6 +10,7 @@ cdef enum:
     FULL_WEIGHT = 3
     ENTERING = 66  # any language but English
     ENTERING_UNLISTED = 100
+    ENTERING_AS_TAGGED = 6
     SWITCH_IN_SENTENCE = 150
     SWITCH_AT_BREAK = 60
     SWITCH_AT_SCRIPT = 12
@@ -17,8 +18,9 @@ cdef enum:
     BORROWED_NAME = 8
     BORROWED_WORD = 45
     FREQUENT_WORD = 40
+    NAME_AT_HOME = 35
     MOST_VOTING_LETTERS = 12
-    LONG_RUN_OF_HAN = 2  # for each letter: with no kana among them, they may well be Chinese
+    LONG_RUN_OF_HAN = 2  # for each letter
     IMPOSSIBLE = -1_000_000_000
 
 
@@ -89,6 +91,8 @@ cdef class Identifier:
     cdef Lexicons lexicons
     cdef int expected  # a language, or -1
     cdef bint is_certain
+    cdef bint has_kana
+    cdef int name_end  # the last token of the latest name of several words
     cdef vector[int] words  # the tokens that vote
     cdef vector[u32] stayed  # for each of them, the languages whose best path did not change there
     cdef vector[u8] leader  # and the language that the others came from
@@ -97,9 +101,11 @@ cdef class Identifier:
         self.lexicons, self.expected = lexicons, -1
 
     cdef inline int entering(self, int language) noexcept:
-        if language == self.expected:
+        if not language:
             return 0
-        cdef int cost = ENTERING_UNLISTED if (self.lexicons.unlisted >> language) & 1 else ENTERING if language else 0
+        if language == self.expected:
+            return ENTERING_AS_TAGGED
+        cdef int cost = ENTERING_UNLISTED if (self.lexicons.unlisted >> language) & 1 else ENTERING
         return cost + ENTERING // 2 * (self.expected >= 0)
 
     cdef bint identify(self, Tokenizer post) except -1:
@@ -112,6 +118,9 @@ cdef class Identifier:
         self.words.clear()
         self.stayed.clear()
         self.leader.clear()
+        self.name_end, self.has_kana = -1, False
+        for i in range(post.length):
+            self.has_kana |= post.letters[i].script in (HIRAGANA, KATAKANA)
         for i in range(post.count):
             if post.tokens[i].kind != TokenKind.WORD:
                 continue
@@ -142,7 +151,7 @@ cdef class Identifier:
                 leader = self.leader[i]
         return is_foreign
 
-    cdef u32 vote(self, Tokenizer post, int index, int* votes) noexcept:
+    cdef u32 vote(self, Tokenizer post, int index, int* votes) except? 0:
         """Write a token's votes; return the languages that use its script."""
         cdef const Token* token = &post.tokens[index]
         cdef Range at = post.places_in_text[index]
@@ -156,12 +165,14 @@ cdef class Identifier:
             most = max(most, votes[language])
         # Names travel, and the parts of a hashtag are guesses.
         found = self.lexicons.places.words.find(mix(token.lexeme.key.value))
-        if token.hashtag or (found.first < found.stop and most + UNKNOWN_WORD < FREQUENT_WORD):
+        if writers & ENGLISH_BIT and self.is_in_name(post, index):
+            weight = 0
+        elif token.hashtag or (found.first < found.stop and most + UNKNOWN_WORD < FREQUENT_WORD):
             weight = 1
         elif token.lexeme.shape >= SHAPE_TITLE and post.casing == CASING_NORMAL and not token.starts_sentence:
             weight = 1 if votes[0] else 2
-        for language in range(self.lexicons.count if post.letters[at.first].script == HAN else 0):
-            votes[language] += LONG_RUN_OF_HAN * min(length, <int>MOST_VOTING_LETTERS) * ((self.lexicons.unlisted >> language) & 1)
+        if post.letters[at.first].script == HAN:
+            self.add_han_votes(&post.letters[at.first], min(length, <int>MOST_VOTING_LETTERS), writers, votes)
         allowed = ~<u32>0 if writers & ENGLISH_BIT else writers
         if self.is_certain and (writers >> self.expected) & 1:
             allowed = <u32>1 << self.expected
@@ -173,3 +184,36 @@ cdef class Identifier:
             else:
                 votes[language] = weight * most - (BORROWED_WORD if most + UNKNOWN_WORD >= FREQUENT_WORD else BORROWED_NAME)
         return writers
+
+    cdef bint is_in_name(self, Tokenizer post, int index) noexcept:
+        """The words of "Los Alamos" and "Des Moines" say nothing of the post's language."""
+        cdef Places places = self.lexicons.places
+        cdef u64 key = post.tokens[index].lexeme.key.value
+        cdef Range found
+        cdef int last
+        for last in range(index + 1, min(post.count, index + 4)):
+            if post.tokens[last].kind != TokenKind.WORD:
+                break
+            key = concatenate(key, post.tokens[last].lexeme.key)
+            found = places.keys.find(mix(key))
+            if found.first < found.stop and places.entries[found.first].form <= Form.ALIAS and (
+                places.entries[found.first].words == last + 1 - index
+            ):
+                self.name_end = max(self.name_end, last)
+        return index <= self.name_end
+
+    cdef int add_han_votes(self, const Letter* letters, int length, u32 writers, int* votes) except -1:
+        """In a post with no kana, a long run is likely Chinese, unless it starts with a place in Japan."""
+        cdef Range found, name = Range(0, 0)
+        cdef u64 key = 0
+        cdef int i, language
+        for i in range(length):
+            key = concatenate(key, letters[i].key)
+            found = self.lexicons.places.keys.find(mix(key))
+            name = found if i and found.first < found.stop else name
+        for language in range(self.lexicons.count):
+            if (self.lexicons.unlisted >> language) & 1:
+                votes[language] = 0 if self.has_kana else votes[language] + LONG_RUN_OF_HAN * length
+            elif (writers >> language) & 1 and name.first < name.stop:
+                votes[language] += NAME_AT_HOME * self.lexicons.is_home(self.lexicons.places.entries[name.first].row, language)
+        return 0

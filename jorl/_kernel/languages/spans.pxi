@@ -25,6 +25,9 @@ cdef enum:
     KNOWN_ABROAD = 47
 
 
+cdef u64 CLOSING_BRACKET = hash_text(")")
+
+
 cdef struct Spellings:
     u64 keys[MOST_SPELLINGS]  # the first is as written
     int count
@@ -87,6 +90,7 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
     cdef Range shorter
     cdef int right, letters = 0, names = 0, others = 0, particles = 0
     cdef int division = -MOST_SPELLINGS  # the last token of an area that an address may go on from
+    cdef bint in_brackets = False  # "Halle (Saale)"
     cdef bint inflects, is_open = not grammar.only_known_names and first.kind == TokenKind.WORD and not is_function_word(&first.lexeme)
     # Where capitals are in use, few names of several words start in lower case.
     cdef bint may_inflect = not is_function_word(&first.lexeme) and (
@@ -101,6 +105,11 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
         token = &lattice.tokens[right]
         if right > left and (token.starts_line or token.kind in (TokenKind.HANDLE, TokenKind.URL, TokenKind.SYMBOL)):
             break
+        # Where words have no spaces, a space parts the items of a list.
+        is_open &= token.glued or right == left or not grammar.is_unspaced
+        if token.lexeme.word == OPENING_BRACKET and not in_brackets and is_matched(&span):
+            in_brackets, is_open = True, False
+            continue
         if token.kind == TokenKind.PUNCTUATION:
             if not may_stand_in_name(token):
                 break
@@ -132,11 +141,13 @@ cdef int add_foreign_spans(Lattice lattice, int left) except -1:
         span.right, span.end = right, token.end
         span.match, span.affix, span.is_translation = UNMATCHED, PLAINLY, False
         span.category, span.entries = 0, Range(0, 0)
+        if in_brackets and token[1].lexeme.word != CLOSING_BRACKET:
+            continue
         if letters > 1 or token.lexeme.script == HAN:
-            match_foreign(lattice, &span, grammar, &spellings, shorter)
+            match_foreign(lattice, &span, grammar, &spellings, Range(0, 0) if in_brackets else shorter)
         if is_matched(&span):
             lattice.longest_match[left] = lattice.spans.size()
-            span.end = token[1].end if ends_abbreviation(&span, token) else token.end
+            span.end = token[1].end if in_brackets or ends_abbreviation(&span, token) else token.end
         elif not (is_open and letters > 1 and could_be_unlisted_name(&span, first, token, grammar, names, others)) and not (
             is_open and right - division <= MOST_WORDS_AFTER_A_DIVISION and token.kind == TokenKind.WORD
         ):
@@ -161,7 +172,7 @@ cdef inline bint could_be_unlisted_name(
     return names > 0 and not others and span.words <= 4
 
 
-cdef void match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spellings* spellings, Range shorter) noexcept:
+cdef int match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spellings* spellings, Range shorter) except -1:
     cdef Places places = lattice.places
     cdef const Token* last = &lattice.tokens[span.right]
     cdef const Entry* entry
@@ -180,15 +191,19 @@ cdef void match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spel
     if not is_matched(span) and last.lexeme.names_category and not grammar.only_known_names:
         if grammar.place_word_comes_last or not grammar.is_latin:
             match_category(places, span, shorter, &last.lexeme)
+    return 0
 
 
-cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const Entry* entry, bint is_inflected) noexcept:
+cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const Entry* entry, bint is_inflected) except -1:
     """Whether words that have a name's letters can be that name."""
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
     cdef bint is_wide = lattice.places.is_wide
     if span.words == 1:
         if last.kind == TokenKind.NUMBER or is_function_word(&last.lexeme) and not is_capitalised_inside(last):
+            return False
+        # In Arabic "floods" is spelled like Seoul.
+        if is_wide and last.lexeme.shape < SHAPE_TITLE and WordClass.ORGANISATION_WORD <= last.lexeme.usage.word_class <= WordClass.TIME:
             return False
         # Codes and partial names are spelled like the short words of every language.
         if entry.form >= Form.CODE and is_wide and last.lexeme.zipf >= COMMON_ZIPF and last.lexeme.shape < SHAPE_TITLE:
@@ -200,7 +215,7 @@ cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const
     if is_inflected and is_wide and entry.form >= Form.CODE:
         return False
     if is_weak_code(lattice.places, entry) and not lattice.follows_name(span):
-        return False
+        return is_written_as_code(last) and lattice.casing != CASING_UPPER and lattice.lexicons.is_home(entry.row, first.language)
     if grammar.only_known_names and is_wide:
         # A row that is itself named in another script, or with several words, is seldom met by chance.
         return entry.form <= Form.VARIANT and (
@@ -230,7 +245,7 @@ cdef int complete_foreign_spans(Lattice lattice) except -1:
     cdef Span* span
     cdef const Token* first
     cdef const Entry* entry
-    cdef int i, at, inner
+    cdef int i, at, inner, least
     for i in range(<int>lattice.spans.size()):
         span = &lattice.spans[i]
         first = &lattice.tokens[span.left]
@@ -252,14 +267,12 @@ cdef int complete_foreign_spans(Lattice lattice) except -1:
         if not is_matched(span):
             continue
         lattice.longest_match[span.left] = max(lattice.longest_match[span.left], i)
-        # A language's own name for a well-known place abroad means that place: "Ginebra".
+        # A language's own name for a well-known place means that place, before a village: "Ginebra".
         entry = lattice.best_entry(i)
-        if span.is_translation and entry.form == Form.ALIAS and entry.priority >= WIDELY_KNOWN:
-            if not lattice.lexicons.is_home(entry.row, first.language):
-                continue
+        least = WIDELY_KNOWN if span.is_translation and entry.form == Form.ALIAS and entry.priority >= WIDELY_KNOWN else 0
         for at in range(span.entries.first, min(span.entries.stop, span.entries.first + MOST_HOME_ENTRIES)):
             entry = &lattice.places.entries[at]
-            if lattice.lexicons.is_home(entry.row, first.language):
+            if entry.priority >= least and lattice.lexicons.is_home(entry.row, first.language):
                 span.home_priority = entry.priority + HOME_ADVANTAGE
                 break
     return 0
@@ -304,9 +317,10 @@ cdef void match_address(Lattice lattice, Span* span) noexcept:
                 if places.rows[places.entries[area].row].kind <= Kind.CITY and placement_in(places, places.entries[area].row, places.entries[i].row):
                     span.match, span.affix, span.entries = AS_WRITTEN, AS_ADDRESS, Range(i, i + 1)
                     return
-        # Every city has a Chūō ward, and few have a row for it; but a well-known name is a place of its own.
+        # Most cities have a Chūō ward, and few have a row for it. But a city after a city is its peer.
         if ends_division(&lattice.tokens[cut]) and lattice.tokens[cut + 1].kind == TokenKind.WORD and (
-            inner.first == inner.stop or places.entries[inner.first].priority < places.entries[areas.first].priority
+            inner.first == inner.stop or places.rows[places.entries[inner.first].row].kind > Kind.STATE
+            and lattice.tokens[cut].lexeme.suffixes[0] != lattice.tokens[span.right].lexeme.suffixes[0]
         ):
             for i in range(cut + 1, span.right + 1):
                 token = &lattice.tokens[i]

@@ -24,10 +24,16 @@ cdef int emit_foreign(Tokenizer post, int start, int end, u8 hashtag) except -1:
         return end
     if hashtag and FEWEST_SPLIT_LETTERS <= end - start <= MAX_SPLIT_LETTERS and not grammar.only_known_names:
         return emit_parts(post, start, end, hashtag)
+    if post.classes[start] == CASELESS and post.classes[end - 1] == DIGIT:
+        stop = end
+        while post.classes[stop - 1] == DIGIT:
+            stop -= 1
+        emit_foreign_word(post, start, stop, hashtag)
+        return post.emit(stop, end, TokenKind.NUMBER, hashtag)
     for at in range(start + 1, end - 1):
         if not is_apostrophe(post.text[at]):
             continue
-        if grammar.elisions.count(word_hash(&post.letters[start], at - start)):
+        if at - start <= MOST_AFFIX_LETTERS and grammar.elisions.count(word_hash(&post.letters[start], at - start)):
             emit_foreign_word(post, start, at + 1, hashtag)
             post.padded.back().is_elided = True
             start = at + 1

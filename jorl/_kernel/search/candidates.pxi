@@ -196,7 +196,9 @@ cdef class Candidates:
         if not self.places.is_wide or self.lattice.feature_set.candidates_rule < 2 or self.is_allowed:
             return False
         if is_weak_code(self.places, entry):
-            return not candidate.holds_bound
+            return not (candidate.holds_bound or candidate.is_home)
+        if span.is_translation and entry.form == Form.ALIAS and is_capitalised_inside(&self.lattice.tokens[span.left]):
+            return False
         if self.is_named_after(entry, &self.places.entries[span.entries.first]):
             return not (candidate.in_plural or candidate.placement)
         if not (

@@ -218,7 +218,7 @@ cdef class Tokenizer:
         if (code == c'#' or code == 0xFF03) and self.classes[end] > COMBINING:
             return self.scan_hashtag(end)
         if code == c'@' and not after_word and self.in_name(end):
-            while self.in_name(end):
+            while self.in_name(end) and not self.starts_unspaced_text(end):
                 end += 1
             return self.emit(at + 1, end, TokenKind.HANDLE, 0)
         if self.is_possessive(at):
@@ -246,6 +246,13 @@ cdef class Tokenizer:
 
     cdef inline bint in_name(self, int at) noexcept:
         return self.classes[at] >= COMBINING or self.text[at] == c'_'
+
+    cdef inline bint starts_unspaced_text(self, int at) except -1:
+        """Japanese goes on after a handle or a link with no space."""
+        return (
+            self.classes[at] == CASELESS and self.text[at - 1] < 128 and self.classes[at - 1] >= DIGIT
+            and self.lexicons is not None and self.lexicons.letters.of(self.text[at]).script != SPACED
+        )
 
     cdef inline bint is_possessive(self, int at) noexcept:
         return is_apostrophe(self.text[at]) and self.text[at + 1] | 0x20 == c's' and self.classes[at + 2] < COMBINING
@@ -323,7 +330,7 @@ cdef class Tokenizer:
                 return end
         if not is_url:
             return 0
-        while self.classes[end] > LINE_BREAK and self.classes[end] != SYMBOL_MARK:
+        while self.classes[end] > LINE_BREAK and self.classes[end] != SYMBOL_MARK and not self.starts_unspaced_text(end):
             end += 1
         return end
 

@@ -76,6 +76,16 @@ class Geocoder:
         terms = self._terms.find(words, expected)
         query = _Query(self._atlas, words, terms, [*flags], near, allowed, link)
         choice = query.choose()
+        if choice and any(word.is_attached for word in words):
+            # The sentence model reads an address with no spaces whole: a ward is one of its city.
+            for address in query.link():
+                is_end = address.start < choice.start and choice.end <= address.end
+                if (
+                    is_end
+                    and address.link
+                    and address.link != self._atlas.gazetteer.link(choice.place.row)
+                ):
+                    return address
         # Of several flags, only one that lies under all the others says where: Wales and the UK.
         under_all = (
             flag

@@ -2,7 +2,7 @@
 
 from jorl._gazetteer.profile import Profile
 from recipes.world.translations.alternates import add_alternate_names
-from recipes.world.translations.bare_forms import add_bare_forms
+from recipes.world.translations.bare_forms import add_bare_forms, add_names_without_articles
 from recipes.world.translations.cldr import add_exemplar_cities, add_territory_names
 from recipes.world.translations.selection import select_translations
 from recipes.world.translations.shared import gathered_names, restore_shared_names
@@ -18,5 +18,6 @@ def add_translations(profiles: list[Profile]) -> None:
     for place in profiles:
         select_translations(place)
     add_bare_forms(profiles)
+    add_names_without_articles(profiles)
     add_written_names(profiles)
     restore_shared_names(profiles, gathered)

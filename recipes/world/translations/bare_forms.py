@@ -6,6 +6,7 @@ from collections import defaultdict
 from jorl._gazetteer.profile import OTHER_LANGUAGE, Profile
 from jorl._gazetteer.scripts import is_latin
 from jorl._kernel.core import name_key
+from recipes.world.translations.frequencies import fame
 from recipes.world.translations.languages import LATIN_LANGUAGES, languages_of
 from recipes.world.translations.selection import offer
 
@@ -27,6 +28,12 @@ _DIVISION_WORD = re.compile(
 _NO_NAME = re.compile(
     r"(?:ая|ий|ый|ое)$|^ال\w+ية$|^(?:nor[dt]|su[dlr]|o?u?est|centr)\w{0,3}$", re.I
 )
+_ARTICLES = {
+    "fr": re.compile("^Les? "),
+    "it": re.compile("^(L['’]|Il )"),
+    "nl": re.compile("^['’]s-"),
+}
+_FAME_WITHOUT_ARTICLE = 4.5
 _KINDS = ("state", "county", "city", "neighbourhood")
 # The name belongs to a town elsewhere that has this share of the area's popularity.
 _SHARE_OF_RIVAL = 0.25
@@ -48,6 +55,16 @@ def add_bare_forms(profiles: list[Profile]) -> None:
                 is_unlisted = language == OTHER_LANGUAGE and is_latin(bare)
                 if not (is_unlisted or any(_keeps(x, place) for x in owners[name_key(bare)])):
                     offer(place, language, bare)
+
+
+def add_names_without_articles(profiles: list[Profile]) -> None:
+    """A preposition swallows the article of a town's name: "au Havre", "all'Aquila"."""
+    for place in (x for x in profiles if x.kind == "city" and fame(x) >= _FAME_WITHOUT_ARTICLE):
+        for language, article in _ARTICLES.items():
+            own = [place.name] if language in languages_of(place.country) else []
+            for name in [*own, *place.translations.get(language, ())]:
+                if article.match(name):
+                    offer(place, language, article.sub("", name))
 
 
 def _full_names(place: Profile) -> list[tuple[str, list[str]]]:

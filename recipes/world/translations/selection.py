@@ -6,9 +6,9 @@ import unicodedata
 from jorl._gazetteer.profile import OTHER_LANGUAGE, Profile
 from jorl._gazetteer.scripts import LATIN
 from jorl._kernel.core import name_key
-from jorl._languages.words import name_words
+from jorl._languages.words import is_generic_word, name_words
 from recipes.world.sources import UNTAGGED
-from recipes.world.translations.frequencies import fame, is_everyday_in
+from recipes.world.translations.frequencies import fame, is_everyday_in, zipf_in
 from recipes.world.translations.languages import (
     HAN,
     KANA,
@@ -28,6 +28,7 @@ _FAME_IN_OTHER_LANGUAGES_AT_HOME = 5.3
 _FAME_OF_SHORT_NAMES = {1: (99, 99), 2: (5.5, 7.0), 3: (3.5, 5.3)}
 _FAME_OF_SHORT_HAN_NAMES = {1: (99, 99), 2: (4.7, 6.0)}
 _FAME_OF_TWO_KANJI = 3.5
+_ZIPF_OF_CHAT = 4.8
 # Russian, Arabic and katakana, without the letters that only other languages have.
 _LISTED_ALPHABETS = re.compile(r"[а-яёА-ЯЁ\u0301 .-]+|[\u0621-\u0652 -]+|[ァ-ー＝= ]+")
 # The word lists in which a name of each script may be an everyday word.
@@ -93,7 +94,17 @@ def _is_safe(place: Profile, script: str, name: str) -> bool:
     is_home = is_own_script(script, place.country)
     spoken = [x[:2] for x in languages_of(place.country)]
     main, *others = _READERS.get(script, ("",))
-    # Only the script's main language, and the country's own, can cost a place its name.
+    if not _is_known_to_all(place):
+        # "Central District" in another script is any city's, and Persian "you well?" is no Hubei.
+        if not is_home and all(map(is_generic_word, name_words(place.name))):
+            return False
+        if any(
+            zipf_in(x, name) > _ZIPF_OF_CHAT and is_everyday_in(x, name, place, False)
+            for x in others
+            if x not in spoken
+        ):
+            return False
+    # A rarer word counts only in the script's main language, and in the country's own.
     return _is_long_enough(place, script, name, is_home) and not any(
         is_everyday_in(x, name, place, x in spoken)
         for x in (main, *(x for x in others if x in spoken or script == HAN))
