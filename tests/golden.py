@@ -32,7 +32,7 @@ def varied_posts():
 
 
 def posts_for(model):
-    """Models that search twice, or know other languages, also get the posts that their further features need."""
+    """Models that search twice or know other languages also get the posts that those need."""
     rules = getattr(model, "features", {}).get("rules", {})
     texts = [*LONGER_POSTS] if rules.get("search", 1) > 1 else []
     if getattr(model, "lexicons", None):

@@ -23,6 +23,7 @@ from recipes.languages.curriculum import Curriculum, Lessons
 from recipes.languages.folders import Folder, plain, read_folders
 from recipes.languages.frequencies import word_zipfs
 from recipes.languages.lexicons import build_lexicons
+from recipes.languages.look_alikes import LookAlikes
 from recipes.languages.name_levels import NameLevels
 from recipes.languages.names import Names
 from recipes.languages.swaps import Swaps
@@ -88,9 +89,12 @@ def build_curriculum(
         own, written = posts[folder.code], written_posts(folder)
         if folder.code != ENGLISH and (own or written):
             names = _names_in(own or written, folder, levels)
-            swaps = Swaps(folder, Names(folder, profiles, world), names)
+            places = Names(folder, profiles, world)
+            copiers = Swaps(folder, places), LookAlikes(folder, places, names)
             is_lower_case = sum(x.text.islower() for x in own) > 0.9 * len(own)
-            lessons.append(Lessons(folder, own, written, swaps, names if is_lower_case else None))
+            lessons.append(
+                Lessons(folder, own, written, *copiers, names if is_lower_case else None)
+            )
     unlisted = next(x for x in folders if not x.grammar["scripts"])
     english = [
         replace(post, labels=tuple(x for x in post.labels if not x.ignore))

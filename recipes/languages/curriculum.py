@@ -15,6 +15,7 @@ from jorl._places.training.editing import Edit, edited
 from jorl._places.training.trainer import Example
 from recipes.languages.corpora import SETS_WITH_GAPS, detokenized
 from recipes.languages.folders import Folder
+from recipes.languages.look_alikes import LookAlikes
 from recipes.languages.styles import (
     in_other_case,
     with_capitals,
@@ -62,11 +63,12 @@ class Lessons:
         posts: Sequence[LabeledPost],
         written: Sequence[LabeledPost],
         swaps: Swaps,
+        look_alikes: LookAlikes,
         names: Container[str] | None,
     ) -> None:
         """`names` are the words to capitalise, for posts that are all in lower case."""
         self._grammar, self._swaps, self._names = folder.grammar, swaps, names
-        self._shares = Shares()
+        self._look_alikes, self._shares = look_alikes, Shares()
         self._posts, self._written = posts, written
         self._with_places = list(filter(has_place, posts))
         self._own_list = _own_list([*posts, *written], Random(folder.code))
@@ -94,9 +96,11 @@ class Lessons:
         """`gazetteers` holds the built-in one, and then copies of it that hide rows."""
         world, *thinned = gazetteers
         for post in rng.choices(self._posts or self._written, k=_LOOK_ALIKES_AN_EPOCH):
-            if copy := self._swaps.with_look_alike(post, rng):
+            if copy := self._look_alikes.as_person(post, rng):
                 yield self._restyled(copy, rng), world
-            if rng.random() < self._shares.phrase and (copy := self._swaps.with_phrase(post, rng)):
+            if rng.random() < self._shares.phrase and (
+                copy := self._look_alikes.as_phrase(post, rng)
+            ):
                 yield self._restyled(copy, rng), world
         copies = [*self._written] * _WRITTEN_ROUNDS
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()

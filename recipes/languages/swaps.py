@@ -1,10 +1,8 @@
 """Copies of a language's posts with other names in them, which teach contexts and not names."""
 
 import re
-from collections.abc import Container
 from random import Random
 
-from jorl._core.evaluation import overlapping
 from jorl._core.labels import NIL, Label, LabeledPost
 from jorl._gazetteer.profile import Profile
 from jorl._kernel.core import WordClass
@@ -18,23 +16,18 @@ from recipes.places.world_swaps import in_hashtag
 _TRIES = 12
 _KINDS = (*("city",) * 5, "state", "state", "county", "neighbourhood", "site")
 _PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a list
-_INNER_NAME = re.compile(r"(?<=\S )[^\W\d_]{4,}")
-_WORD = re.compile(r"(?<![^ ])[^\W\d_]{4,}")
 _SEPARATORS = (*(", ",) * 6, " - ", "-", "/", " ", "\n")
 _UNSPACED_SEPARATORS = ("、", "、", "・", "・", " ", "\u3000", "や", "と", "〜", "\n")
 _JOINTS = (", ", ", ", ", ", " (", " - ", " ")
 
 
 class Swaps:
-    def __init__(self, folder: Folder, names: Names, people: Container[str]) -> None:
-        """`people` are folded words that are mostly names."""
-        self._people, self._endings = people, folder.endings
-        self._listed, self._prepositions = folder.listed, folder.words_of(WordClass.PREPOSITION)
+    def __init__(self, folder: Folder, names: Names) -> None:
+        self._listed = folder.listed
         # In Russian the name after it would need a case.
         is_latin = "latin" in folder.grammar["scripts"]
         self._words_for_in = [x for x, y in folder.listed.items() if y[0] == "in" and is_latin][:1]
         self._and = next((x for x, y in folder.listed.items() if y[0] == "and"), "")
-        self._titles = folder.words_of(WordClass.TITLE) | folder.words_of(WordClass.GIVEN_NAME)
         self._street_words = sorted(x for x in folder.words_of(WordClass.STREET_WORD) if len(x) < 8)
         self._grammar, self._names = folder.grammar, names
         self._readings: dict[str, tuple[Profile, str] | None] = {}
@@ -52,48 +45,6 @@ class Swaps:
                     run = name_run(re.sub(r"\W+", gap, run.text), run.labels[0].link)
                 edits.append(Edit(label.start, label.end, *run))
         return edited(post, edits) if edits else None
-
-    def with_look_alike(self, post: LabeledPost, rng: Random) -> LabeledPost | None:
-        """A person or a firm takes a name that some village has too."""
-        words = [
-            x
-            for x in _INNER_NAME.finditer(post.text)
-            if x[0].istitle() and not overlapping(post.labels, x.start() - 1, x.end() + 1)
-            if plain(x[0]) in self._people
-            or plain(post.text[: x.start()].split()[-1]) in self._titles
-        ]
-        if not (words and self._names.look_alikes):
-            return None
-        word = rng.choice(words)
-        is_given = plain(word[0]) in self._titles or rng.random() < 0.15
-        name = rng.choice((is_given and self._names.given_names) or self._names.look_alikes)
-        forms = [
-            (end, base)
-            for end, base in self._endings
-            if len(end) < 3 and plain(word[0]).endswith(end)
-        ]
-        if forms and (fitting := [x for x in forms if plain(name).endswith(x[1])]):
-            end, base = rng.choice(fitting)
-            name = name[: len(name) - len(base)] + word[0][-len(end) :]
-        return edited(post, [Edit(*word.span(), name)])
-
-    def with_phrase(self, post: LabeledPost, rng: Random) -> LabeledPost | None:
-        """An everyday word gives way to everyday words that some town has for its name."""
-        words = [
-            x
-            for x in _WORD.finditer(post.text)
-            if not overlapping(post.labels, x.start() - 1, x.end() + 1)
-            if plain(x[0]) not in self._listed and plain(x[0]) not in self._people
-            if plain("".join(post.text[: x.start()].split()[-1:])) not in self._prepositions
-        ]
-        if not (words and self._names.phrases) or "han" in self._grammar["scripts"]:
-            return None
-        word, name = (
-            rng.choice(words[:1] if rng.random() < 0.3 else words),
-            rng.choice(self._names.phrases),
-        )
-        name = name.lower() if word[0].islower() and rng.random() < 0.8 else name
-        return edited(post, [Edit(*word.span(), name)])
 
     def _street(self, rng: Random) -> Run:
         """A compound such as "Lindenweg", whose rows no list has."""

@@ -130,12 +130,14 @@ def test_offsets_point_into_the_callers_string(linker, text, name):
     assert mention.link
 
 
-PIECES = "в Москве 東京 都 の ー ٱل بال قاهرة d' Ankara 'da # _ . ・ 9 que เชียง \u0301 \n é".split(
-    " "
+PIECES = "в Москве 東京 都 の ー بال قاهرة d' Ankara 'da # _ ( ) . ・ 9 que เชียง \u0301"
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]) | st.characters(), max_size=25).map(
+        "".join
+    )
 )
-
-
-@given(st.lists(st.sampled_from([*PIECES, " "]) | st.characters(), max_size=25).map("".join))
 def test_any_mixture_of_scripts_gives_ordered_mentions(linker, text):
     end = 0
     for mention in linker.link(text).mentions:
