@@ -27,10 +27,10 @@ from recipes.languages.unlisted import Unlisted
 from recipes.places.stories import has_place
 from recipes.restyling import with_line_breaks
 
-_WRITTEN_ROUNDS = 5  # the model-written posts are few, and the only ones about disasters
+_WRITTEN_ROUNDS = 4  # the model-written posts are few, and the only ones about disasters
 _PLACES_AN_EPOCH = 2500  # a language with few labels has more copies of each
 _LOOK_ALIKES_AN_EPOCH = 3000  # tries
-_UNLISTED_POSTS = 4000
+_UNLISTED_POSTS = 6000
 _MIXED_POSTS = 2000
 _SHOPS_NAMED_BY_WORDS = 400
 _WORD = re.compile(r"[^\W\d_]{4,12}")
@@ -98,9 +98,8 @@ class Lessons:
         for post in rng.choices(self._posts or self._written, k=_LOOK_ALIKES_AN_EPOCH):
             if copy := self._look_alikes.as_person(post, rng):
                 yield self._restyled(copy, rng), world
-            if rng.random() < self._shares.phrase and (
-                copy := self._look_alikes.as_phrase(post, rng)
-            ):
+            is_drawn = rng.random() < self._shares.phrase
+            if is_drawn and (copy := self._look_alikes.as_phrase(post, rng)):
                 yield self._restyled(copy, rng), world
         copies = [*self._written] * _WRITTEN_ROUNDS
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()

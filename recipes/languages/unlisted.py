@@ -16,7 +16,6 @@ from recipes.places.wording import Run, joined, name_run
 
 _WELL_KNOWN = 300_000  # a popularity
 _PROMINENCE_OF_A_TRUE_NAME = 80
-_PROMINENCE_OF_THE_FAMOUS = 110
 
 
 class Unlisted:
@@ -47,23 +46,21 @@ class Unlisted:
 
     def post(self, rng: Random) -> LabeledPost:
         script, words = rng.choice(self._words)
-        runs = [self._word(words.draw(rng)) for _ in range(rng.randrange(1, 18))]
+        runs = [self._word(words.draw(rng)) for _ in range(rng.randrange(1, 14))]
         if rng.random() < 0.6:
             name = self.name(rng, script)
             name = joined("#", name, " ") if rng.random() < 0.15 else name
-            runs.insert(rng.randrange(len(runs) + 1), name)
+            runs.insert(0 if rng.random() < 0.2 else rng.randrange(len(runs) + 1), name)
         gaps = ("",) * 7 + ("，",) if script == "han" else (" ",) * 9 + (", ",)
         text, labels = joined(*(x for run in runs for x in (run, rng.choice(gaps))))
         first = text[0].upper() if len(text[0].upper()) == 1 else text[0]
         return LabeledPost(first + text[1:], labels)
 
     def _word(self, word: str) -> Run:
-        """The lists hold names too. In a script with capitals, they are written as no name is."""
+        """The lists hold names too, in lower case. In Latin letters they may be other words."""
         rows = self._world.places.rows_named(word)
-        if rows and self._world.prominence(rows[0][0]) >= _PROMINENCE_OF_A_TRUE_NAME:
-            is_name = (
-                word == word.upper()
-                and self._world.prominence(rows[0][0]) >= _PROMINENCE_OF_THE_FAMOUS
-            )
-            return Run(word, (Label(0, len(word), ignore=not is_name),))
-        return Run(word)
+        if not rows or self._world.prominence(rows[0][0]) < _PROMINENCE_OF_A_TRUE_NAME:
+            return Run(word)
+        if script_of(word[0]) == "latin" or len(word.title()) != len(word):
+            return Run(word, (Label(0, len(word), ignore=True),))
+        return name_run(word.title(), ANY_ROW)

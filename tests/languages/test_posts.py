@@ -57,6 +57,8 @@ def test_a_file_that_mixes_all_languages_needs_no_option():
         ("Hochwasser in Frankfurt (Oder)", {"Frankfurt (Oder)": "DE"}),
         ("Evacuations: Los Alamos, Santa Fe", {"Los Alamos": "US", "Santa Fe": "US"}),
         ("Schon wieder Regen #hochwasserpassau", {"passau": "DE"}),
+        ("Αθήνα", {"Αθήνα": "GR"}),
+        ("Un séisme secoue la Californie et Moscou", {"Californie": "US", "Moscou": "RU"}),
         ("Σεισμός στην Αθήνα σήμερα το πρωί", {"Αθήνα": "GR"}),
         ("北京今天下大雨了", {"北京": "CN"}),
         ("मुंबई में भारी बारिश", {"मुंबई": "IN"}),

@@ -10,6 +10,11 @@ cdef inline u64 own_context(const Token* token) noexcept:
     return token.lexeme.key.value + 8 * token.kind if token.kind != TokenKind.NUMBER and token.lexeme.length else token.lexeme.word
 
 
+cdef inline bint is_unlisted_word(const Token* token) noexcept:
+    """Such a word shares no weight for its spelling: in Portuguese, "France" is in firms' names."""
+    return token.language and token.kind == TokenKind.WORD and not token.lexeme.usage.word_class
+
+
 cdef inline int word_sort(const Token* token) noexcept:
     cdef const Lexeme* word = &token.lexeme
     return (((word.usage.word_class * 8 + word.head_class) * 8 + word.script) * 8 + token.kind) * 2 + word.is_plain
@@ -22,6 +27,8 @@ cdef void foreign_token_features(Features* out, Lattice lattice, int i, bint mas
     cdef int shape = (coarse_shape(token) * 8 + lattice.casing) * 2 + token.starts_sentence
     if not masked:
         add(out, Template.OWN_WORD, word.key.value, language, 0)
+        add(out, Template.OWN_SUFFIX, word.suffixes[1], language, 1)
+        add(out, Template.OWN_PREFIX, word.prefixes[0 if word.script else 2], language, 0)
     if not masked or word.script:
         add(out, Template.OWN_SUFFIX, word.suffixes[0 if word.script else 2], language, 0)
     add(out, Template.OWN_WORD_BEFORE, own_context(token - 1), language, 0)
@@ -32,16 +39,17 @@ cdef void foreign_token_features(Features* out, Lattice lattice, int i, bint mas
         add(out, Template.FOREIGN_HEAD, word.head_class, word.is_plain, word.script)
 
 
-cdef void foreign_segment_features(Features* out, Lattice lattice, int index) noexcept:
+cdef void foreign_segment_features(Features* out, Lattice lattice, int index, bint masked) noexcept:
     cdef const Span* span = &lattice.spans[index]
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
-    cdef u64 language = lattice.lexicons.grammar(first.language).seed, pattern = 0
+    cdef u64 language = lattice.lexicons.grammar(first.language).seed, pattern = 0, key = 0
     cdef int i, shape = span_shape(lattice, span), several = span.words > 1, matched = is_matched(span)
     cdef int level = 0, home = 0, how = 0, kind = 0, rarest = 255, name_level = 0, strength = match_strength_of(lattice, index)
     cdef int caseless = first.lexeme.shape == SHAPE_CASELESS
     cdef const Entry* entry
     for i in range(span.left, span.right + 1):
+        key = concatenate(key, lattice.tokens[i].lexeme.key)
         pattern = combine(pattern, word_sort(&lattice.tokens[i]))
         if lattice.tokens[i].kind == TokenKind.WORD and zipf_level(&lattice.tokens[i].lexeme) < rarest:
             rarest, name_level = zipf_level(&lattice.tokens[i].lexeme), lattice.tokens[i].lexeme.usage.capitalised
@@ -60,6 +68,9 @@ cdef void foreign_segment_features(Features* out, Lattice lattice, int index) no
         add(out, Template.OWN_LENGTH, min(first.lexeme.length, 6) * 2 + several, language, strength)
     add(out, Template.OWN_FAME_AND_SHAPE, strength * 8 + shape, language, (lattice.casing * 2 + several) * 2 + first.starts_sentence)
     add(out, Template.OWN_FAME_AND_NAME, strength * 8 + name_level, language, several)
+    if not masked:
+        add(out, Template.OWN_SEGMENT, key, language, 0)
+        add(out, Template.OWN_SEGMENT, key, language, 1 + shape)
     add(out, Template.OWN_PATTERN, pattern, language, matched)
     add(out, Template.OWN_EDGE, word_sort(first - 1), language, (word_sort(first) * 2 + matched) * 2)
     add(out, Template.OWN_EDGE, word_sort(last + 1), language, (word_sort(last) * 2 + matched) * 2 + 1)

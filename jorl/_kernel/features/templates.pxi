@@ -132,6 +132,7 @@ cpdef enum Template:
     OBSCURE_SEGMENT
     # Other languages than English:
     OWN_WORD
+    OWN_PREFIX
     OWN_SUFFIX
     OWN_WORD_BEFORE
     OWN_WORD_AFTER
@@ -143,6 +144,7 @@ cpdef enum Template:
     FOREIGN_FAME_AND_NAME
     FOREIGN_FAME_AT_HOME
     FOREIGN_MATCH
+    OWN_SEGMENT
     OWN_MATCH
     OWN_KIND
     OWN_LENGTH
@@ -188,7 +190,7 @@ SECOND_VIEW = frozenset([Template[name] for name in """
     FOREIGN_FAME FOREIGN_FAME_AND_FREQUENCY FOREIGN_FAME_AND_NAME FOREIGN_FAME_AT_HOME
     FOREIGN_MATCH OWN_MATCH OWN_KIND OWN_LENGTH OWN_FAME_AND_SHAPE OWN_FAME_AND_NAME OWN_PATTERN
     OWN_EDGE OWN_SEGMENT_BEFORE OWN_SEGMENT_AFTER OWN_PLACE_WORD
-    UNLISTED_NAME UNLISTED_FAME
+    OWN_SEGMENT UNLISTED_NAME UNLISTED_FAME
 """.split()])
 
 # In another language, a link's features have their English weights. Those of words and segments have

@@ -15,10 +15,10 @@ cdef struct Splitting:
 
 cdef Splitting[5] SPLITTING
 SPLITTING[SPACED] = Splitting(20, 4, 2.3, [52, 44, 34])
-SPLITTING[HAN] = Splitting(6, 2, 10, [1, 1, 1])
+SPLITTING[HAN] = Splitting(10, 2, 10, [1, 1, 1])
 SPLITTING[HIRAGANA] = Splitting(4, 3, 5, [1, 1, 1])
 SPLITTING[KATAKANA] = Splitting(12, 3, 2.8, [64, 30, 1])
-SPLITTING[UNSPACED] = Splitting(16, 4, 7, [64, 1, 1])
+SPLITTING[UNSPACED] = Splitting(24, 4, 7, [64, 1, 1])
 
 
 cdef inline float lexicon_cost(Lexicons lexicons, int language, const Splitting* rules, u64 word, int length) noexcept:

@@ -102,7 +102,7 @@ cdef class Scorer:
             # A token in no span is O in every structure, so its features would decide nothing.
             if lattice.in_span[i] and not lattice.takes_only_known_names(i):
                 self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[i])
-                token_features(&self.features, lattice, i, self.masked[i])
+                token_features(&self.features, lattice, i, self.masked[i] or is_unlisted_word(&lattice.tokens[i]))
                 if lattice.tokens[i].language:
                     foreign_token_features(&self.features, lattice, i, self.masked[i])
             self.tokens[i].features.stop = self.features.count
@@ -115,9 +115,9 @@ cdef class Scorer:
             if lattice.takes_only_known_names(lattice.spans[i].left):
                 unlisted_features(&self.features, lattice, i)
             else:
-                segment_features(&self.features, lattice, i, masked)
+                segment_features(&self.features, lattice, i, masked or lattice.tokens[lattice.spans[i].left].language)
                 if lattice.tokens[lattice.spans[i].left].language:
-                    foreign_segment_features(&self.features, lattice, i)
+                    foreign_segment_features(&self.features, lattice, i, masked)
                 bound_segment_features(&self.features, candidates, i)
             self.spans[i].features.stop = self.features.count
         for i in range(lattice.count):

@@ -18,6 +18,7 @@ from recipes.world.translations.languages import (
     languages_of,
     script_of,
 )
+from recipes.world.words import are_alike, is_everyday
 
 # Fame is about the logarithm of a town's population.
 _FAME_IN_LISTED_LANGUAGES = 4.2
@@ -28,6 +29,7 @@ _FAME_IN_OTHER_LANGUAGES_AT_HOME = 5.3
 _FAME_OF_SHORT_NAMES = {1: (99, 99), 2: (5.5, 7.0), 3: (3.5, 5.3)}
 _FAME_OF_SHORT_HAN_NAMES = {1: (99, 99), 2: (4.7, 6.0)}
 _FAME_OF_TWO_KANJI = 3.5
+_ZIPF_OF_THE_FAMOUS = 3.3
 _ZIPF_OF_CHAT = 4.8
 # Russian, Arabic and katakana, without the letters that only other languages have.
 _LISTED_ALPHABETS = re.compile(r"[а-яёА-ЯЁ\u0301 .-]+|[\u0621-\u0652 -]+|[ァ-ー＝= ]+")
@@ -66,7 +68,11 @@ def _is_wanted_in_latin(place: Profile, language: str, name: str) -> bool:
     if language in NON_LATIN_LANGUAGES or name_key(name) == name_key(place.name):
         return False
     is_home = language in languages_of(place.country)
-    if is_everyday_in(language, name, place, is_home):
+    # "Californie" is frequent because California is.
+    is_famous = fame(place) >= _FAME_IN_OTHER_LANGUAGES and are_alike(name, place.name)
+    if is_famous and place.kind != "city":  # but "Oeste" is not frequent because of Ouest
+        is_famous = zipf_in("en", place.name) > _ZIPF_OF_THE_FAMOUS and not is_everyday(place.name)
+    if not is_famous and is_everyday_in(language, name, place, is_home):
         return False
     if _is_known_to_all(place):
         return language in LATIN_LANGUAGES or len(name) > 3
