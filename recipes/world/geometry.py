@@ -69,14 +69,29 @@ class Outline:
     def holds(self, points: NDArray[np.float64]) -> NDArray[np.bool_]:
         return np.asarray(shapely.contains_xy(self.polygon, points[:, 1], points[:, 0]))
 
+    def among(self, towns: Sequence[Profile], label: Point | None) -> Point | None:
+        """`label`, unless it is off the part where most people live. Okinawa's is 400 km off."""
+        if not towns or len(self._parts) == 1:
+            return label
+        parts = shapely.STRtree(self._parts)
+        nearest = parts.nearest(shapely.points(positions(towns)[:, ::-1]))
+        home = np.bincount(nearest, [town.popularity for town in towns]).argmax()
+        if label and parts.nearest(shapely.Point(label[::-1])) == home:
+            return label
+        return self._middle_of(home)
+
+    def _middle_of(self, part: np.intp) -> Point:
+        land, middle = self._parts[part], self._middles[part]
+        point = middle if land.contains(middle) else land.representative_point()
+        return point.y, point.x
+
     def circle(self, label: Point | None = None) -> tuple[float, float, float]:
         """Latitude, longitude and radius. `label` serves for scattered or crooked land."""
         largest = self._sizes.argmax()
         main, middle = self._parts[largest], self._middles[largest]
         is_mainland = self._sizes[largest] >= _SHARE_OF_MAINLAND * self._sizes.sum()
         if label is None or (is_mainland and main.contains(middle)):
-            point = middle if main.contains(middle) else main.representative_point()
-            label = point.y, point.x
+            label = self._middle_of(largest)
         is_large = self._sizes >= _SHARE_OF_ISLET * self._sizes[largest]
         hulls = shapely.convex_hull([main] if is_mainland else self._parts[is_large])
         border = shapely.get_coordinates(shapely.segmentize(hulls, hulls[0].length / 40))

@@ -122,6 +122,14 @@ def test_a_far_island_moves_neither_the_middle_nor_the_radius():
     assert 111 < km < 158
 
 
+def test_an_archipelagos_point_is_on_the_island_where_people_live():
+    west, east = ([(x, 0), (x, 2), (x + 2, 2), (x + 2, 0), (x, 0)] for x in (0, 10))
+    outline = Outline(SimpleNamespace(points=west + east, parts=[0, 5]))
+    village, port = Profile("1", "V", 1, 1, popularity=5), Profile("2", "P", 1, 12.1, popularity=90)
+    assert outline.among([village, port], (0.5, 0.5)) == (1, 11)
+    assert outline.among([village], (0.5, 0.5)) == (0.5, 0.5)
+
+
 def test_a_landmark_beats_a_village_but_not_a_big_town():
     village, city = town("Zorbia", lat=10), town("Quillon", lat=10, people=60_000)
     *_, first, second = with_landmarks([village, city], landmark("Zorbia"), landmark("Quillon"))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from jorl._kernel.core import name_key
+from jorl._kernel.core import haversine_km, name_key
 from recipes.world.areas.area import Area, Areas, bare
 from recipes.world.geometry import km_between, middle_of_points, positions, radius_around
 from recipes.world.towns import ENGLISH_SPEAKING, Towns, audience
@@ -20,6 +20,8 @@ _NAMESAKE_KM = 60
 _POPULARITY_IN_A_LONDON_BOROUGH = 1_800_000
 # An outline that holds fewer of an area's towns is an older border, or a namesake's.
 _SHARE_IN_OUTLINE = 0.6
+# A middle this far from every town may be at sea, halfway to an island.
+_EMPTY_KM = 100
 
 
 def set_circles(areas: Areas, towns: Towns) -> None:
@@ -40,8 +42,11 @@ def _circle(area: Area) -> tuple[float, float, float]:
     for outline, label in area.outlines:
         # A few towns on a coast may all fall just outside a coarse outline.
         if len(points) < 5 or outline.holds(points).mean() >= _SHARE_IN_OUTLINE:
-            return outline.circle(label)
+            return outline.circle(outline.among(area.towns, label))
     middle = middle_of_points(points)
+    if all(haversine_km(*middle, *point) > _EMPTY_KM for point in points):
+        largest = max(area.towns, key=lambda town: town.popularity)
+        middle = largest.lat, largest.lon
     widest_town = max(town.radius_km or 0 for town in area.towns)
     km = max(radius_around(middle, points), widest_town, _LEAST_RADIUS_KM[area.profile.kind])
     return *middle, km
