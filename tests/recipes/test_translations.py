@@ -4,6 +4,7 @@ from jorl._gazetteer.profile import Profile
 from recipes.world.sources import UNTAGGED
 from recipes.world.translations.bare_forms import add_bare_forms
 from recipes.world.translations.cldr import add_territory_names
+from recipes.world.translations.rivals import Rivals
 from recipes.world.translations.selection import select_translations
 from recipes.world.translations.shared import gathered_names, restore_shared_names
 from recipes.world.translations.written import add_written_names
@@ -35,6 +36,25 @@ def test_which_names_in_other_scripts_are_kept(name, country, popularity, other,
     town = place(name, country, popularity, **{UNTAGGED: [other]})
     select_translations(town)
     assert names_of(town) == ({other} if is_kept else set())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "popularity", "other", "is_guess", "is_kept"),
+    [
+        ("Cairo", "city", 2e7, "Cairu", True, False),
+        ("Cairo", "city", 2e7, "Cairu", False, True),
+        ("Cairo", "city", 2e5, "Cairu", False, False),
+        ("Cairo", "city", 2e7, "Kairo", True, True),
+        ("Cairu do Sul", "city", 2e5, "Cairu", True, True),
+        ("Cairu do Sul", "city", 2e4, "Cairu", True, False),
+        ("Cairu Province", "state", 2e4, "Cairu", False, True),
+    ],
+)
+def test_a_translation_yields_to_a_towns_own_name(name, kind, popularity, other, is_guess, is_kept):
+    rivals = Rivals([Profile("1", "Cairu", -13, -39, "city", "BR", popularity=2e4)])
+    translated = place(name, "EG", popularity, kind)
+    assert rivals.allow(translated, "pt", other, is_guess) == is_kept
+    assert rivals.allow(translated, "de", other, is_guess)
 
 
 def test_a_name_that_a_namesake_makes_frequent_is_kept():

@@ -16,10 +16,14 @@ from recipes.world.translations.languages import (
     OTHER_LATIN_LANGUAGES,
     languages_of,
 )
+from recipes.world.translations.rivals import Rivals
 from recipes.world.words import are_alike, is_written_name
 
 _FAME_FOR_EXONYMS = 4.7
 _FAME_FOR_EXONYMS_OF_SEVERAL_WORDS = 5.7
+# Most short ones are some other word of the language: "Lubina" is a fish, and no Lubin.
+_FAME_FOR_SHORT_EXONYMS = 6.1
+_MOST_LETTERS_OF_A_SHORT_EXONYM = 6
 _ZIPF_OF_KNOWN_NAMES = 2.0
 # Some language spells Lyon "Lion". True names that are so common are in the written lists.
 _MOST_ZIPF_OF_A_GUESS = 3.4
@@ -36,7 +40,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 def add_alternate_names(profiles: list[Profile]) -> None:
     """Those in other scripts need no language, and are left to the selection."""
     towns = {f"geonames:{x['geonameid']}": x for x in geonames("cities500").values()}
-    namesakes = Namesakes(profiles)
+    namesakes, rivals = Namesakes(profiles), Rivals(profiles)
     for place in profiles:
         names = place.translations.pop(UNTAGGED, [])
         names += towns[place.id]["alternatenames"] if place.id in towns else []
@@ -51,7 +55,8 @@ def add_alternate_names(profiles: list[Profile]) -> None:
                 and all(x.popularity <= place.popularity for x in namesakes.of(name))
             ):
                 for language in _languages(name, place):
-                    place.add_translation(language, name)
+                    if rivals.allow(place, language, name, is_guess=True):
+                        place.add_translation(language, name)
 
 
 def _languages(name: str, place: Profile) -> Iterator[str]:
@@ -79,6 +84,8 @@ def _is_local_name(language: str, name: str, place: Profile) -> bool:
 def _is_exonym(language: str, name: str, place: Profile) -> bool:
     words = _WORD.findall(name)
     if len(words) > 1 and (fame(place) < _FAME_FOR_EXONYMS_OF_SEVERAL_WORDS or " " not in name):
+        return False
+    if len(name) <= _MOST_LETTERS_OF_A_SHORT_EXONYM and fame(place) < _FAME_FOR_SHORT_EXONYMS:
         return False
     zipfs = [zipf_in(language, word) for word in words]
     if min(zipfs) < _ZIPF_OF_KNOWN_NAMES or zipf_in(language, name) > _MOST_ZIPF_OF_A_GUESS:
