@@ -42,6 +42,7 @@ class Shares:
     hashtags: float = 0.2
     line_breaks: float = 0.05
     phrase: float = 0.2
+    dateline: float = 0.15
     hidden: float = 0.06
     own_list: float = 0.06
     unlabeled: float = 0.35
@@ -100,6 +101,9 @@ class Lessons:
                 yield self._restyled(copy, rng), world
             is_drawn = rng.random() < self._shares.phrase
             if is_drawn and (copy := self._look_alikes.as_phrase(post, rng)):
+                yield self._restyled(copy, rng), world
+            is_drawn = rng.random() < self._shares.dateline
+            if is_drawn and (copy := self._swaps.with_dateline(post, rng)):
                 yield self._restyled(copy, rng), world
         copies = [*self._written] * _WRITTEN_ROUNDS
         copies += rng.choices(self._with_places, k=_PLACES_AN_EPOCH) if self._with_places else ()

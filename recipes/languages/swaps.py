@@ -19,6 +19,9 @@ _PRIORITY_OF_THE_FAMOUS = 90  # beside another area, such a name is one of a lis
 _SEPARATORS = (*(", ",) * 6, " - ", "-", "/", " ", "\n")
 _UNSPACED_SEPARATORS = ("、", "、", "・", "・", " ", "\u3000", "や", "と", "〜", "\n")
 _JOINTS = (", ", ", ", ", ", " (", " - ", " ")
+_DATELINES = ("{} - ", "{} – ", "{}: ", "{}. ", "{} | ", "[{}] ")
+_UNSPACED_DATELINES = ("【{}】", "{} ")
+_RETWEET = re.compile(r"^(?:RT @\w+ ?: )?")
 
 
 class Swaps:
@@ -45,6 +48,25 @@ class Swaps:
                     run = name_run(re.sub(r"\W+", gap, run.text), run.labels[0].link)
                 edits.append(Edit(label.start, label.end, *run))
         return edited(post, edits) if edits else None
+
+    def with_dateline(self, post: LabeledPost, rng: Random) -> LabeledPost | None:
+        """A town outside any sentence, as news has it: before the text, or as a hashtag."""
+        name = self._names.written(self._names.draw("city", rng), rng)
+        start = len(_RETWEET.findall(post.text)[0])
+        if not name or any(x.start < start for x in post.labels):
+            return None
+        link = self._names.link(name)
+        if rng.random() < 0.5:
+            frames = _UNSPACED_DATELINES if "han" in self._grammar["scripts"] else _DATELINES
+            before, after = rng.choice(frames).split("{}")
+            return edited(post, [Edit(start, start, *joined(before, name_run(name, link), after))])
+        name = re.sub(r"\W+", "_" if self._grammar["prefixes"] else "", name)
+        tag = name_run(name.lower() if rng.random() < 0.3 else name, link)
+        if rng.random() < 0.5:
+            return edited(
+                post, [Edit(start, start, *joined("#", tag, rng.choice((" ", " ", ": "))))]
+            )
+        return edited(post, [Edit(len(post.text), len(post.text), *joined(" #", tag))])
 
     def _street(self, rng: Random) -> Run:
         """A compound such as "Lindenweg", whose rows no list has."""
