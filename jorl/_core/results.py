@@ -32,6 +32,9 @@ class Link:
     admin2_code: str | None = None
     radius_km: float | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # the writers look each link up; hashing every field is slow
+
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
             "id": self.id,

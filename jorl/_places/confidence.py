@@ -1,6 +1,7 @@
 """Turns the margins by which a mention won into probabilities."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import asinh
 
 from jorl._core.logistic import sigmoid
@@ -14,6 +15,7 @@ def squash(margin: float) -> float:
     return asinh(margin / _MARGIN_SCALE)
 
 
+@cache
 def fame_of(prominence: int) -> float:
     """From 0 for a mid-sized town or anything smaller, to 1 for a great city."""
     return min(1, max(0, prominence - _KNOWN) / (_FAMOUS - _KNOWN))

@@ -155,7 +155,8 @@ class Linker:
         min_confidence: float,
         alternatives: int,
     ) -> Result:
-        text, points = post.text, self._points(post, near)
+        text = post.text
+        points = self._points(post, near) if near or post.near is not None or post.context else ()
         if expected is None:
             expected = (
                 DETECTED if post.language is None else self._expectations.of_tag(post.language)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jorl._core.errors import PostError
 from jorl._core.nested import dig
@@ -32,8 +31,7 @@ _LIKELY_TEXT = re.compile(
 _CLOCK = re.compile(r"\d\d?:\d\d|$")
 
 
-@dataclass(frozen=True)
-class NamedFields:
+class NamedFields(NamedTuple):
     """The user's own choice of columns. In JSON, a.b is the key b inside the key a."""
 
     text: str | None = None
