@@ -11,7 +11,9 @@ DECIMALS = 3
 
 
 def as_post(given: Any) -> Post:
-    if not isinstance(given, Post):
+    if isinstance(given, str):
+        given = Post(given)
+    elif not isinstance(given, Post):
         return post_from_fields(given if isinstance(given, Mapping) else {"text": given})
     check_text(given.text)
     return given

@@ -80,6 +80,13 @@ cdef class Scorer:
         self.features.traces = self.traces.data() if self.tracing else NULL
         return self.features.count
 
+    cdef inline int finish_node(self, int first) noexcept:
+        """End a node's features, and ask for their weights while the next node's are made."""
+        cdef int i
+        for i in range(first, self.features.count):
+            __builtin_prefetch(&self.weights[self.features.slots[i]])
+        return self.features.count
+
     cdef inline double total(self, Range features, int column) noexcept:
         cdef double score = 0
         cdef int i
@@ -105,7 +112,7 @@ cdef class Scorer:
                 token_features(&self.features, lattice, i, self.masked[i] or is_unlisted_word(&lattice.tokens[i]))
                 if lattice.tokens[i].language:
                     foreign_token_features(&self.features, lattice, i, self.masked[i])
-            self.tokens[i].features.stop = self.features.count
+            self.tokens[i].features.stop = self.finish_node(self.tokens[i].features.first)
         for i in range(<int>self.spans.size()):
             masked = False
             for at in range(lattice.spans[i].left, lattice.spans[i].right + 1):
@@ -119,7 +126,7 @@ cdef class Scorer:
                 if lattice.tokens[lattice.spans[i].left].language:
                     foreign_segment_features(&self.features, lattice, i, masked)
                 bound_segment_features(&self.features, candidates, i)
-            self.spans[i].features.stop = self.features.count
+            self.spans[i].features.stop = self.finish_node(self.spans[i].features.first)
         for i in range(lattice.count):
             self.sum_token(&self.tokens[i])
         for i in range(<int>self.spans.size()):
@@ -166,8 +173,7 @@ cdef class Scorer:
         link.features.first = self.make_room()
         nil_features(&self.features, self.candidates, span)
         nil_context_features(&self.features, self.candidates, index)
-        link.features.stop = self.features.count
-        link.score = self.total(link.features, 0)
+        link.features.stop = self.finish_node(link.features.first)
         for i in range(span.candidates.first, span.candidates.stop):
             link = &self.links[i]
             link.features.first = self.make_room()
@@ -175,8 +181,10 @@ cdef class Scorer:
             context_features(&self.features, self.candidates, index, i)
             if self.lattice.tokens[span.left].language:
                 home_features(&self.features, self.candidates, span, i)
-            link.features.stop = self.features.count
-            link.score = self.total(link.features, 0)
+            link.features.stop = self.finish_node(link.features.first)
+        self.spans[index].nil.score = self.total(self.spans[index].nil.features, 0)
+        for i in range(span.candidates.first, span.candidates.stop):
+            self.links[i].score = self.total(self.links[i].features, 0)
         return 0
 
     cdef inline const LinkScore* link(self, Choice mention) noexcept:

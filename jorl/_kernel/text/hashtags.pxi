@@ -22,13 +22,25 @@ cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept:
     return cost
 
 
-cdef int split_letters(Vocabulary vocabulary, const u32* letters, int length, int* ends) noexcept:
-    """Write where each word ends, last word first; return their number."""
+cdef u64 word_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept:
+    """A bit for each letter that ends a word. Hashtags repeat, so their splits are cached."""
+    cdef u64 surface = 0
+    cdef int i
+    for i in range(length):
+        surface = extend(surface, letters[i])
+    surface = mix(surface) | 1
+    cdef Split* split = &vocabulary.splits[(surface >> 1) & (CACHED_SPLITS - 1)]
+    if split.surface != surface:
+        split[0] = Split(surface, cheapest_ends(vocabulary, letters, length))
+    return split.ends
+
+
+cdef u64 cheapest_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept:
     cdef float cost[MAX_SPLIT_LETTERS + 1]
     cdef int start_of[MAX_SPLIT_LETTERS + 1]
-    cdef int i, j, count = 0
+    cdef int i, j
     cdef float cut, total
-    cdef u64 value
+    cdef u64 value, ends = 0
     cost[0] = 0
     for j in range(1, length + 1):
         cost[j] = INFINITY
@@ -48,7 +60,6 @@ cdef int split_letters(Vocabulary vocabulary, const u32* letters, int length, in
                 cost[j] = total
                 start_of[j] = i
     while length:
-        ends[count] = length
-        count += 1
+        ends |= <u64>1 << (length - 1)
         length = start_of[length]
-    return count
+    return ends

@@ -28,29 +28,34 @@ cdef enum:
     TAGGER_FEATURES = 14
 
 
+cdef inline u32 tagger_row(u64 value, int feature) noexcept:
+    return mix(combine(value, feature)) & (TAGGER_ROWS - 1)
+
+
+cdef inline void update_history_rows(const Token* token, u32* rows) noexcept:
+    """The two features that depend on earlier tags."""
+    rows[4] = tagger_row(combine(token.lexeme.usage.cluster >> 8, (token - 1).tag), 4)
+    rows[9] = tagger_row(combine((token - 1).tag, (token - 2).tag), 9)
+
+
 cdef void tagger_rows(const Token* token, int casing, u32* rows) noexcept:
     cdef const Lexeme* word = &token.lexeme
     cdef const Lexeme* before = &(token - 1).lexeme
     cdef const Lexeme* after = &token[1].lexeme
-    cdef u64 values[TAGGER_FEATURES]
     cdef u64 shape = word.shape * 2 + token.starts_sentence
-    cdef int i
-    values[0] = word.word
-    values[1] = word.suffixes[1]
-    values[2] = word.suffixes[2]
-    values[3] = (shape * 8 + casing) * 8 + token.hashtag
-    values[4] = combine(word.usage.cluster >> 8, (token - 1).tag)
-    values[5] = word.usage.cluster >> 5
-    values[6] = word.usage.cluster >> 3
-    values[7] = word.usage.cluster >> 1
-    values[8] = combine(word.usage.capitalised, word.shape)
-    values[9] = combine((token - 1).tag, (token - 2).tag)
-    values[10] = before.usage.cluster >> 4
-    values[11] = after.usage.cluster >> 6
-    values[12] = combine(after.shape, after.usage.word_class)
-    values[13] = combine(word.usage.word_class, word.usage.frequency >> 1)
-    for i in range(TAGGER_FEATURES):
-        rows[i] = mix(combine(values[i], i)) & (TAGGER_ROWS - 1)
+    rows[0] = tagger_row(word.word, 0)
+    rows[1] = tagger_row(word.suffixes[1], 1)
+    rows[2] = tagger_row(word.suffixes[2], 2)
+    rows[3] = tagger_row((shape * 8 + casing) * 8 + token.hashtag, 3)
+    rows[5] = tagger_row(word.usage.cluster >> 5, 5)
+    rows[6] = tagger_row(word.usage.cluster >> 3, 6)
+    rows[7] = tagger_row(word.usage.cluster >> 1, 7)
+    rows[8] = tagger_row(combine(word.usage.capitalised, word.shape), 8)
+    rows[10] = tagger_row(before.usage.cluster >> 4, 10)
+    rows[11] = tagger_row(after.usage.cluster >> 6, 11)
+    rows[12] = tagger_row(combine(after.shape, after.usage.word_class), 12)
+    rows[13] = tagger_row(combine(word.usage.word_class, word.usage.frequency >> 1), 13)
+    update_history_rows(token, rows)
 
 
 cdef u8 best_tag(const float* weights, const u32* rows) noexcept:
@@ -68,13 +73,15 @@ cdef u8 best_tag(const float* weights, const u32* rows) noexcept:
 
 @cython.final
 cdef class Tagger:
-    cdef bytes data
-    cdef const float* weights
+    cdef vector[float] table
+    cdef float* weights  # in the table, where each row fills one line of the processor's cache
+    cdef vector[u32] rows  # of each token of the post
 
     def __init__(self, bytes weights not None):
         require(len(weights) == 4 * TAGGER_ROWS * TAGGER_COLUMNS, "the tagger's weights")
-        self.data = weights
-        self.weights = <const float*>PyBytes_AsString(weights)
+        self.table.resize((TAGGER_ROWS + 1) * TAGGER_COLUMNS)
+        self.weights = self.table.data() + -<size_t>self.table.data() % (4 * TAGGER_COLUMNS) // 4
+        memcpy(self.weights, PyBytes_AsString(weights), len(weights))
 
     def tag_words(self, Tokenizer tokenizer not None, list words not None):
         tokenizer.read_words(words)
@@ -88,16 +95,25 @@ cdef class Tagger:
         self.tag(post)
         return [annotation(&post.tokens[<int>i]) for i in range(post.count)]
 
-    cdef void tag(self, Tokenizer post) noexcept:
-        cdef u32 rows[TAGGER_FEATURES]
+    cdef int tag(self, Tokenizer post) except -1:
+        cdef u32* rows
         cdef Token* token
-        cdef int i
+        cdef int i, feature
+        self.rows.resize(post.count * TAGGER_FEATURES)
+        # All rows are asked for first, so that their cache misses overlap.
         for i in range(post.count):
-            token = &post.tokens[i]
+            token, rows = &post.tokens[i], &self.rows[i * TAGGER_FEATURES]
             token.tag = fixed_tag(token)
             if not token.tag:
                 tagger_rows(token, post.casing, rows)
+                for feature in range(TAGGER_FEATURES):
+                    __builtin_prefetch(self.weights + <size_t>rows[feature] * TAGGER_COLUMNS)
+        for i in range(post.count):
+            token, rows = &post.tokens[i], &self.rows[i * TAGGER_FEATURES]
+            if not token.tag:
+                update_history_rows(token, rows)
                 token.tag = best_tag(self.weights, rows)
+        return 0
 
 
 cdef tuple annotation(const Token* token):

@@ -353,7 +353,6 @@ cdef class Tokenizer:
         return (before == DIGIT) != (after == DIGIT) or (after == UPPER and before != UPPER)
 
     cdef int emit_hashtag_part(self, int start, int end) except -1:
-        cdef int ends[MAX_SPLIT_LETTERS]
         cdef int i, at = start
         if self.classes[start] == DIGIT:
             return self.emit(start, end, TokenKind.NUMBER, IN_HASHTAG)
@@ -361,9 +360,11 @@ cdef class Tokenizer:
             at += 1
         if at < end or not 5 <= end - start <= MAX_SPLIT_LETTERS:
             return self.emit(start, end, TokenKind.WORD, IN_HASHTAG)
+        cdef u64 ends = word_ends(self.vocabulary, &self.text[start], end - start)
         at = start
-        for i in reversed(range(split_letters(self.vocabulary, &self.text[start], end - start, ends))):
-            at = self.emit(at, start + ends[i], TokenKind.WORD, IN_HASHTAG)
+        for i in range(end - start):
+            if (ends >> i) & 1:
+                at = self.emit(at, start + i + 1, TokenKind.WORD, IN_HASHTAG)
         return end
 
     cdef int emit(self, int start, int end, int kind, u8 hashtag) except -1:

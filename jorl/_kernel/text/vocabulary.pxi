@@ -42,6 +42,7 @@ cdef enum:
     SHAPE_DOTTED
 
     CACHED_LEXEMES = 1 << 16
+    CACHED_SPLITS = 1 << 13
     FREQUENCY_OF_NO_TYPO = 5
     LEAD_OF_NO_TYPO = 14  # a common word of another language
 
@@ -120,6 +121,11 @@ cdef str as_text(const u32* characters, int length):
     )
 
 
+cdef struct Split:  # of a hashtag
+    u64 surface
+    u64 ends
+
+
 @cython.final
 cdef class Vocabulary:
     """All that depends on a word's spelling alone, worked out once and cached."""
@@ -131,6 +137,7 @@ cdef class Vocabulary:
     cdef Lexicons lexicons  # None if the model knows only English
     cdef Folding folding  # of its words; keys take the gazetteer's
     cdef vector[Lexeme] cache
+    cdef vector[Split] splits
 
     def __init__(
         self, bytes words not None, bytes usages not None, Folding folding not None, Places places not None,
@@ -145,6 +152,7 @@ cdef class Vocabulary:
         self.cache.reserve(CACHED_LEXEMES)
         prefer_huge_pages(self.cache.data(), CACHED_LEXEMES * sizeof(Lexeme))
         self.cache.resize(CACHED_LEXEMES)
+        self.splits.resize(CACHED_SPLITS)
 
     cdef inline const Usage* usage(self, u64 word) noexcept:
         cdef Range found = self.words.find(word)
