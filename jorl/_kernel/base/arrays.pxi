@@ -101,10 +101,16 @@ cdef class SortedHashes:
     cdef inline void prefetch(self, u64 key) noexcept:
         __builtin_prefetch(&self.filters[key >> self.shift])
 
+    cdef inline void prefetch_hashes(self, u64 key) noexcept:
+        __builtin_prefetch(&self.hashes[self.directory[key >> self.shift]])
+
+    cdef inline bint may_have(self, u64 key) noexcept:
+        return not filter_bits(key) & ~self.filters[key >> self.shift]
+
     cdef inline Range find(self, u64 key) noexcept:
         cdef Range found
         found.first = found.stop = 0
-        if filter_bits(key) & ~self.filters[key >> self.shift]:
+        if not self.may_have(key):
             return found
         found.first = self.directory[key >> self.shift]
         found.stop = self.directory[(key >> self.shift) + 1]

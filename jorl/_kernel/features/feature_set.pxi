@@ -110,17 +110,35 @@ cdef struct Features:
     Trace* traces  # parallel to `slots` when explaining, else NULL
 
 
+cdef inline u32 slot_in_view(u64 hashed, u64 view_slots) noexcept:
+    """A slot is the first of a row of columns, which must stay inside the view."""
+    return <u32>((hashed * (view_slots - COLUMNS)) >> 32)
+
+
 cdef inline void add(Features* out, int template, u64 first, u64 second, u64 third) noexcept:
+    """Only the usual case is here, which keeps it small enough to inline."""
     cdef const Hashing* hashing = &out.templates[template]
-    cdef u64 hashed = mix(combine(combine(hashing.seed + first, second), third)) >> 32
-    # A slot is the first of a row of columns, which must stay inside the view.
+    if out.traces or hashing.first_foreign_slot:
+        add_in_full(out, template, first, second, third)
+    elif hashing.is_used:
+        out.slots[out.count] = hashing.first_slot + slot_in_view(feature_hash(hashing, first, second, third), VIEW_SLOTS)
+        out.count += 1
+
+
+cdef inline u64 feature_hash(const Hashing* hashing, u64 first, u64 second, u64 third) noexcept:
+    return mix(combine(combine(hashing.seed + first, second), third)) >> 32
+
+
+cdef void add_in_full(Features* out, int template, u64 first, u64 second, u64 third) noexcept:
+    cdef const Hashing* hashing = &out.templates[template]
+    cdef u64 hashed = feature_hash(hashing, first, second, third)
     if hashing.is_used:
-        out.slots[out.count] = hashing.first_slot + <u32>((hashed * (VIEW_SLOTS - COLUMNS)) >> 32)
+        out.slots[out.count] = hashing.first_slot + slot_in_view(hashed, VIEW_SLOTS)
         if out.traces:
             out.traces[out.count] = Trace(template, first, second, hashing.first_foreign_slot != 0)
         out.count += 1
     if hashing.first_foreign_slot:
-        out.slots[out.count] = hashing.first_foreign_slot + <u32>((hashed * (FOREIGN_VIEW_SLOTS - COLUMNS)) >> 32)
+        out.slots[out.count] = hashing.first_foreign_slot + slot_in_view(hashed, FOREIGN_VIEW_SLOTS)
         if out.traces:
             out.traces[out.count] = Trace(template, first, second, False)
         out.count += 1
