@@ -2,4 +2,4 @@ from math import exp
 
 
 def sigmoid(logit: float) -> float:
-    return 1 / (1 + exp(min(50.0, -logit)))
+    return 1 / (1 + exp(-logit if logit > -50 else 50))

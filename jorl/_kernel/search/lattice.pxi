@@ -118,6 +118,7 @@ cdef class Lattice:
     cdef vector[u8] prelabel  # each token's place in the leftmost longest matches
     cdef vector[u8] in_span
     cdef vector[int] surnames  # tokens that follow a given name, an initial or a title
+    cdef vector[u64] keys_ahead  # those that the spans will look up
 
     def __init__(self, FeatureSet feature_set not None, bint has_phrases):
         self.feature_set, self.limits, self.has_phrases = feature_set, feature_set.limits, has_phrases
@@ -128,6 +129,7 @@ cdef class Lattice:
         cdef int left
         self.places, self.lexicons = post.vocabulary.places, post.lexicons
         self.tokens, self.count, self.casing = post.tokens, post.count, post.casing
+        self.prefetch_entries()
         self.spans.clear()
         self.first_span.clear()
         self.longest_match.assign(self.count + PADDING, -1)
@@ -145,12 +147,13 @@ cdef class Lattice:
         self.find_surnames()
         return 0
 
-    cdef void prefetch_keys(self, Tokenizer post) noexcept:
+    cdef int prefetch_keys(self, Tokenizer post) except -1:
         """Nearly every look-up misses the processor's cache. Asked for early, the waits overlap other work."""
         cdef SortedHashes keys = post.vocabulary.places.keys
         cdef const Token* token
         cdef int left, right
         cdef u64 key
+        self.keys_ahead.clear()
         for left in range(post.count):
             key = 0
             for right in range(left, min(post.count, left + (4 if post.tokens[left].lexeme.script else self.limits.span_tokens))):
@@ -161,9 +164,25 @@ cdef class Lattice:
                 if token.kind > TokenKind.NUMBER:
                     break
                 key = concatenate(key, token.lexeme.key)
-                keys.prefetch(mix(key))
+                self.keys_ahead.push_back(mix(key))
                 if token.lexeme.ends_in_s and not token.lexeme.is_plain:
-                    keys.prefetch(mix(retract(key, c's')))
+                    self.keys_ahead.push_back(mix(retract(key, c's')))
+        for key in self.keys_ahead:
+            keys.prefetch(key)
+        return 0
+
+    cdef void prefetch_entries(self) noexcept:
+        """A key that is there misses the cache thrice more. Each step is taken for all keys at once."""
+        cdef SortedHashes keys = self.places.keys
+        cdef int i, count = 0
+        cdef u64 key
+        for key in self.keys_ahead:
+            self.keys_ahead[count] = key
+            count += keys.may_have(key)
+        for i in range(count):
+            keys.prefetch_hashes(self.keys_ahead[i])
+        for i in range(count):
+            __builtin_prefetch(&self.places.entries[keys.find(self.keys_ahead[i]).first])
 
     cdef int add_spans_from(self, int left) except -1:
         cdef Span span
