@@ -12,8 +12,9 @@ DECIMALS = 3
 
 def as_post(given: Any) -> Post:
     if isinstance(given, str):
-        given = Post(given)
-    elif not isinstance(given, Post):
+        check_text(given)
+        return Post(given)
+    if not isinstance(given, Post):
         return post_from_fields(given if isinstance(given, Mapping) else {"text": given})
     check_text(given.text)
     return given
