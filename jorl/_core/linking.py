@@ -28,7 +28,7 @@ def check_options(min_confidence: float, alternatives: int) -> None:
 
 
 def result_of(post: Post, mentions: Iterable[Mention[Target]]) -> Result[Target]:
-    near = None if post.near is None else checked_point(post.near)
+    near = checked_point(post.near)
     return Result(post.id, post.text, tuple(mentions), None, post.author, post.time, near)
 
 

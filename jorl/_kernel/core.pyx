@@ -13,7 +13,7 @@ from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from libc.math cimport asin, cos, exp, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
-from libcpp.algorithm cimport reverse, sort, unique
+from libcpp.algorithm cimport reverse
 from libcpp.unordered_map cimport unordered_map
 from libcpp.unordered_set cimport unordered_set
 from libcpp.utility cimport pair

@@ -155,8 +155,7 @@ class Linker:
         min_confidence: float,
         alternatives: int,
     ) -> Result:
-        text = post.text
-        points = self._points(post, near) if near or post.near is not None or post.context else ()
+        text, points = post.text, self._points(post, near)
         if expected is None:
             expected = (
                 DETECTED if post.language is None else self._expectations.of_tag(post.language)

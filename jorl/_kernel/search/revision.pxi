@@ -72,16 +72,6 @@ cdef bint has_own_sense(Candidates candidates, int index) noexcept:
     )
 
 
-cdef bint repeats_a_name(Lattice lattice, const vector[Step]& steps) except -1:
-    cdef vector[int] names
-    cdef size_t i
-    for i in range(steps.size()):
-        if steps[i].segment == Segment.POI and is_matched(&lattice.spans[steps[i].span]):
-            names.push_back(lattice.spans[steps[i].span].entries.first)
-    sort(names.begin(), names.end())
-    return unique(names.begin(), names.end()) != names.end()
-
-
 cdef int agree_on_senses(Scorer scorer, vector[Step]* steps) except -1:
     """Give the open mentions of each name the link whose local scores sum highest over them all.
 
@@ -91,7 +81,7 @@ cdef int agree_on_senses(Scorer scorer, vector[Step]* steps) except -1:
     cdef const Span* span
     cdef Step* step
     cdef int at, i
-    if not candidates.knows_mentions or not repeats_a_name(scorer.lattice, steps[0]):
+    if not candidates.knows_mentions:
         return 0
     uses = {}
     for at in range(<int>steps.size()):

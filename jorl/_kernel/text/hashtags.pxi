@@ -3,7 +3,7 @@
 # Costs are roughly bits. Place names count as words, so "#houstonflood" splits at the city.
 
 cdef enum:
-    MAX_SPLIT_LETTERS = 64
+    MAX_SPLIT_LETTERS = 64  # a split is a u64 with a bit for each letter
     MAX_WORD_LETTERS = 24
 
 
