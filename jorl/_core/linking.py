@@ -1,6 +1,7 @@
 """Input checks and batch handling that the place and entity linkers share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from jorl._core.errors import PostError
@@ -39,6 +40,17 @@ def link_each(
     if isinstance(posts, str | Mapping):
         raise PostError("link_many takes a list of posts; use link for one")
     return (_link_or_refuse(given, link) for given in posts)
+
+
+def valid_posts(posts: Iterable[Any]) -> Iterator[Post]:
+    """Those that `link_each` would not refuse."""
+    if isinstance(posts, str | Mapping):
+        raise PostError("give a list of posts, not one")
+    for given in posts:
+        with suppress(PostError):
+            post = as_post(given)
+            checked_point(post.near)
+            yield post
 
 
 def _link_or_refuse(given: Any, link: Callable[[Post], Result[Target]]) -> Result[Target]:

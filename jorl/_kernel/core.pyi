@@ -224,6 +224,14 @@ class TaggerPerceptron:
 class Weights:
     def __init__(self, slots: bytes, values: bytes) -> None: ...
 
+class Priors:
+    def __init__(
+        self,
+        words: Iterable[tuple[int, int, float]],
+        senses: Iterable[tuple[int, int, float, float, float]],
+        regions: Iterable[tuple[float, float, float, float]],
+    ) -> None: ...
+
 class Decoder:
     def __init__(
         self,
@@ -233,6 +241,7 @@ class Decoder:
         weights: Weights,
         beam_width: int,
         has_phrases: bool,
+        priors: Priors | None = None,
     ) -> None: ...
     def expect(self, language: int, is_certain: bool) -> None: ...
     def decode(
@@ -246,6 +255,10 @@ class InspectingDecoder(Decoder):
     def features(
         self, text: str, structure: list[_Step], near: Sequence[_Point] = ()
     ) -> list[tuple[int, float, int, int, int, int, int]]: ...
+    def priors(
+        self, text: str, structure: list[_Step], near: Sequence[_Point] = ()
+    ) -> tuple[float, float]: ...
+    def uses(self, text: str, near: Sequence[_Point] = ()) -> bytes: ...
     def slots(self, text: str, structure: list[_Step], near: Sequence[_Point] = ()) -> bytes: ...
     def describe(
         self, text: str, near: Sequence[_Point] = (), allowed: bytes | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from math import asinh
+from math import asinh, log, sinh
 
 from jorl._core.logistic import sigmoid
 
@@ -40,6 +40,11 @@ class Calibration:
         return sigmoid(
             self.link[0] + self.link[1] * squash(margin) + self.fame * fame_of(prominence)
         )
+
+    def link_margin(self, probability: float) -> float:
+        """The margin at which a link to a small place has this probability."""
+        squashed = (log(probability / (1 - probability)) - self.link[0]) / max(self.link[1], 1)
+        return _MARGIN_SCALE * sinh(squashed)
 
     def rival_probabilities(self, scores: list[float], prominence: int = 0) -> list[float]:
         """Split the probability of a wrong link among the other candidates.

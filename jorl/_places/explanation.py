@@ -27,6 +27,7 @@ _WORD_OFFSETS = {
     }.items()
     for name in names.split()
 }
+_PRIORS = "its record in the collection", "its sense or region in the collection"
 _WINDOWS = (Template.WORD_IN_WINDOW, Template.SEGMENT_WINDOW)  # the second value is the side
 
 
@@ -109,6 +110,8 @@ class Explainer:
                     start, end, *_ = self._tokens[word]
                     name += f' "{self._text[start:end]}"'
             weights[name] += weight
+        priors = self._decoder.priors(self._text, structure, self._near)
+        weights.update(zip(_PRIORS, priors, strict=True))
         return weights
 
     def _candidate(self, row: int, score: float) -> Candidate:

@@ -1,13 +1,16 @@
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of
+from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of, valid_posts
 from jorl._core.post import Point, Post, as_points, checked_context, checked_point
 from jorl._core.results import Alternative, Mention, Result
 from jorl._core.s3.addresses import Source
+from jorl._places.adaptation.summary import summarise
 from jorl._places.context import anchors
 from jorl._places.expectation import DETECTED, Expectation, Expectations
 from jorl._places.loading import load_model
@@ -110,6 +113,29 @@ class Linker:
         if found is None or found.confidence < min_confidence:
             return result_of(post, ())
         return result_of(post, [replace(found, alternatives=found.alternatives[:alternatives])])
+
+    def adapted(self, posts: Iterable[str | Post | Mapping[str, Any]]) -> Self:
+        """A new linker that has learned these posts' regions, senses and words, with no labels.
+
+        It reads them once and keeps a bounded sample. A post that cannot be linked is passed over.
+        An earlier adaptation is replaced.
+        """
+        # These bring in numpy, which linking starts sooner without.
+        from jorl._places.adaptation.inference import adapted
+        from jorl._places.adaptation.sampling import sample
+        from jorl._places.adaptation.survey import check_adaptable, survey
+
+        check_adaptable(self._model)
+        sampled = sample(valid_posts(posts)).posts
+        return type(self)(adapted(self._model, survey(self._model, sampled)))
+
+    def learned(self) -> str:
+        """What `adapted` learned, as `jorl adapt` prints it; nothing if it was never adapted."""
+        return "\n".join(summarise(self._model).lines()) if self._model.adaptation else ""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model, with its gazetteer, for `Linker.load` and `--model`."""
+        self._model.save(Path(path))
 
     @cached_property
     def _geocoder(self) -> "Geocoder":

@@ -17,6 +17,7 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import FeatureSet, InspectingDecoder, Tagger, Tokenizer, Weights
 from jorl._languages.language import Language
 from jorl._languages.lexicons import Lexicons
+from jorl._places.adaptation.adaptation import Adaptation
 from jorl._places.confidence import Calibration
 from jorl._places.pipeline import Decoded, Pipeline, PipelineDecoder
 
@@ -59,6 +60,7 @@ class Model:
     pipeline: Pipeline | None = None  # if set, it decides in place of the weights
     features: Spec = field(default_factory=format_1.FEATURES.copy)  # that the weights are for
     lexicons: Lexicons | None = None  # without them, all is read as English
+    adaptation: Adaptation | None = None
 
     def __post_init__(self) -> None:
         check_spec(self.features)
@@ -98,6 +100,7 @@ class Model:
             Pipeline(**parts["pipeline"]) if "pipeline" in parts else None,
             parts.get("features", format_1.FEATURES),
             Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
+            Adaptation.from_part(**parts["adaptation"]) if "adaptation" in parts else None,
         )
         model.finder()  # its parts check their arrays
         return model
@@ -132,8 +135,10 @@ class Model:
     def decoder_with(self, weights: Weights, width: int = BEAM_WIDTH) -> InspectingDecoder:
         """A decoder that scores with other weights, such as those being trained."""
         tokenizer, tagger = self.tokenizer(), Tagger(self.language.tagger)
+        features = FeatureSet(self.features)
+        priors = self.adaptation.priors if self.adaptation else None
         return InspectingDecoder(
-            tokenizer, tagger, FeatureSet(self.features), weights, width, self.language.has_phrases
+            tokenizer, tagger, features, weights, width, self.language.has_phrases, priors
         )
 
     def tokenizer(self) -> Tokenizer:

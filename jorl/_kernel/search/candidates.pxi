@@ -26,6 +26,7 @@ cdef struct Candidate:
     u8 is_given_sense
     u8 is_home  # it lies in a country of its span's language
     Support support
+    float prior  # from the collection that the model is adapted to
 
 
 cdef struct NamedArea:
@@ -39,6 +40,7 @@ cdef inline float favour(const Candidate* candidate, bint has_near) noexcept:
         (candidate.area_named * (4 + candidate.area_kind) if candidate.area_named else 0)
         + candidate.address_words + 6 * candidate.address_phrase
         + 12 * (candidate.placement + candidate.holds_bound + candidate.is_given_sense) + 2 * candidate.in_plural
+        + 10 * (candidate.prior > 0)
         + candidate.is_home * (1 + candidate.entry.priority / 16.0)
         + (4 * candidate.support.near + 3 * candidate.support.state + 0.1 * candidate.support.country)
         * (0.3 + candidate.entry.priority / 24.0)
@@ -54,6 +56,7 @@ cdef class Candidates:
     cdef Bindings bindings
     cdef Region region
     cdef Senses senses
+    cdef Priors priors  # None unless the model is adapted
     cdef bint knows_mentions  # of a first search
     cdef vector[Candidate] items
     cdef vector[NamedArea] areas
@@ -63,7 +66,8 @@ cdef class Candidates:
     cdef bint has_near
     cdef vector[pair[double, double]] near  # latitudes and longitudes
 
-    def __init__(self):
+    def __init__(self, Priors priors):
+        self.priors = priors
         self.bindings, self.region, self.senses = Bindings(), Region(), Senses()
 
     cdef int build(self, Lattice lattice, object near, bytes allowed) except -1:
@@ -131,6 +135,7 @@ cdef class Candidates:
         cdef Span* span = &self.lattice.spans[index]
         cdef const Binding* binding = &self.bindings.items[index]
         cdef int sense = self.senses.sense_of(span) if self.knows_mentions else NO_SENSE
+        cdef const UsualSense* usual = self.priors.sense_of(self.lattice, span) if self.priors is not None else NULL
         cdef Candidate candidate
         cdef int at, slot, weakest, popular_stop, stop
         cdef Range areas = Range(
@@ -146,7 +151,7 @@ cdef class Candidates:
         popular_stop = span.candidates.first + self.limits.popular_candidates
         for at in range(span.entries.first, span.entries.stop):
             stop = self.items.size()
-            if stop >= popular_stop and not has_context:
+            if stop >= popular_stop and not has_context and self.priors is None:
                 break
             memset(&candidate, 0, sizeof(Candidate))
             candidate.entry = &self.places.entries[at]
@@ -155,6 +160,8 @@ cdef class Candidates:
                 continue
             if span.category and not self.places.in_category(candidate.row, span.category):
                 continue
+            if self.priors is not None and (usual or candidate.entry.form <= Form.CORE):
+                candidate.prior = self.priors.for_row(self.places, usual, candidate.row)
             if span.home_priority:
                 candidate.is_home = self.lattice.lexicons.is_home(candidate.row, self.lattice.tokens[span.left].language)
             if has_context:

@@ -17,10 +17,10 @@ cdef class Decoder:
 
     def __init__(
         self, Tokenizer tokenizer not None, Tagger tagger not None, FeatureSet feature_set not None,
-        Weights weights not None, int beam_width, bint has_phrases,
+        Weights weights not None, int beam_width, bint has_phrases, Priors priors=None,
     ):
         self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
-        self.lattice, self.candidates, self.scorer = Lattice(feature_set, has_phrases), Candidates(), Scorer()
+        self.lattice, self.candidates, self.scorer = Lattice(feature_set, has_phrases), Candidates(priors), Scorer()
         self.beam, self.margins = Beam(beam_width), Margins()
         self.scorer.weights = weights.table.data()
         self.read("", ())

@@ -40,6 +40,24 @@ cdef class InspectingDecoder(Decoder):
             ))
         return described
 
+    def priors(self, str text not None, list structure not None, near=()):
+        """What a collection's priors add to a structure's score: for its places, and for their links."""
+        cdef vector[Firing] firings
+        cdef double places = 0, links = 0
+        cdef Step step
+        self.collect(text, structure, near, &firings)
+        for step in self.steps:
+            if step.segment == Segment.POI:
+                places += self.scorer.spans[step.span].prior
+                links += self.scorer.link(Choice(step.span, step.candidate)).prior
+        return places, links
+
+    def uses(self, str text not None, near=()):
+        """The post's mentions, and the words that might have been, as packed `Use` structs."""
+        self.search(text, near)
+        agree_on_senses(self.scorer, &self.steps)
+        return list_uses(self.scorer, self.steps)
+
     def slots(self, str text not None, list structure not None, near=()):
         """The same Φ as uint32 slots alone, one for each time that a feature fires."""
         cdef vector[Firing] firings

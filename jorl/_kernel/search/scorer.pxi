@@ -24,12 +24,14 @@ cdef struct TokenScores:
 cdef struct LinkScore:
     Range features
     double score
+    double prior  # the part of the score that is no feature's
 
 
 cdef struct SpanScores:
     Range features
     double poi
     double npoi
+    double prior  # the part of `poi` that is no feature's
     bint links_scored
     LinkScore nil
 
@@ -155,7 +157,8 @@ cdef class Scorer:
     cdef inline void sum_span(self, SpanScores* scores, const Span* span) noexcept:
         cdef int at
         scores.links_scored = False
-        scores.poi = self.total(scores.features, 0)
+        scores.prior = self.candidates.priors.for_place(self.lattice, span) if self.candidates.priors is not None else 0
+        scores.poi = self.total(scores.features, 0) + scores.prior
         scores.npoi = self.total(scores.features, 1) if is_matched(span) else 0
         for at in range(span.left, span.right + 1):
             scores.poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]
@@ -183,8 +186,11 @@ cdef class Scorer:
                 home_features(&self.features, self.candidates, span, i)
             link.features.stop = self.finish_node(link.features.first)
         self.spans[index].nil.score = self.total(self.spans[index].nil.features, 0)
+        self.spans[index].nil.prior = 0
         for i in range(span.candidates.first, span.candidates.stop):
-            self.links[i].score = self.total(self.links[i].features, 0)
+            self.links[i].score, self.links[i].prior = self.total(self.links[i].features, 0), 0
+        if self.candidates.priors is not None and is_matched(span):
+            add_link_priors(self, index)
         return 0
 
     cdef inline const LinkScore* link(self, Choice mention) noexcept:

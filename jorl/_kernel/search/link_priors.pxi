@@ -1,0 +1,63 @@
+# How a collection's priors enter a span's links. They yield to the post's own evidence, and they
+# only choose among the links: whether the span is a place at all is left to its word's prior.
+
+cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept:
+    """As "Paris" is in a post that has "Paris, France"."""
+    cdef const Binding* binding = &candidates.bindings.items[index]
+    cdef const Span* span = &candidates.lattice.spans[index]
+    if binding.holding or (binding.best_placement and binding.area_size < TOWN_SIZED):
+        return True
+    return candidates.knows_mentions and (
+        candidates.senses.sense_of(span) != NO_SENSE or is_missing_from_its_area(candidates, index)
+    )
+
+
+cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate, const Candidate* usual) noexcept:
+    """Whether the post says more for this row than for the collection's choice."""
+    if candidate.placement > usual.placement or candidate.in_plural > usual.in_plural:
+        return True
+    if candidates.has_near and candidate.near_km < min(<float>NEAR_KM, usual.near_km):
+        return True
+    if candidate.area_named and candidate.area_kind > usual.area_kind:
+        return True
+    return (
+        candidate.support.near + candidate.support.state + candidate.support.country
+        > usual.support.near + usual.support.state + usual.support.country + 0.75
+    )
+
+
+cdef void add_link_priors(Scorer scorer, int index) noexcept:
+    cdef Candidates candidates = scorer.candidates
+    cdef const Span* span = &scorer.lattice.spans[index]
+    cdef const UsualSense* sense = candidates.priors.sense_of(scorer.lattice, span)
+    cdef LinkScore* nil = &scorer.spans[index].nil
+    cdef LinkScore* link
+    cdef Candidate usual
+    cdef double usual_score = nil.score, before = nil.score, after, rival, bonus
+    cdef int i
+    memset(&usual, 0, sizeof(Candidate))
+    usual.row, usual.near_km = NIL, INFINITY
+    usual.prior = sense.lead if sense and sense.kind == NO_KIND else 0
+    for i in range(span.candidates.first, span.candidates.stop):
+        before = max(before, scorer.links[i].score)
+        if candidates.items[i].prior > usual.prior:
+            usual, usual_score = candidates.items[i], scorer.links[i].score
+    if usual.prior <= 0 or is_settled_by_wording(candidates, index):
+        return
+    bonus = usual.prior
+    if sense:
+        rival = -INFINITY if usual.row == NIL else nil.score
+        for i in range(span.candidates.first, span.candidates.stop):
+            if not candidates.items[i].prior:
+                rival = max(rival, scorer.links[i].score)
+        bonus = max(0.0, rival + sense.lead - usual_score)
+    nil.prior = bonus if usual.row == NIL else 0
+    after = nil.score + nil.prior
+    for i in range(span.candidates.first, span.candidates.stop):
+        link = &scorer.links[i]
+        link.prior = bonus * (candidates.items[i].prior > 0 or is_pointed_to(candidates, &candidates.items[i], &usual))
+        after = max(after, link.score + link.prior)
+    for i in range(span.candidates.first, span.candidates.stop + 1):
+        link = &scorer.links[i] if i < span.candidates.stop else nil
+        link.prior -= after - before
+        link.score += link.prior

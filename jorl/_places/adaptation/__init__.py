@@ -1,0 +1,1 @@
+"""Learns the regions, senses and words of a collection of posts, with no labels."""

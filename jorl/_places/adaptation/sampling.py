@@ -1,0 +1,56 @@
+"""A bounded sample of a collection's distinct posts."""
+
+import heapq
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from jorl._core.post import Post, checked_point
+
+MOST_POSTS = 50_000
+MOST_CHARACTERS = 10_000_000
+
+# Copies of one post differ in their handles, links and numbers, and in where they are cut off.
+_NO_WORDING = re.compile(r"\bRT\b|@\w+|https?:\S*|[\W\d_]")
+_COMPARED_LETTERS = 64
+_LONGEST_TWEET = 320
+
+
+@dataclass(frozen=True)
+class Sample:
+    posts: list[Post]
+    read: int
+
+
+def sample(posts: Iterable[Post]) -> Sample:
+    """The posts whose wordings have the highest hashes, so the input's order does not matter."""
+    kept: dict[bytes, Post] = {}
+    heap: list[bytes] = []
+    read, characters, cut = 0, 0, b""
+    for post in posts:
+        read += 1
+        text = str.__str__(post.text)
+        digest = _fingerprint(text)
+        if digest <= cut:
+            continue
+        if (copy := kept.get(digest)) is None:
+            heapq.heappush(heap, digest)
+            characters += len(text)
+        elif (len(text), text) > (len(copy.text), copy.text):
+            characters += len(text) - len(copy.text)
+        else:
+            continue
+        kept[digest] = Post(text, near=checked_point(post.near), language=post.language)
+        while len(kept) > MOST_POSTS or characters > MOST_CHARACTERS:
+            cut = heapq.heappop(heap)
+            characters -= len(kept.pop(cut).text)
+    return Sample([kept[digest] for digest in sorted(kept)], read)
+
+
+def _fingerprint(text: str) -> bytes:
+    # Only a tweet is cut off when it is passed on. Articles may well open alike.
+    wording = _NO_WORDING.sub("", text).casefold()
+    if len(text) <= _LONGEST_TWEET:
+        wording = wording[:_COMPARED_LETTERS]
+    return blake2b(wording.encode(errors="replace"), digest_size=8).digest()

@@ -1,0 +1,70 @@
+"""Which words are places in a collection, by their own record and the company that they keep.
+
+A word's record is its mean margin over all its uses. Its company is the words before it: those
+that stand before the collection's sure places ("reach", "frm") speak for it, and those that stand
+before its sure non-places speak against it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jorl._places.adaptation.adaptation import Word
+from jorl._places.adaptation.survey import NO_MENTION, Survey, spelling_keys
+
+# In the units of the model's scores.
+_WIDEST_MARGIN = 200
+_SURE_MARGIN = 50
+_COMPANY_WEIGHT = 100
+_GAIN_FOR, _GAIN_AGAINST = 4.0, 2.5
+_LEAST_BONUS = 20
+
+_USES_OF_HALF_TRUST = 5
+
+
+def learn_words(survey: Survey) -> list[Word]:
+    uses = survey.uses
+    keys, first, word, counts = np.unique(
+        spelling_keys(uses), return_index=True, return_inverse=True, return_counts=True
+    )
+    margins = uses["margin"].astype(float)
+    record = np.bincount(word, margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)) / counts
+    company = np.bincount(word, _log_odds_of_company(uses, word, record, counts)) / counts
+    evidence = record + _COMPANY_WEIGHT * company
+    # A word's only use says nothing that the model has not weighed already.
+    trust = (counts - 1) / (counts - 2 + _USES_OF_HALF_TRUST)
+    bonus = (evidence * np.where(evidence > 0, _GAIN_FOR, _GAIN_AGAINST) * trust).round()
+    is_mention = uses["row"] != NO_MENTION
+    added = ~is_mention & (margins < 0) & (margins + bonus[word] > 0)
+    dropped = is_mention & (bonus[word] < 0) & (margins + bonus[word] < 0)
+    change = np.bincount(word, added.astype(int) - dropped).astype(int)
+    # Most words are no place beyond doubt, and need no prior.
+    is_in_doubt = np.bincount(word, margins > -_SURE_MARGIN) > 0
+    return [
+        Word(
+            survey.spellings[int(keys[at])],
+            int(uses["key"][first[at]]),
+            int(uses["case"][first[at]]),
+            float(bonus[at]),
+            int(counts[at]),
+            int(change[at]),
+        )
+        for at in np.flatnonzero((is_in_doubt | (bonus > 0)) & (abs(bonus) >= _LEAST_BONUS))
+    ]
+
+
+def _log_odds_of_company(
+    uses: NDArray[Any], word: NDArray[Any], record: NDArray[Any], counts: NDArray[Any]
+) -> NDArray[Any]:
+    """For each use, how much oftener the word before it precedes other places than non-places."""
+    _, before = np.unique(uses["before"], return_inverse=True)
+    _, pair = np.unique(word * len(uses) + before, return_inverse=True)
+    # A few frequent words must not speak for all.
+    weights = counts[word] ** -0.5
+    places, others = (weights * (sign * record[word] > _SURE_MARGIN) for sign in (1, -1))
+    others *= places.sum() / max(1, others.sum())
+    before_places, before_others = (
+        np.bincount(before, x)[before] - np.bincount(pair, x)[pair] for x in (places, others)
+    )
+    return np.asarray(np.log((before_places + 1) / (before_others + 1)))
