@@ -47,8 +47,8 @@ cdef class InspectingDecoder(Decoder):
         cdef Step step
         self.collect(text, structure, near, &firings)
         for step in self.steps:
-            if step.segment == Segment.POI:
-                places += self.scorer.spans[step.span].prior
+            if step.segment == Segment.POI and self.candidates.priors is not None:
+                places += self.scorer.span_priors[step.span]
                 links += self.scorer.link(Choice(step.span, step.candidate)).prior
         return places, links
 

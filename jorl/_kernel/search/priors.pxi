@@ -64,6 +64,27 @@ cdef class Priors:
         found = self.words.find(written_key(lattice, span) + case_of(lattice, span))
         return dereference(found).second if found != self.words.end() else 0
 
+    cdef int for_spans(self, Lattice lattice, vector[float]* priors) except -1:
+        """A bonus is spread over its word's tokens, and each span gets that of its tokens.
+
+        So "Ohio" is a place more readily, but is not cut out of "Ohio State University".
+        """
+        cdef vector[float] of_token = vector[float](lattice.count)
+        cdef const Span* span
+        cdef float bonus
+        cdef int i, at
+        priors.resize(lattice.spans.size())
+        for i in range(<int>lattice.spans.size()):
+            span = &lattice.spans[i]
+            bonus = self.for_place(lattice, span)
+            priors[0][i] = min(bonus, 0)
+            for at in range(span.left, span.right + 1):
+                of_token[at] = max(of_token[at], bonus / (span.right - span.left + 1))
+        for i in range(<int>lattice.spans.size()):
+            for at in range(lattice.spans[i].left, lattice.spans[i].right + 1):
+                priors[0][i] += of_token[at]
+        return 0
+
     cdef inline const UsualSense* sense_of(self, Lattice lattice, const Span* span) noexcept:
         found = self.senses.find(matched_key(lattice, span))
         return &dereference(found).second if found != self.senses.end() else NULL

@@ -31,7 +31,6 @@ cdef struct SpanScores:
     Range features
     double poi
     double npoi
-    double prior  # the part of `poi` that is no feature's
     bint links_scored
     LinkScore nil
 
@@ -70,6 +69,7 @@ cdef class Scorer:
     cdef vector[u8] masked
     cdef vector[TokenScores] tokens
     cdef vector[SpanScores] spans
+    cdef vector[float] span_priors  # empty unless the model is adapted
     cdef vector[LinkScore] links  # parallel to the candidates
 
     cdef inline int make_room(self) except -1:
@@ -133,6 +133,10 @@ cdef class Scorer:
             self.sum_token(&self.tokens[i])
         for i in range(<int>self.spans.size()):
             self.sum_span(&self.spans[i], &lattice.spans[i])
+        if candidates.priors is not None:
+            candidates.priors.for_spans(lattice, &self.span_priors)
+            for i in range(<int>self.spans.size()):
+                self.spans[i].poi += self.span_priors[i]
         return 0
 
     cdef int forget_links(self) except -1:
@@ -157,8 +161,7 @@ cdef class Scorer:
     cdef inline void sum_span(self, SpanScores* scores, const Span* span) noexcept:
         cdef int at
         scores.links_scored = False
-        scores.prior = self.candidates.priors.for_place(self.lattice, span) if self.candidates.priors is not None else 0
-        scores.poi = self.total(scores.features, 0) + scores.prior
+        scores.poi = self.total(scores.features, 0)
         scores.npoi = self.total(scores.features, 1) if is_matched(span) else 0
         for at in range(span.left, span.right + 1):
             scores.poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]

@@ -21,11 +21,11 @@ from jorl._places.adaptation.sites import NO_PATCH, Sites, frequencies, patches
 
 _ROUNDS = 12
 _PRIOR_NAMES = 3.0  # imagined ones from anywhere, so that a handful of real ones proves nothing
-_NO_ROW = 1.0  # the frequency of the place that the gazetteer lacks
-_BETA = 1.0
+_NO_ROW = 3.0  # the frequency of the place that the gazetteer lacks
+_BETA = 0.8
 _CHOSEN = 3.0
 _POW = 0.5
-_FLOOR = 1e-4
+_FLOOR = 3e-5
 
 
 @dataclass(frozen=True)

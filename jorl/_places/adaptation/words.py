@@ -20,7 +20,8 @@ _COMPANY_WEIGHT = 100
 _GAIN_FOR, _GAIN_AGAINST = 4.0, 2.5
 _LEAST_BONUS = 20
 
-_USES_OF_HALF_TRUST = 5
+_HALF_FOR, _HALF_AGAINST, _HALF_CAP = 5, 5, 5
+_MOST_BONUS = 2000
 
 
 def learn_words(survey: Survey) -> list[Word]:
@@ -33,8 +34,10 @@ def learn_words(survey: Survey) -> list[Word]:
     company = np.bincount(word, _log_odds_of_company(uses, word, record, counts)) / counts
     evidence = record + _COMPANY_WEIGHT * company
     # A word's only use says nothing that the model has not weighed already.
-    trust = (counts - 1) / (counts - 2 + _USES_OF_HALF_TRUST)
+    half = np.where(evidence > 0, _HALF_FOR, np.where(uses["case"][first] > 0, _HALF_CAP, _HALF_AGAINST))
+    trust = (counts - 1) / (counts - 2 + half)
     bonus = (evidence * np.where(evidence > 0, _GAIN_FOR, _GAIN_AGAINST) * trust).round()
+    bonus = np.minimum(bonus, _MOST_BONUS)
     is_mention = uses["row"] != NO_MENTION
     added = ~is_mention & (margins < 0) & (margins + bonus[word] > 0)
     dropped = is_mention & (bonus[word] < 0) & (margins + bonus[word] < 0)
