@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from jorl._cli import fetch, gazetteer, kb
+from jorl._cli.adapt import adapt
 from jorl._cli.entities import entities
 from jorl._cli.evaluate import evaluate
 from jorl._cli.explain import explain
@@ -25,7 +26,7 @@ from jorl._core.opening import reason
 from jorl._io.progress import note
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (link, geocode, entities, explain, evaluate, train, serve, publish):
+for command in (link, geocode, entities, explain, evaluate, adapt, train, serve, publish):
     app.command(cls=SeveralValues)(command)
 for name, commands, help_ in (
     ("gazetteer", (gazetteer.build, fetch.fetch), "Make gazetteers from open data or your lists."),

@@ -1,13 +1,16 @@
 """The files of posts named on a command line, checked before any work starts."""
 
+import os
 import stat
 import sys
 from collections.abc import Callable, Iterator
 from io import BufferedReader, FileIO
 from pathlib import Path
+from typing import IO
 
 from jorl._core.errors import JorlError
-from jorl._core.opening import PEEK_BYTES, bytes_read, open_bytes, reading, reason, unpacked
+from jorl._core.opening import PEEK_BYTES, bytes_read, reading, reason, unpacked
+from jorl._io.progress import note
 from jorl._io.readers.columns import USUAL_FIELDS, NamedFields
 from jorl._io.readers.posts import Item, read_posts
 
@@ -20,26 +23,63 @@ class Inputs:
     def __init__(self, names: list[str], named: NamedFields = USUAL_FIELDS) -> None:
         self._names, self._named = names, named
         self._sizes = [_size(name) for name in names]
+        self._copies: dict[int, IO[bytes]] = {}  # of pipes, by their place among the names
         self._finished_bytes = 0
         self._stream: BufferedReader | None = None
-        # The total bytes on disk; None if an input is a pipe.
-        self.size = None if None in self._sizes else sum(filter(None, self._sizes))
+
+    @property
+    def size(self) -> int | None:
+        """The total bytes on disk; None if an input is a pipe."""
+        return None if None in self._sizes else sum(filter(None, self._sizes))
+
+    def spool(self) -> None:
+        """Copy each pipe to a temporary file, so that the posts can be read more than once."""
+        for at, name in enumerate(self._names):
+            if self._sizes[at] is None:
+                note(f"Reading {_source(name)} to its end before the first answer.")
+                self._copies[at] = _copied(name)
+                self._sizes[at] = self._copies[at].tell()
 
     def posts(self, read: Read = read_posts) -> Iterator[Item]:
-        for name, size in zip(self._names, self._sizes, strict=True):
-            source = "standard input" if name == STANDARD_INPUT else name
-            with reading(source), _opened(name) as self._stream:
-                yield from read(self._stream, source, self._named)
-            self._finished_bytes += size or 0
+        self._finished_bytes = 0
+        for at, name in enumerate(self._names):
+            with reading(_source(name)), unpacked(self._opened(at)) as self._stream:
+                yield from read(self._stream, _source(name), self._named)
+            self._finished_bytes += self._sizes[at] or 0
 
     def position(self) -> int:
         return self._finished_bytes + bytes_read(self._stream)
 
+    def _opened(self, at: int) -> BufferedReader:
+        if at not in self._copies:
+            return BufferedReader(_raw(self._names[at]), PEEK_BYTES)
+        os.lseek(descriptor := self._copies[at].fileno(), 0, os.SEEK_SET)
+        return BufferedReader(FileIO(descriptor, closefd=False), PEEK_BYTES)
 
-def _opened(name: str) -> BufferedReader:
-    if name == STANDARD_INPUT:
-        return unpacked(BufferedReader(FileIO(sys.stdin.fileno(), closefd=False), PEEK_BYTES))
-    return open_bytes(Path(name))
+
+def _source(name: str) -> str:
+    return "standard input" if name == STANDARD_INPUT else name
+
+
+def _raw(name: str) -> FileIO:
+    return FileIO(sys.stdin.fileno(), closefd=False) if name == STANDARD_INPUT else FileIO(name)
+
+
+def _copied(name: str) -> IO[bytes]:
+    """A copy with no name on the disk, so that it is gone however the run ends."""
+    from shutil import copyfileobj
+    from tempfile import TemporaryFile
+
+    with reading(_source(name)), _raw(name) as pipe:
+        try:
+            copyfileobj(pipe, copy := TemporaryFile())  # noqa: SIM115
+            copy.flush()
+        except OSError as error:
+            raise JorlError(
+                f"Cannot copy {_source(name)} to a temporary file: {reason(error)}. "
+                "Give a file, or set TMPDIR to a folder with room."
+            ) from None
+    return copy
 
 
 def _size(name: str) -> int | None:

@@ -1,9 +1,17 @@
+from typing import Annotated
+
+import typer
+
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
+from jorl._core.post import Post
+from jorl._io.progress import note
 from jorl._io.readers.columns import NamedFields
 from jorl._io.run import LinkPost
 from jorl._io.writers.formats import Style
 from jorl._places.linker import Linker, bound_link
+from jorl._places.loading import load_model
+from jorl._places.model import Model
 
 
 def link(
@@ -11,6 +19,14 @@ def link(
     text: options.Text = None,
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    adapt: Annotated[
+        bool,
+        typer.Option(
+            "--adapt",
+            help="First learn the posts' regions, senses and words, as `jorl adapt` does. "
+            "No answer comes before the input ends.",
+        ),
+    ] = False,
     near: options.Near = None,
     within: options.Within = None,
     language: options.Language = None,
@@ -26,10 +42,9 @@ def link(
 ) -> None:
     """Find the places in posts, and link them to coordinates."""
 
-    def load() -> LinkPost:
-        linker = Linker.load(model, gazetteers=gazetteer or ())
+    def bound(loaded: Model) -> LinkPost:
         return bound_link(
-            linker,
+            Linker(loaded),
             near=near,
             within=within,
             language=language,
@@ -37,6 +52,28 @@ def link(
             alternatives=alternatives,
         )
 
+    def load() -> LinkPost:
+        loaded = load_model(model, gazetteer or ())
+        unadapted = bound(loaded)  # checks the options before any post is read
+        return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
+
     named = NamedFields(text_field, id_field)
     request = Request(files or [], text, named, author_context, format_, output, jobs)
     link_and_write(request, Style(has_tiles=tiles), load, [*(gazetteer or ()), model])
+
+
+def _adapted(model: Model, request: Request, near: str | None, language: str | None) -> Model:
+    # These bring in numpy, which plain linking does without.
+    from jorl._cli.adapting import Adapting
+    from jorl._places.adaptation.summary import summarise
+
+    adapting = Adapting.checked(model, near, language, request.jobs)
+    request.inputs.spool()
+    # Bad lines are reported by the second reading, which links.
+    posts = (item for item in request.items() if isinstance(item, Post))
+    adapted = adapting.adapted(posts, request.inputs)
+    if adapted is None:
+        return model
+    for line in summarise(adapted).lines():
+        note(line)
+    return adapted

@@ -16,7 +16,8 @@ Model = Annotated[
     typer.Option(
         "--model",
         metavar="FILE",
-        help="A model from `jorl train`, or s3://BUCKET for the one published there.",
+        help="A model from `jorl train` or `jorl adapt`, or s3://BUCKET for the one published "
+        "there.",
     ),
 ]
 Gazetteers = Annotated[
@@ -124,5 +125,5 @@ Tiles = Annotated[
     ),
 ]
 Jobs = Annotated[
-    int, typer.Option(min=1, max=_MOST_JOBS, help="Processes to link with. The output is the same.")
+    int, typer.Option(min=1, max=_MOST_JOBS, help="Processes to work with. The output is the same.")
 ]

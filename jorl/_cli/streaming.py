@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from jorl._cli.inputs import STANDARD_INPUT, Inputs, Read
@@ -16,7 +17,7 @@ from jorl._core.replacing import replacing
 from jorl._io.progress import note, watching
 from jorl._io.readers.authors import with_author_context
 from jorl._io.readers.columns import NamedFields
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.posts import Item, read_posts
 from jorl._io.run import LinkPost, Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer
 
@@ -32,6 +33,21 @@ class Request:
     jobs: int
     read: Read = read_posts
 
+    @cached_property
+    def inputs(self) -> Inputs:
+        if self.text is not None:
+            if self.files:
+                raise JorlError("Give either --text or files, not both.")
+            return Inputs([])
+        if not self.files and sys.stdin.isatty():
+            raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
+        return Inputs(self.files or [STANDARD_INPUT], self.named)
+
+    def items(self) -> Iterable[Item]:
+        if self.text is None:
+            return self.inputs.posts(self.read)
+        return [post_from_fields({"text": self.text}, "1")]
+
 
 def link_and_write(
     request: Request,
@@ -45,17 +61,14 @@ def link_and_write(
     format_ = request.format or (
         format_named_by(output) if output else Format.TEXT if on_terminal else Format.JSONL
     )
-    inputs, problems = _inputs(request), Problems()
+    inputs, problems = request.inputs, Problems()
     if output:
         check_output(output, [*request.files, *also_read])
     run = Run(problems.report)
-    posts: Iterable[FilePost] = run.sift(
-        inputs.posts(request.read)
-        if request.text is None
-        else [post_from_fields({"text": request.text}, "1")]
-    )
+    posts: Iterable[FilePost] = run.sift(request.items())
     if request.author_context:
         posts = with_author_context(posts)
+    link = load()
     style = replace(
         style,
         title=", ".join(Path(name).name for name in request.files[:3] if name != STANDARD_INPUT)
@@ -66,7 +79,7 @@ def link_and_write(
     )
     chosen = writer(format_, style)
     with (
-        encoding(load(), chosen, request.jobs) as encode,
+        encoding(link, chosen, request.jobs) as encode,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
         watching("Linking", inputs.size, inputs.position, not on_terminal),
     ):
@@ -77,13 +90,3 @@ def link_and_write(
         for line in run.not_posts():
             note(f"{line}.")
     problems.exit_if_any()
-
-
-def _inputs(request: Request) -> Inputs:
-    if request.text is not None:
-        if request.files:
-            raise JorlError("Give either --text or files, not both.")
-        return Inputs([])
-    if not request.files and sys.stdin.isatty():
-        raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
-    return Inputs(request.files or [STANDARD_INPUT], request.named)

@@ -74,7 +74,7 @@ def train(
     place_types: options.PlaceTypes = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
 ) -> None:
-    """Adapt a model to your own posts."""
+    """Train a model on your own labeled posts."""
     # These bring in numpy, which `jorl link` does without.
     from jorl._places.training.fitting import Fitting, hold_back
     from jorl._places.training.known_links import with_known_links

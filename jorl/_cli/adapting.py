@@ -1,0 +1,62 @@
+"""Runs the steps of adaptation on this machine, for `jorl adapt` and `jorl link --adapt`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from jorl._cli.inputs import Inputs
+from jorl._core.pool import process_pool
+from jorl._core.post import Point, Post
+from jorl._io.progress import watching
+from jorl._places.adaptation import steps
+from jorl._places.adaptation.sampling import sample
+from jorl._places.adaptation.survey import check_adaptable
+from jorl._places.expectation import Expectation, Expectations
+from jorl._places.model import Model
+from jorl._places.scope import Scope
+from jorl._places.training.store import FolderStore, Store
+
+_work: list[Callable[[int], None]] = []  # a forked worker inherits it, and with it the model
+
+
+@dataclass(frozen=True)
+class Adapting:
+    model: Model
+    near: Point | None
+    expected: Expectation | None
+    jobs: int
+
+    @classmethod
+    def checked(cls, model: Model, near: str | None, language: str | None, jobs: int) -> Self:
+        """Fail on a model or an option that will not do, before any post is read."""
+        check_adaptable(model)
+        expected = Expectations(model.lexicons).of_option(language)
+        return cls(model, Scope(model.gazetteer).point(near), expected, jobs)
+
+    def adapted(self, posts: Iterable[Post], inputs: Inputs) -> Model | None:
+        """None if there is no post."""
+        with watching("Reading", inputs.size, inputs.position):
+            sampled = sample(posts).posts
+        if not sampled:
+            return None
+        if self.near:  # what was learned without the hint would work against it
+            sampled = [replace(post, near=post.near or self.near) for post in sampled]
+        with TemporaryDirectory() as folder:
+            store = FolderStore(Path(folder))
+            self._run_shards(store, steps.plan(store, sampled, self.jobs))
+            return steps.finish(store, self.model)
+
+    def _run_shards(self, store: Store, shards: range) -> None:
+        run = partial(steps.run_shard, store, self.model, expected=self.expected)
+        if len(shards) == 1:
+            run(0)
+            return
+        with process_pool(len(shards), "fork", "--jobs", lambda: _work.append(run)) as pool:
+            list(pool.map(_run_shard, shards))
+
+
+def _run_shard(shard: int) -> None:
+    _work[0](shard)
