@@ -17,14 +17,19 @@ Parameters:
   BulkConcurrency: {Type: Number, Default: 5, MinValue: 2, MaxValue: 1000}
   Schedule: {Type: String, Default: "cron(0 3 ? * SUN *)", Description: "When to retrain, in UTC."}
   # An inline Map runs 40 items at once, and a run's history holds 25,000 events.
-  Shards: {Type: Number, Default: 4, MinValue: 1, MaxValue: 40}
+  Shards:
+    Type: Number
+    Default: 4
+    MinValue: 1
+    MaxValue: 40
+    Description: The parts into which training and adaptation split their posts.
   Epochs: {Type: Number, Default: 20, MinValue: 1, MaxValue: 30}
   Seed: {Type: Number, Default: 0}
   LeastGain:
     Type: Number
     Default: 0.005
     MinValue: 0
-    Description: The F1 by which a retrained model must beat the serving one.
+    Description: The F1 by which a retrained or adapted model must beat the serving one.
   AlarmEmail: {Type: String, Default: ""}
 
 Conditions:

@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from infra.demo import check, jorl
-from infra.demo_data import json_lines, labeled_reports
+from infra.demo_data import json_lines, labeled_reports, unlabeled_headlines
 from infra.events import api_event, drop_event, one_epoch
 from infra.lambda_runtime import container, loopback_aws
 from infra.template import ROOT
@@ -49,10 +49,12 @@ def main(python: Path, layer: Path) -> None:
         manifest = results.read_json(results.read_json("results/posts.txt/latest.json")["manifest"])
         check("a drop is linked", (manifest["posts"], manifest["mentions"]), (1, 2))
 
-        Bucket(template.name("TrainingBucket")).write(
-            "labeled/a.jsonl", json_lines(labeled_reports())
+        training = Bucket(template.name("TrainingBucket"))
+        training.write("labeled/a.jsonl", json_lines(labeled_reports()))
+        training.write("unlabeled/a.jsonl", json_lines(unlabeled_headlines()))
+        check(
+            "an epoch of retraining runs, and adaptation", one_epoch(invoke)["outcome"], "promoted"
         )
-        check("an epoch of retraining runs", one_epoch(invoke)["outcome"], "promoted")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs the API, bulk drops and retraining in moto, and checks each: `python -m infra.demo`."""
+"""Runs the API, bulk drops, adapting and retraining in moto: `python -m infra.demo`."""
 
 import io
 import json
@@ -7,14 +7,22 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from infra.demo_data import json_lines, labeled_reports, unlabeled_reports
+from infra.demo_data import (
+    json_lines,
+    labeled_headlines,
+    labeled_reports,
+    unlabeled_headlines,
+    unlabeled_reports,
+)
 from infra.local_stack import LocalStack, local_stack
 from infra.template import ROOT
 from jorl import Linker
 from jorl._cli.app import app
 
-_REPORT = {"text": "kettle needs water"}
+_REPORT = "kettle needs water"
+_HEADLINE = "The county fair opens in Paris on Friday"
 
 
 def jorl(*arguments: object) -> str:
@@ -57,27 +65,56 @@ def _bulk(stack: LocalStack) -> None:
     check("with its bad line rejected", (manifest["status"], manifest["rejected"]), ("done", 1))
 
 
-def _retraining(stack: LocalStack, registry: str, first_version: str) -> None:
-    def served() -> tuple[str, list[str]]:
-        stack.forget_containers()  # a warm container may take a minute to refresh
-        _, reply = stack.call("POST", "/link", _REPORT)
-        return reply["model_version"], [x["text"] for x in reply["mentions"]]
+def _served(stack: LocalStack, text: str) -> tuple[str, list[dict[str, Any]]]:
+    """The version that answers, and its mentions."""
+    stack.forget_containers()  # a warm container may take a minute to refresh
+    _, reply = stack.call("POST", "/link", {"text": text})
+    return reply["model_version"], reply["mentions"]
 
+
+def _adapting(stack: LocalStack) -> str:
+    def is_in_texas(text: str) -> bool:
+        return bool(_served(stack, text)[1][0]["link"].get("admin1") == "Texas")
+
+    check("the API does not put Paris in Texas", is_in_texas(_HEADLINE), False)
     training = stack.bucket("TrainingBucket")
-    training.write("labeled/reports.jsonl", json_lines(labeled_reports()))
+    training.write("unlabeled/headlines.jsonl", json_lines(unlabeled_headlines()))
+    training.write("held-back/headlines.jsonl", json_lines(labeled_headlines()))
+    report = stack.retrain()
+    check(
+        f"a local paper's unlabeled posts alone promote a model that gains {report.get('gain')} F1",
+        (report["outcome"], report.get("best")),
+        ("promoted", "adapted"),
+    )
+    check("the report names their region", "Texas" in str(report["learned"]["adapted"]), True)
+    check("now Paris is in Texas", is_in_texas(_HEADLINE), True)
+    check("and Paris, France is not", is_in_texas("She flew to Paris, France"), False)
+    return str(report["candidate_version"])
+
+
+def _retraining(stack: LocalStack, registry: str, earlier_version: str) -> None:
+    def served() -> tuple[str, list[str]]:
+        version, mentions = _served(stack, _REPORT)
+        return version, [x["text"] for x in mentions]
+
+    training, reports = stack.bucket("TrainingBucket"), labeled_reports()
+    training.write("labeled/reports.jsonl", json_lines(reports))
+    training.write("held-back/reports.jsonl", json_lines(reports[::7]))
     training.write("unlabeled/reports.jsonl", json_lines(unlabeled_reports()))
     report = stack.retrain()
     check(
-        f"retraining promotes a model that gains {report.get('gain')} F1",
+        f"with labels too, retraining promotes a model that gains {report.get('gain')} F1",
         report["outcome"],
         "promoted",
     )
     check("the API serves it", served(), (report["candidate_version"], ["kettle"]))
     check("a run with nothing new is skipped", stack.retrain()["outcome"], "skipped")
     check(
-        "rolling back returns to the first", jorl("publish", registry, "--roll-back"), first_version
+        "rolling back returns to the one before",
+        jorl("publish", registry, "--roll-back"),
+        earlier_version,
     )
-    check("the API serves that again", served(), (first_version, []))
+    check("the API serves that again", served(), (earlier_version, []))
 
 
 def main() -> None:
@@ -87,7 +124,7 @@ def main() -> None:
         version = jorl("publish", registry, "default")
         _api(stack, registry, version)
         _bulk(stack)
-        _retraining(stack, registry, version)
+        _retraining(stack, registry, _adapting(stack))
 
 
 if __name__ == "__main__":

@@ -27,11 +27,16 @@ def drop_event(drops: Bucket, key: str) -> dict[str, Any]:
 
 
 def one_epoch(invoke: Callable[[str, Any], Any], run: str = "run") -> Any:
-    """Make the state machine's calls for a run of one labeled epoch, in order."""
+    """Make the state machine's calls for a run that trains for one epoch, in order."""
     state = invoke("PlanFunction", {"run": run, "input": {}})
-    task = {"run": run, "epoch": 1, "phase": "labeled"}
-    for shard in state["shards"]["labeled"]:
-        invoke("StepFunction", task | {"step": "shard", "shard": shard})
-    for step in ("mix", "evaluate"):
-        invoke("StepFunction", task | {"step": step})
-    return invoke("PromoteFunction", task)
+    task = {"run": run, "epoch": 1}
+    for phase in ("labeled", "unlabeled")[: 1 + state["has_unlabeled"]]:
+        for shard in state["shards"][phase]:
+            invoke("StepFunction", task | {"step": "shard", "phase": phase, "shard": shard})
+        invoke("StepFunction", task | {"step": "mix", "phase": phase})
+    invoke("StepFunction", task | {"step": "evaluate"})
+    if state["has_surveys"]:
+        invoke("PlanFunction", task | {"step": "finish"})
+    for survey in state["shards"]["surveys"]:
+        invoke("StepFunction", survey | {"run": run, "step": "survey"})
+    return invoke("PromoteFunction", task | {"bases": state["bases"]})

@@ -1,4 +1,4 @@
-"""The retraining workflow's first state: it snapshots the data and splits it into shards."""
+"""Prepares the retraining workflow's shards: their data first, and later the model to adapt."""
 
 import os
 
@@ -22,6 +22,9 @@ options = Options(
 
 @logger.inject_lambda_context(log_event=False)
 def handle(event: Payload, _: LambdaContext) -> Payload:
+    if event.get("step") == "finish":
+        retraining.finish_training(event["run"], event["epoch"])
+        return {}
     is_forced = isinstance(event["input"], dict) and event["input"].get("force") is True
     state = retraining.plan(event["run"], options, is_forced)
     logger.info("Planned", run=state["run"], outcome=state["outcome"])

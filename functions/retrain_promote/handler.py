@@ -20,7 +20,8 @@ least_gain = float(os.environ["LEAST_GAIN"])
 @metrics.log_metrics
 @logger.inject_lambda_context(log_event=False)
 def handle(event: Payload, _: LambdaContext) -> Payload:
-    state = retraining.promote(event["run"], event["epoch"], least_gain)
+    # A run keeps the state machine that it began under, and the first release's sends no bases.
+    state = retraining.promote(event["run"], event["epoch"], least_gain, event.get("bases", ()))
     logger.info("Finished", run=state["run"], outcome=state["outcome"])
     metrics.add_metric("Promotions", "Count", float(state["outcome"] == "promoted"))
     return state

@@ -1,4 +1,4 @@
-"""Runs one step of retraining: a shard, a mix of the shards' weights, or an evaluation."""
+"""Runs one step of retraining: a shard, a mix of the shards' weights, an evaluation or a survey."""
 
 import os
 

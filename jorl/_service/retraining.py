@@ -1,9 +1,10 @@
-"""The steps of the retraining workflow, around those that `jorl train` runs.
+"""The steps of the retraining workflow, around those that `jorl train` and `jorl adapt` run.
 
 A state holds the run's name, which is its folder under scratch/, and numbers. Each step may be
 repeated.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -11,14 +12,30 @@ from jorl._core.errors import JorlError, StoreError
 from jorl._core.labels import LabeledPost, labeled_post
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.registry import LAYOUT_VERSION, Registry
+from jorl._places.adaptation import steps as adaptation
+from jorl._places.adaptation.sampling import Sample
+from jorl._places.adaptation.summary import summarise
 from jorl._places.model import Model
 from jorl._places.training import steps
 from jorl._places.training.fitting import for_training, with_all_names
 from jorl._places.training.scoring import score_model
-from jorl._service.snapshot import DEV, HELD_BACK, LABELED, Snapshot, fingerprint, list_data
+from jorl._service.snapshot import (
+    DEV,
+    HELD_BACK,
+    LABELED,
+    UNLABELED,
+    Snapshot,
+    fingerprint,
+    list_data,
+)
 from jorl._service.versions import NO_MODEL
 
 FEWEST_POSTS = 10  # in each of the three sets
+_TOO_FEW_LABELS = f"each labeled set needs {FEWEST_POSTS} posts"
+
+# The models that a run adapts, and what its report calls the results.
+TRAINED, SERVING = "trained", "serving"
+_ADAPTED = {TRAINED: "trained and adapted", SERVING: "adapted"}
 
 Payload = dict[str, Any]
 
@@ -42,37 +59,47 @@ class Retraining:
             raise StoreError(NO_MODEL)
         files = list_data(self.training)
         data = fingerprint(files, asdict(options))
-        if not files[LABELED]:
-            return self._end(run, "skipped", {"reason": "labeled/ holds no file"})
+        if not (files[LABELED] or files[UNLABELED]):
+            return self._end(run, "skipped", {"reason": "labeled/ and unlabeled/ hold no file"})
         if not is_forced and self.training.read_json(f"seen/{data}/{pointer.version}"):
             return self._end(run, "skipped", {"reason": "nothing is new"})
         serving, snapshot = self._model(pointer.version), Snapshot(self.training, files)
         try:
-            sets, unlabeled = snapshot.labeled_sets(serving.gazetteer), snapshot.unlabeled()
+            sets = snapshot.labeled_sets(serving.gazetteer)
+            is_training = min(map(len, sets.values())) >= FEWEST_POSTS
+            unlabeled, sample = snapshot.unlabeled(is_training)
         except StoreError:
             raise
         except JorlError as error:
             raise TrainingDataError(
                 self._end(run, "failed", {"reason": str(error)})["report"]
             ) from None
-        facts = {
+        facts: dict[str, Any] = {
             "data": data,
             "serving_version": pointer.version,
             "posts": {name: len(posts) for name, posts in sets.items()}
-            | {"unlabeled": len(unlabeled)},
+            | {"unlabeled": sample.read, "sampled": len(sample.posts)},
             "problem_count": snapshot.problem_count,
             "problems": snapshot.problems,
         }
-        if min(map(len, sets.values())) < FEWEST_POSTS:
-            return self._end(
-                run, "skipped", facts | {"reason": f"each labeled set needs {FEWEST_POSTS} posts"}
-            )
-        scratch = _scratch(self.training, run)
-        start, options = (
-            for_training(serving, sets[LABELED]),
-            replace(options, two_views=bool(unlabeled)),
-        )
-        sizes = steps.plan(scratch, start, sets[LABELED], unlabeled, sets[DEV], options).sizes
+        if not is_training:
+            if reason := _why_not_adapt(serving, sets[HELD_BACK], sample):
+                return self._end(run, "skipped", facts | {"reason": reason})
+            if files[LABELED]:
+                facts["not_trained"] = _TOO_FEW_LABELS
+        scratch, sizes = _scratch(self.training, run), {}
+        if is_training:
+            start = for_training(serving, sets[LABELED])
+            options = replace(options, two_views=bool(unlabeled))
+            sizes = steps.plan(scratch, start, sets[LABELED], unlabeled, sets[DEV], options).sizes
+        bases = [TRAINED] * is_training + [SERVING] * (not serving.pipeline) if sample.posts else []
+        surveys = [
+            {"base": base, "shard": shard}
+            for base in bases
+            for shard in adaptation.plan(_adapting(scratch, base), sample.posts, options.shards)
+        ]
+        if SERVING in bases:
+            _adapting(scratch, SERVING).write("model", serving.pack())
         for name in (LABELED, HELD_BACK):
             scratch.write_json(f"all-{name}", [post.to_dict() for post in sets[name]])
         scratch.write_json("facts", facts)
@@ -80,20 +107,44 @@ class Retraining:
         return {
             "run": run,
             "outcome": "planned",
-            "shards": shards,
+            "shards": shards | {"surveys": surveys},
+            "has_labeled": is_training,
             "has_unlabeled": steps.UNLABELED in sizes,
+            "has_surveys": bool(surveys),
+            "bases": bases,
         }
 
-    def promote(self, run: str, epoch: int, least_gain: float) -> Payload:
-        """Serve the run's model if it beats the serving one on posts that neither has seen."""
+    def finish_training(self, run: str, epoch: int) -> None:
+        """Write the model of that epoch where the shards that adapt it will look."""
+        scratch = _scratch(self.training, run)
+        serving = self._model(scratch.read_json("facts")["serving_version"])
+        _adapting(scratch, TRAINED).write("model", _trained(scratch, serving, epoch).pack())
+
+    def promote(
+        self, run: str, epoch: int, least_gain: float, bases: Sequence[str] = ()
+    ) -> Payload:
+        """Serve the run's best model if it beats the serving one on the held-back labels.
+
+        `epoch` is 0 if the run trained nothing. `bases` are the models that it surveyed posts with.
+        """
         scratch = _scratch(self.training, run)
         facts = scratch.read_json("facts")
-        serving = self._model(facts["serving_version"])
-        labeled, held_back = (_posts(scratch, f"all-{name}") for name in (LABELED, HELD_BACK))
-        candidate = with_all_names(steps.finish(scratch, epoch), serving.gazetteer, labeled)
-        old, new = (score_model(model, held_back) for model in (serving, candidate))
-        facts |= {"epoch": epoch, "serving": old.to_dict(), "candidate": new.to_dict()}
-        facts["gain"] = round(new.overall - old.overall, 4)
+        serving, held_back = self._model(facts["serving_version"]), _posts(scratch, HELD_BACK)
+        models = _candidates(scratch, serving, epoch, bases)
+        old = score_model(serving, held_back)
+        scores = {name: score_model(model, held_back) for name, model in models.items()}
+        gains = {name: round(x.overall - old.overall, 4) for name, x in scores.items()}
+        best = max(scores, key=lambda name: scores[name].overall)
+        candidate, new = models[best], scores[best]
+        facts |= {
+            "epoch": epoch or None,
+            "serving": old.to_dict(),
+            "candidate": new.to_dict(),
+            "gain": gains[best],
+            "best": best,
+            "gains": gains,
+            "learned": {x: summarise(models[x]).to_dict() for x in models if x != TRAINED},
+        }
         outcome, met = "kept", [facts["serving_version"]]
         if new.overall > old.overall + least_gain:
             version = facts["candidate_version"] = self.registry.upload(candidate.pack())
@@ -122,20 +173,54 @@ class Retraining:
 
 
 def run_step(training: Bucket, task: Payload) -> Payload:
-    scratch, epoch = _scratch(training, task["run"]), task["epoch"]
+    scratch = _scratch(training, task["run"])
     match task["step"]:
         case "shard":
-            steps.run_shard(scratch, epoch, task["phase"], task["shard"])
+            steps.run_shard(scratch, task["epoch"], task["phase"], task["shard"])
         case "mix":
-            steps.mix(scratch, epoch, task["phase"])
+            steps.mix(scratch, task["epoch"], task["phase"])
+        case "survey":
+            store = _adapting(scratch, task["base"])
+            model = Model.unpack(store.read("model"), store.address("model"), "start a new run")
+            adaptation.run_shard(store, model, task["shard"])
         case _:
-            return asdict(steps.evaluate(scratch, epoch)) | {"epoch": epoch + 1}
+            return asdict(steps.evaluate(scratch, task["epoch"])) | {"epoch": task["epoch"] + 1}
     return {}
+
+
+def _why_not_adapt(serving: Model, held_back: list[LabeledPost], sample: Sample) -> str | None:
+    """What stops a run that has too few labels to train on."""
+    if not sample.posts:
+        return _TOO_FEW_LABELS
+    if len(held_back) < FEWEST_POSTS:
+        return f"held-back/ needs {FEWEST_POSTS} posts with labels, to judge the adapted model"
+    if serving.pipeline:
+        return "a pipeline model cannot be adapted; publish a joint one, or fill labeled/"
+    return None
+
+
+def _candidates(
+    scratch: Bucket, serving: Model, epoch: int, bases: Sequence[str]
+) -> dict[str, Model]:
+    """The run's models by name. Of equals, the first is promoted."""
+    trained = {TRAINED: _trained(scratch, serving, epoch)} if epoch else {}
+    starts = trained | {SERVING: serving}
+    return trained | {
+        _ADAPTED[base]: adaptation.finish(_adapting(scratch, base), starts[base]) for base in bases
+    }
+
+
+def _trained(scratch: Bucket, serving: Model, epoch: int) -> Model:
+    return with_all_names(steps.finish(scratch, epoch), serving.gazetteer, _posts(scratch, LABELED))
 
 
 def _scratch(training: Bucket, run: str) -> Bucket:
     return training.under(f"scratch/{run}")
 
 
-def _posts(scratch: Bucket, key: str) -> list[LabeledPost]:
-    return list(map(labeled_post, scratch.read_json(key)))
+def _adapting(scratch: Bucket, base: str) -> Bucket:
+    return scratch.under(f"adapting-{base}")
+
+
+def _posts(scratch: Bucket, name: str) -> list[LabeledPost]:
+    return list(map(labeled_post, scratch.read_json(f"all-{name}")))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -17,10 +18,13 @@ from jorl._core.tables.lines import BadLine
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._io.readers.labeled_files import read_labeled_stream
 from jorl._io.readers.posts import read_posts
+from jorl._places.adaptation.sampling import Sample, sample
 from jorl._places.training.known_links import with_known_links
 
 FOLDERS = LABELED, DEV, HELD_BACK, UNLABELED = "labeled", "dev", "held-back", "unlabeled"
-MAX_POSTS = 200_000  # in each folder
+MAX_POSTS = 200_000  # to train on, from each folder
+MAX_CHARACTERS = 60_000_000  # in the unlabeled posts of the two views
+READING_SECONDS = 360  # for unlabeled/, of the function's 900
 
 _SPLIT_ONE_IN = 7
 _NAMED_PROBLEMS = 100
@@ -58,12 +62,32 @@ class Snapshot:
         unseen = {post.text for post in sets[DEV] + sets[HELD_BACK]}
         return sets | {LABELED: [post for post in sets[LABELED] if post.text not in unseen]}
 
-    def unlabeled(self) -> list[Post]:
-        posts = (x for x in self._items(UNLABELED, read_posts) if isinstance(x, Post))
-        taken = [Post(x.text, near=x.near) for x in islice(posts, MAX_POSTS)]
-        if next(posts, None):
-            self._report(f"only the first {MAX_POSTS:,} unlabeled posts were read")
-        return taken
+    def unlabeled(self, is_training: bool) -> tuple[list[Post], Sample]:
+        """The first posts, if two views are to train on them, and a sample of all, to adapt to."""
+        first: list[Post] = []
+
+        def keeping_the_first(posts: Iterator[Post]) -> Iterator[Post]:
+            characters = 0
+            for post in posts:
+                characters += len(post.text)
+                if is_training and len(first) < MAX_POSTS and characters <= MAX_CHARACTERS:
+                    first.append(Post(post.text, near=post.near))
+                yield post
+
+        sampled = sample(keeping_the_first(self._unlabeled()))
+        if is_training and len(first) < sampled.read:
+            self._report(f"the two views took only the first {len(first):,} unlabeled posts")
+        return first, sampled
+
+    def _unlabeled(self) -> Iterator[Post]:
+        deadline, count = time.monotonic() + READING_SECONDS, 0
+        for item in self._items(UNLABELED, read_posts):
+            if time.monotonic() >= deadline:
+                self._report(f"there was time to read only the first {count:,} unlabeled posts")
+                return
+            if isinstance(item, Post):
+                count += 1
+                yield item
 
     def _labeled(self, folder: str) -> list[LabeledPost]:
         posts = (x for x in self._items(folder, read_labeled_stream) if isinstance(x, LabeledPost))

@@ -61,7 +61,7 @@ def test_a_serving_pipeline_can_be_beaten_by_a_joint_model(stack, registry):
 
 
 def test_too_little_data_is_skipped(stack, registry):
-    assert stack.retrain()["reason"] == "labeled/ holds no file"
+    assert stack.retrain()["reason"] == "labeled/ and unlabeled/ hold no file"
     upload(stack, {"labeled": [*REPORTS[:9], {"text": "no labels"}]})
     report = stack.retrain()
     assert (

@@ -45,6 +45,7 @@ def whole_life(stack, invoke, monkeypatch, text="at VivoCity"):
     stack.bucket("TrainingBucket").write(
         "labeled/a", json_lines([*labeled_reports(), {"text": text}])
     )
+    stack.bucket("TrainingBucket").write("unlabeled/a", text.encode())
     assert invoke("ApiFunction", api_event("POST", "/link", {"text": text}))["statusCode"] == 200
     assert invoke("ApiFunction", api_event("POST", "/link", {text: text}))["statusCode"] == 400
     for _ in range(2):
