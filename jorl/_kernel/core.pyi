@@ -228,7 +228,7 @@ class Priors:
     def __init__(
         self,
         words: Iterable[tuple[int, int, float]],
-        senses: Iterable[tuple[int, int, float, float, float]],
+        senses: Iterable[tuple[int, float, float, float, float]],
         regions: Iterable[tuple[float, float, float, float]],
     ) -> None: ...
 

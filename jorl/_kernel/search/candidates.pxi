@@ -135,7 +135,7 @@ cdef class Candidates:
         cdef Span* span = &self.lattice.spans[index]
         cdef const Binding* binding = &self.bindings.items[index]
         cdef int sense = self.senses.sense_of(span) if self.knows_mentions else NO_SENSE
-        cdef const UsualSense* usual = self.priors.sense_of(self.lattice, span) if self.priors is not None else NULL
+        cdef const Circle* usual = self.priors.sense_of(self.lattice, span) if self.priors is not None else NULL
         cdef Candidate candidate
         cdef int at, slot, weakest, popular_stop, stop
         cdef Range areas = Range(
@@ -160,8 +160,8 @@ cdef class Candidates:
                 continue
             if span.category and not self.places.in_category(candidate.row, span.category):
                 continue
-            if self.priors is not None and (usual or candidate.entry.form <= Form.CORE):
-                candidate.prior = self.priors.for_row(self.places, usual, candidate.row)
+            if self.priors is not None:
+                candidate.prior = self.priors.for_row(self.places, usual, candidate.entry)
             if span.home_priority:
                 candidate.is_home = self.lattice.lexicons.is_home(candidate.row, self.lattice.tokens[span.left].language)
             if has_context:

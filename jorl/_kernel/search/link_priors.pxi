@@ -14,11 +14,12 @@ cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept:
 
 cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate, const Candidate* usual) noexcept:
     """Whether the post says more for this row than for the collection's choice."""
-    if candidate.placement > usual.placement or candidate.in_plural > usual.in_plural:
+    if (
+        candidate.placement > usual.placement or candidate.in_plural > usual.in_plural
+        or candidate.address_phrase > usual.address_phrase
+    ):
         return True
     if candidates.has_near and candidate.near_km < min(<float>NEAR_KM, usual.near_km):
-        return True
-    if candidate.area_named and candidate.area_kind > usual.area_kind:
         return True
     return (
         candidate.support.near + candidate.support.state + candidate.support.country
@@ -29,7 +30,7 @@ cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate
 cdef void add_link_priors(Scorer scorer, int index) noexcept:
     cdef Candidates candidates = scorer.candidates
     cdef const Span* span = &scorer.lattice.spans[index]
-    cdef const UsualSense* sense = candidates.priors.sense_of(scorer.lattice, span)
+    cdef const Circle* sense = candidates.priors.sense_of(scorer.lattice, span)
     cdef LinkScore* nil = &scorer.spans[index].nil
     cdef LinkScore* link
     cdef Candidate usual
@@ -37,10 +38,10 @@ cdef void add_link_priors(Scorer scorer, int index) noexcept:
     cdef int i
     memset(&usual, 0, sizeof(Candidate))
     usual.row, usual.near_km = NIL, INFINITY
-    usual.prior = sense.lead if sense and sense.kind == NO_KIND else 0
+    usual.prior = sense.bonus if sense and not sense.km else 0
     for i in range(span.candidates.first, span.candidates.stop):
         before = max(before, scorer.links[i].score)
-        if candidates.items[i].prior > usual.prior:
+        if candidates.items[i].prior > 0 and (usual.row == NIL or scorer.links[i].score > usual_score):
             usual, usual_score = candidates.items[i], scorer.links[i].score
     if usual.prior <= 0 or is_settled_by_wording(candidates, index):
         return
@@ -50,7 +51,7 @@ cdef void add_link_priors(Scorer scorer, int index) noexcept:
         for i in range(span.candidates.first, span.candidates.stop):
             if not candidates.items[i].prior:
                 rival = max(rival, scorer.links[i].score)
-        bonus = max(0.0, rival + sense.lead - usual_score)
+        bonus = max(0.0, rival + sense.bonus - usual_score)
     nil.prior = bonus if usual.row == NIL else 0
     after = nil.score + nil.prior
     for i in range(span.candidates.first, span.candidates.stop):

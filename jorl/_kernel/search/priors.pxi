@@ -1,23 +1,27 @@
 # What a collection of posts says before any one of them is read. These are added to the scores.
 # They name words, names and points but no row, so they fit any gazetteer.
 
-cdef enum:
-    NO_KIND = -1  # the sense of a name that is none of its rows
-    SAME_POINT = 100000  # in a row's units: about a kilometre
-
-
-cdef struct UsualSense:
-    int kind
-    int32_t lat
-    int32_t lon
-    float lead  # by which it must beat the other links; 0 leaves the choice to the post
-
-
+# A region, or the usual sense of a name. A sense is a circle too, as a collection cannot tell a town
+# from its county, or one branch from the next. One with no radius is none of the name's rows.
 cdef struct Circle:
     double lat
     double lon
     double km
-    float bonus
+    float bonus  # for a sense, its lead over the other links; 0 leaves the choice to the post
+
+
+cdef Circle circle(double lat, double lon, double km, float bonus) except *:
+    require(abs(lat) <= 90 and abs(lon) <= 180 and isfinite(km + bonus), "the circles")
+    return Circle(lat, lon, km, bonus)
+
+
+cdef inline bint touches(const Circle* circle, Places places, int row) noexcept:
+    cdef double km = circle.km + places.radius_km(row)
+    # A degree of latitude is 111 km: most rows are ruled out without trigonometry.
+    return (
+        circle.km > 0 and abs(places.rows[row].lat * 1e-7 - circle.lat) * 111 < km
+        and places.km_from(row, circle.lat, circle.lon) < km
+    )
 
 
 cdef inline u64 matched_key(Lattice lattice, const Span* span) noexcept:
@@ -41,24 +45,21 @@ cdef inline int case_of(Lattice lattice, const Span* span) noexcept:
 @cython.final
 cdef class Priors:
     cdef unordered_map[u64, float] words  # by written key plus case
-    cdef unordered_map[u64, UsualSense] senses  # by name key
+    cdef unordered_map[u64, Circle] senses  # by name key
     cdef vector[Circle] regions
 
     def __init__(self, words, senses, regions):
-        """Words are (key, case, bonus), senses (key, kind, lat, lon, lead), regions (lat, lon, km, bonus)."""
+        """Words are (key, case, bonus), regions (lat, lon, km, bonus), and senses a key and a circle."""
         cdef u64 key
-        cdef int case, kind
-        cdef double lat, lon, km
+        cdef int case
         cdef float bonus
         for key, case, bonus in words:
             require(isfinite(bonus), "the words")
             self.words[key + case] = bonus
-        for key, kind, lat, lon, bonus in senses:
-            require(abs(lat) <= 90 and abs(lon) <= 180 and isfinite(bonus), "the senses")
-            self.senses[key] = UsualSense(kind, <int32_t>(lat * 1e7), <int32_t>(lon * 1e7), bonus)
+        for key, lat, lon, km, bonus in senses:
+            self.senses[key] = circle(lat, lon, km, bonus)
         for lat, lon, km, bonus in regions:
-            require(abs(lat) <= 90 and abs(lon) <= 180 and isfinite(km + bonus), "the regions")
-            self.regions.push_back(Circle(lat, lon, km, bonus))
+            self.regions.push_back(circle(lat, lon, km, bonus))
 
     cdef inline float for_place(self, Lattice lattice, const Span* span) noexcept:
         found = self.words.find(written_key(lattice, span) + case_of(lattice, span))
@@ -85,24 +86,17 @@ cdef class Priors:
                 priors[0][i] += of_token[at]
         return 0
 
-    cdef inline const UsualSense* sense_of(self, Lattice lattice, const Span* span) noexcept:
+    cdef inline const Circle* sense_of(self, Lattice lattice, const Span* span) noexcept:
         found = self.senses.find(matched_key(lattice, span))
         return &dereference(found).second if found != self.senses.end() else NULL
 
-    cdef float for_row(self, Places places, const UsualSense* sense, int row) noexcept:
+    cdef float for_row(self, Places places, const Circle* sense, const Entry* entry) noexcept:
         """The lead of the name's usual sense; for a name that has none, the bonus of the regions."""
-        cdef const Row* place = &places.rows[row]
-        cdef const Circle* region
         cdef float bonus = 0
         cdef size_t i
         if sense:
-            return sense.lead * (
-                place.kind == sense.kind
-                and abs(<double>place.lat - sense.lat) + abs(<double>place.lon - sense.lon) < SAME_POINT
-            )
-        for i in range(self.regions.size()):
-            region = &self.regions[i]
-            # A degree of latitude is 111 km: most rows are ruled out without trigonometry.
-            if abs(place.lat * 1e-7 - region.lat) * 111 < region.km and places.km_from(row, region.lat, region.lon) < region.km:
-                bonus = max(bonus, region.bonus)
+            return sense.bonus if sense.bonus and touches(sense, places, entry.row) else 0
+        for i in range(self.regions.size() if entry.form <= Form.CORE else 0):
+            if touches(&self.regions[i], places, entry.row):
+                bonus = max(bonus, self.regions[i].bonus)
         return bonus

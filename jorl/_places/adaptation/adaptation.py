@@ -7,8 +7,6 @@ from typing import Any, NamedTuple, Self
 
 from jorl._kernel.core import Priors
 
-NO_KIND = -1
-
 
 class Region(NamedTuple):
     """A circle in which the collection names many places."""
@@ -22,17 +20,17 @@ class Region(NamedTuple):
 
 
 class Sense(NamedTuple):
-    """What a name usually means: the row of this kind at this point, or with NO_KIND, no row."""
+    """What a name usually means: its rows that touch a circle, or with no radius, none."""
 
     text: str
     key: int
-    kind: int
-    lat: float
-    lon: float
-    lead: float  # over the other links, in a post that points to none of them
     posts: int
-    place: str
-    former: str  # the place that it meant before, if that was another
+    lat: float = 0.0
+    lon: float = 0.0
+    radius_km: float = 0.0
+    lead: float = 0.0  # over the other links, in a post that points to none of them
+    place: str = ""
+    former: str = ""  # the place that it meant before, if that was another
 
 
 class Word(NamedTuple):
@@ -63,7 +61,7 @@ class Adaptation:
     def priors(self) -> Priors:
         return Priors(
             [(x.key, x.case, x.bonus) for x in self.words],
-            [(x.key, x.kind, x.lat, x.lon, x.lead) for x in self.senses],
+            [(x.key, x.lat, x.lon, x.radius_km, x.lead) for x in self.senses],
             [(x.lat, x.lon, x.radius_km, x.bonus) for x in self.regions],
         )
 

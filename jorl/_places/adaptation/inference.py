@@ -15,13 +15,12 @@ from jorl._places.model import Model
 def adapted(model: Model, survey: Survey) -> Model:
     """The weights stay as they are, and an earlier adaptation is replaced."""
     check_adaptable(model)
-    adaptation = Adaptation(survey.posts, words=learn_words(survey) if len(survey.uses) else [])
+    regions, senses = [], []
     sites = find_sites(model.gazetteer, survey)
     if len(sites.row):
         mixture = fit_mixture(model.gazetteer, sites)
-        adaptation = replace(
-            adaptation,
-            regions=list(learn_regions(model.gazetteer, sites, mixture)),
-            senses=list(learn_senses(model, survey, sites, mixture)),
-        )
-    return replace(model, adaptation=adaptation)
+        regions = list(learn_regions(model.gazetteer, sites, mixture))
+        senses = list(learn_senses(model, survey, sites, mixture))
+    local_names = [x.key for x in senses if x.lead and x.radius_km]
+    words = learn_words(survey, local_names) if len(survey.uses) else []
+    return replace(model, adaptation=Adaptation(survey.posts, regions, senses, words))

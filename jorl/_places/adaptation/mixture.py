@@ -21,11 +21,10 @@ from jorl._places.adaptation.sites import NO_PATCH, Sites, frequencies, patches
 
 _ROUNDS = 12
 _PRIOR_NAMES = 3.0  # imagined ones from anywhere, so that a handful of real ones proves nothing
-_NO_ROW = 3.0  # the frequency of the place that the gazetteer lacks
-_BETA = 0.8
-_CHOSEN = 3.0
-_POW = 0.5
-_FLOOR = 3e-5
+_FREQUENCY_OF_NO_ROW = 3.0  # the place that the gazetteer lacks is about a village's
+_TRUST_IN_POPULARITY = 0.8
+_TRUST_IN_THE_MODEL = 3.0  # a row that it always chose is likelier by this many times, and one
+_LEAST_USUAL_SHARE = 3e-5  # so that two names in an empty patch prove nothing
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,6 @@ class Mixture:
     lift: NDArray[Any]  # for each site
     probability: NDArray[Any]  # for each site; what a name's sites leave is for no row
     weight: NDArray[Any]  # of each name
-    elsewhere: float  # λ[0]
 
 
 class _Cut:
@@ -43,15 +41,21 @@ class _Cut:
         shares = np.bincount(patch_of_row, usual)
         shares[NO_PATCH] = np.inf
         patch = patch_of_row[sites.row]
-        self._usual_share = shares[patch] + _FLOOR
+        self._usual_share = shares[patch] + _LEAST_USUAL_SHARE
         _, self._patch = np.unique(patch, return_inverse=True)
         _, key = np.unique(np.array([x.key for x in sites.names], np.uint64), return_inverse=True)
         _, self._own = np.unique(key[sites.name] * len(patch) + self._patch, return_inverse=True)
+        _, self._row = np.unique(sites.row, return_inverse=True)
+        _, self._both = np.unique(self._own * len(patch) + self._row, return_inverse=True)
 
     def density(self, weights: NDArray[Any]) -> NDArray[Any]:
-        """For each site, the other names' weight in its patch, over the patch's usual share."""
-        everyone, own = (np.bincount(x, weights)[x] for x in (self._patch, self._own))
-        return np.asarray(np.maximum(0, everyone - own) / self._usual_share)
+        """For each site, the other names' weight in its patch, over the patch's usual share.
+
+        Other names for its own row do not count: "Dublin City" cannot choose among Dublins.
+        """
+        groups = self._patch, self._own, self._row, self._both
+        everyone, own, row, both = (np.bincount(x, weights)[x] for x in groups)
+        return np.asarray(np.maximum(0, everyone - own - row + both) / self._usual_share)
 
 
 def fit_mixture(gazetteer: Gazetteer, sites: Sites) -> Mixture:
@@ -59,14 +63,17 @@ def fit_mixture(gazetteer: Gazetteer, sites: Sites) -> Mixture:
     usual /= usual.sum()
     scales = [[_Cut(x, usual, sites) for x in cuts] for cuts in patches(gazetteer)]
     name, count = sites.name, len(sites.names)
-    weight = np.array([x.posts for x in sites.names]) ** _POW
+    weight = np.sqrt([x.posts for x in sites.names])
     others = (weight.sum() - weight + _PRIOR_NAMES)[name]
-    no_row = np.array([0 if x.is_settled else _NO_ROW for x in sites.names])
-    prior = frequencies(sites.priority * _BETA) * (1 + _CHOSEN * sites.chosen)
+    no_row = np.array([0 if x.is_settled else _FREQUENCY_OF_NO_ROW for x in sites.names])
+    prior = frequencies(sites.priority * _TRUST_IN_POPULARITY) * (
+        1 + _TRUST_IN_THE_MODEL * sites.chosen
+    )
     lift, shares = np.ones(len(name)), np.array([0.6, 0.1, 0.1, 0.1, 0.1])
 
     def posterior() -> NDArray[Any]:
-        return np.asarray(prior * lift / (np.bincount(name, prior * lift, count) + no_row)[name])
+        odds = prior * lift
+        return np.asarray(odds / (np.bincount(name, odds, count) + no_row)[name])
 
     for _ in range(_ROUNDS):
         weights = posterior() * weight[name]
@@ -76,4 +83,4 @@ def fit_mixture(gazetteer: Gazetteer, sites: Sites) -> Mixture:
         drawn = (parts / lift * posterior()).sum(1)
         drawn[0] += _PRIOR_NAMES
         shares = drawn / drawn.sum()
-    return Mixture(lift, posterior(), weight, float(shares[0]))
+    return Mixture(lift, posterior(), weight)

@@ -22,7 +22,7 @@ _MOST_SITES = 1000
 _LEAST_NAMES = 3
 _LEAST_SHARE = 0.05
 _LEAST_LIFT = 4
-_B = 15.0
+_BONUS_WEIGHT = 10.0  # for each unit of log lift
 
 
 def learn_regions(gazetteer: Gazetteer, sites: Sites, mixture: Mixture) -> Iterator[Region]:
@@ -48,7 +48,7 @@ def learn_regions(gazetteer: Gazetteer, sites: Sites, mixture: Mixture) -> Itera
             gazetteer.link(int(sites.row[at[centre]])),
             np.median(mixture.lift[at[members]]),
         )
-        bonus = round(_B * log(lift), 1)
+        bonus = round(_BONUS_WEIGHT * log(lift), 1)
         yield Region(full_name(link), link.lat, link.lon, _RADIUS_KM, bonus, round(share, 3))
         left = left * ~members
 

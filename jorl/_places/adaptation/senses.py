@@ -1,71 +1,94 @@
 """Each name's usual sense in a collection, from the fitted mixture."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jorl._core.results import Link
-from jorl._gazetteer.stacking import rows_of
-from jorl._places.adaptation.adaptation import NO_KIND, Sense
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._kernel.core import haversine_km
+from jorl._places.adaptation.adaptation import Sense
 from jorl._places.adaptation.mixture import Mixture
 from jorl._places.adaptation.sites import Sites
 from jorl._places.adaptation.survey import Survey, spelling_keys
 from jorl._places.model import Model
 
-_LEAST_PROBABILITY = 0.6
+_LEAST_PROBABILITY = 0.5
 _MOST_PROBABILITY = 0.9  # the mixture is surer than it has reason to be
-_LEAST_LIFT = 4.0
+_LEAST_LIFT = 4.0  # of a sense, and of it over the one that it replaces
+_MOST_LIFT_OF_A_STRAY_ROW = 0.3
 _LEAST_LEAD = 1.0
-_NILLIFT = 0.3
+_SAME_SENSE_KM = 40
+
+
+class _Choice(NamedTuple):
+    link: Link | None
+    probability: float
+    former: Link | None
 
 
 def learn_senses(model: Model, survey: Survey, sites: Sites, mixture: Mixture) -> Iterator[Sense]:
-    kinds = rows_of(model.gazetteer)["kind"]
-    bounds = np.searchsorted(sites.name, np.arange(len(sites.names) + 1))
-    for name, first, stop in zip(sites.names, bounds, bounds[1:], strict=False):
-        if name.is_settled or first == stop:
+    """A name that the collection does not settle gets no lead, which leaves it to each post."""
+    bounds = np.searchsorted(sites.name, np.arange(len(sites.names) + 1)).tolist()
+    for name, own in zip(sites.names, map(slice, bounds, bounds[1:]), strict=True):
+        if name.is_settled or own.start == own.stop:
             continue
-        # No row is the last choice.
-        rows = [*sites.row[first:stop].tolist(), None]
-        probability, chosen = (
-            _with_rest(x[first:stop]) for x in (mixture.probability, sites.chosen)
-        )
-        lift = np.append(mixture.lift[first:stop], 1)
-        best, former = int(probability.argmax()), int(chosen.argmax())
-        lead = 0.0
-        if _is_clear(probability, lift, best, former):
-            trusted = min(probability[best], _MOST_PROBABILITY)
-            lead = max(_LEAST_LEAD, round(model.calibration.link_margin(trusted), 1))
-        else:
-            best = former
-        link, former_link = (
-            None if row is None else model.gazetteer.link(row) for row in (rows[best], rows[former])
-        )
+        text = survey.spellings[int(spelling_keys(name.uses[:1])[0])]
+        columns = sites.row, sites.chosen, mixture.probability, mixture.lift
+        choice = _choose(model.gazetteer, *(column[own] for column in columns))
+        if choice is None:
+            yield Sense(text, name.key, name.posts)
+            continue
+        link, probability, former = choice
+        lead = model.calibration.link_margin(min(probability, _MOST_PROBABILITY))
         yield Sense(
-            survey.spellings[int(spelling_keys(name.uses[:1])[0])],
+            text,
             name.key,
-            int(kinds[rows[best]]) if link else NO_KIND,
-            *((link.lat, link.lon) if link else (0.0, 0.0)),
-            lead,
             name.posts,
+            *((link.lat, link.lon, _reach_km(link)) if link else (0.0, 0.0, 0.0)),
+            max(_LEAST_LEAD, round(lead, 1)),
             full_name(link),
-            "" if best == former else full_name(former_link),
+            "" if link == former else full_name(former),
         )
 
 
-def _with_rest(shares: NDArray[Any]) -> NDArray[Any]:
-    return np.append(shares, 1 - shares.sum())
+def _choose(
+    gazetteer: Gazetteer,
+    rows: NDArray[Any],
+    chosen: NDArray[Any],
+    probability: NDArray[Any],
+    lift: NDArray[Any],
+) -> _Choice | None:
+    """The likeliest sense, if the collection itself speaks for it, and not just popularity."""
+    best, usual, no_row = probability.argmax(), chosen.argmax(), 1 - probability.sum()
+    is_stray = no_row > _LEAST_PROBABILITY and lift.max() < _MOST_LIFT_OF_A_STRAY_ROW
+    if not is_stray and lift[best] < _LEAST_LIFT:
+        return None
+    links = [gazetteer.link(row) for row in rows.tolist()]
+    former = links[usual] if chosen[usual] > 1 - chosen.sum() else None
+    if is_stray:
+        return _Choice(None, no_row, former)
+    is_same = np.array([_touches(link, links[best]) for link in links])
+    share = probability[is_same].sum()
+    if share < _LEAST_PROBABILITY:
+        return None
+    if former and is_same[usual]:
+        return _Choice(former, share, former)
+    if former and lift[best] < _LEAST_LIFT * lift[usual]:
+        return None
+    return _Choice(links[best], share, former)
 
 
-def _is_clear(probability: NDArray[Any], lift: NDArray[Any], best: int, former: int) -> bool:
-    """Whether the collection itself speaks for the likeliest choice, and not just popularity."""
-    if probability[best] < _LEAST_PROBABILITY:
-        return False
-    if best == len(lift) - 1:
-        return bool(lift[:-1].max() < _NILLIFT)
-    return bool(lift[best] > _LEAST_LIFT * (1 if best == former else max(1, lift[former])))
+def _reach_km(link: Link) -> float:
+    return max(_SAME_SENSE_KM, link.radius_km or 0)
+
+
+def _touches(link: Link, sense: Link) -> bool:
+    """As the kernel's `touches`."""
+    km = haversine_km(link.lat, link.lon, sense.lat, sense.lon)
+    return km < _reach_km(sense) + (link.radius_km or 0)
 
 
 def full_name(link: Link | None) -> str:

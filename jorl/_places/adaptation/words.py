@@ -5,6 +5,7 @@ that stand before the collection's sure places ("reach", "frm") speak for it, an
 before its sure non-places speak against it.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,13 @@ _COMPANY_WEIGHT = 100
 _GAIN_FOR, _GAIN_AGAINST = 4.0, 2.5
 _LEAST_BONUS = 20
 
-_HALF_FOR, _HALF_AGAINST, _HALF_CAP = 5, 5, 5
-_MOST_BONUS = 2000
+_USES_OF_HALF_TRUST = 5
+_HALF_CAP = 15
+_MOST_BONUS = 400
+_LOCAL_BONUS = 40
 
 
-def learn_words(survey: Survey) -> list[Word]:
+def learn_words(survey: Survey, local_names: Collection[int] = ()) -> list[Word]:
     uses = survey.uses
     keys, first, word, counts = np.unique(
         spelling_keys(uses), return_index=True, return_inverse=True, return_counts=True
@@ -32,11 +35,15 @@ def learn_words(survey: Survey) -> list[Word]:
     margins = uses["margin"].astype(float)
     record = np.bincount(word, margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)) / counts
     company = np.bincount(word, _log_odds_of_company(uses, word, record, counts)) / counts
+    is_capitalised = uses["case"][first] > 0
     evidence = record + _COMPANY_WEIGHT * company
     # A word's only use says nothing that the model has not weighed already.
-    half = np.where(evidence > 0, _HALF_FOR, np.where(uses["case"][first] > 0, _HALF_CAP, _HALF_AGAINST))
+    half = np.where(is_capitalised & (evidence < 0), _HALF_CAP, _USES_OF_HALF_TRUST)
     trust = (counts - 1) / (counts - 2 + half)
     bonus = (evidence * np.where(evidence > 0, _GAIN_FOR, _GAIN_AGAINST) * trust).round()
+    is_local = np.isin(uses["name"][first], np.array(list(local_names), np.uint64))
+    is_local &= is_capitalised
+    bonus = np.where(is_local, np.maximum(bonus, 0) + _LOCAL_BONUS, bonus)
     bonus = np.minimum(bonus, _MOST_BONUS)
     is_mention = uses["row"] != NO_MENTION
     added = ~is_mention & (margins < 0) & (margins + bonus[word] > 0)
