@@ -21,6 +21,5 @@ def adapted(model: Model, survey: Survey) -> Model:
         mixture = fit_mixture(model.gazetteer, sites)
         regions = list(learn_regions(model.gazetteer, sites, mixture))
         senses = list(learn_senses(model, survey, sites, mixture))
-    local_names = [x.key for x in senses if x.lead and x.radius_km]
-    words = learn_words(survey, local_names) if len(survey.uses) else []
+    words = learn_words(model.gazetteer, survey, senses)
     return replace(model, adaptation=Adaptation(survey.posts, regions, senses, words))

@@ -5,13 +5,16 @@ that stand before the collection's sure places ("reach", "frm") speak for it, an
 before its sure non-places speak against it.
 """
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jorl._places.adaptation.adaptation import Word
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.stacking import rows_of
+from jorl._kernel.core import Kind
+from jorl._places.adaptation.adaptation import Sense, Word
 from jorl._places.adaptation.survey import NO_MENTION, Survey, spelling_keys
 
 # In the units of the model's scores.
@@ -19,32 +22,30 @@ _WIDEST_MARGIN = 200
 _SURE_MARGIN = 50
 _COMPANY_WEIGHT = 100
 _GAIN_FOR, _GAIN_AGAINST = 4.0, 2.5
-_LEAST_BONUS = 20
+_LEAST_BONUS, _MOST_BONUS = 20, 400
+_BONUS_OF_A_LOCAL_NAME = 40
+# The model knows that "Italy" is a place. Where it says no, it has seen a team or a firm's name.
+_MOST_BONUS_OF_A_WIDE_AREA = 25
 
-_USES_OF_HALF_TRUST = 5
-_HALF_CAP = 15
-_MOST_BONUS = 400
-_LOCAL_BONUS = 40
+# How many uses earn a word's evidence half of its weight. A capital is evidence of its own.
+_HALF_TRUST, _HALF_TRUST_AGAINST_A_CAPITAL = 5, 15
 
 
-def learn_words(survey: Survey, local_names: Collection[int] = ()) -> list[Word]:
+def learn_words(gazetteer: Gazetteer, survey: Survey, senses: Sequence[Sense]) -> list[Word]:
     uses = survey.uses
+    if not len(uses):
+        return []
     keys, first, word, counts = np.unique(
         spelling_keys(uses), return_index=True, return_inverse=True, return_counts=True
     )
-    margins = uses["margin"].astype(float)
-    record = np.bincount(word, margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)) / counts
-    company = np.bincount(word, _log_odds_of_company(uses, word, record, counts)) / counts
-    is_capitalised = uses["case"][first] > 0
-    evidence = record + _COMPANY_WEIGHT * company
-    # A word's only use says nothing that the model has not weighed already.
-    half = np.where(is_capitalised & (evidence < 0), _HALF_CAP, _USES_OF_HALF_TRUST)
-    trust = (counts - 1) / (counts - 2 + half)
-    bonus = (evidence * np.where(evidence > 0, _GAIN_FOR, _GAIN_AGAINST) * trust).round()
-    is_local = np.isin(uses["name"][first], np.array(list(local_names), np.uint64))
-    is_local &= is_capitalised
-    bonus = np.where(is_local, np.maximum(bonus, 0) + _LOCAL_BONUS, bonus)
-    bonus = np.minimum(bonus, _MOST_BONUS)
+    margins, is_capitalised = uses["margin"].astype(float), uses["case"][first] > 0
+    bonus = _bonuses(uses, word, counts, is_capitalised)
+    local_names = np.array([x.key for x in senses if x.lead and x.radius_km], np.uint64)
+    is_local = is_capitalised & np.isin(uses["name"][first], local_names)
+    bonus[is_local] = bonus[is_local].clip(0) + _BONUS_OF_A_LOCAL_NAME
+    is_wide = (uses["row"] >= 0) & (rows_of(gazetteer)["kind"][uses["row"].clip(0)] <= Kind.COUNTRY)
+    is_wide_area = np.bincount(word, is_wide) > 0
+    bonus = np.minimum(bonus, np.where(is_wide_area, _MOST_BONUS_OF_A_WIDE_AREA, _MOST_BONUS))
     is_mention = uses["row"] != NO_MENTION
     added = ~is_mention & (margins < 0) & (margins + bonus[word] > 0)
     dropped = is_mention & (bonus[word] < 0) & (margins + bonus[word] < 0)
@@ -62,6 +63,18 @@ def learn_words(survey: Survey, local_names: Collection[int] = ()) -> list[Word]
         )
         for at in np.flatnonzero((is_in_doubt | (bonus > 0)) & (abs(bonus) >= _LEAST_BONUS))
     ]
+
+
+def _bonuses(
+    uses: NDArray[Any], word: NDArray[Any], counts: NDArray[Any], is_capitalised: NDArray[Any]
+) -> NDArray[Any]:
+    record = np.bincount(word, uses["margin"].clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)) / counts
+    company = np.bincount(word, _log_odds_of_company(uses, word, record, counts)) / counts
+    evidence = record + _COMPANY_WEIGHT * company
+    half = np.where(is_capitalised & (evidence < 0), _HALF_TRUST_AGAINST_A_CAPITAL, _HALF_TRUST)
+    # A word's only use says nothing that the model has not weighed already.
+    trust = (counts - 1) / (counts - 2 + half)
+    return np.asarray(evidence * np.where(evidence > 0, _GAIN_FOR, _GAIN_AGAINST) * trust).round()
 
 
 def _log_odds_of_company(
