@@ -1,9 +1,9 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy languages pins speed release-speed city merging geocoding paper entities limits stack-speed compatibility mutations
+.PHONY: accuracy adaptation languages pins speed release-speed city merging geocoding paper entities limits stack-speed compatibility mutations
 
-accuracy languages pins city merging paper compatibility: $(INSTALLED)
+accuracy adaptation languages pins city merging paper compatibility: $(INSTALLED)
 	$(RUN).$@ $(DATA)
 
 release-speed: $(INSTALLED)

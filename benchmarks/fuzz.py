@@ -80,7 +80,8 @@ def _intact_bundles() -> list[dict[str, Any]]:
         read_bundle(gzip.decompress((_FIXTURES / f"{x}.gz").read_bytes()), x, "") for x in names
     ]
     default = read_bundle(Model.load().pack(), "default", "")
-    return [*parts, default | {"gazetteer": parts[0]["gazetteer"]}]
+    adapted = parts[0] | read_bundle((_FIXTURES / "adaptation.jorl").read_bytes(), "adaptation", "")
+    return [*parts, adapted, default | {"gazetteer": parts[0]["gazetteer"]}]
 
 
 def damaged(value: Any, rng: Random) -> Any:

@@ -1,6 +1,9 @@
 # What a collection of posts says before any one of them is read. These are added to the scores.
 # They name words, names and points but no row, so they fit any gazetteer.
 
+cdef float MOST_BONUS = 1e5
+
+
 # A region, or the usual sense of a name. A sense is a circle too, as a collection cannot tell a town
 # from its county, or one branch from the next. One with no radius is none of the name's rows.
 cdef struct Circle:
@@ -11,7 +14,7 @@ cdef struct Circle:
 
 
 cdef Circle circle(double lat, double lon, double km, float bonus) except *:
-    require(abs(lat) <= 90 and abs(lon) <= 180 and isfinite(km + bonus), "the circles")
+    require(abs(lat) <= 90 and abs(lon) <= 180 and isfinite(km) and 0 <= bonus <= MOST_BONUS, "the circles")
     return Circle(lat, lon, km, bonus)
 
 
@@ -54,7 +57,7 @@ cdef class Priors:
         cdef int case
         cdef float bonus
         for key, case, bonus in words:
-            require(isfinite(bonus), "the words")
+            require(abs(bonus) <= MOST_BONUS, "the words")
             self.words[key + case] = bonus
         for key, lat, lon, km, bonus in senses:
             self.senses[key] = circle(lat, lon, km, bonus)

@@ -9,6 +9,7 @@ cdef packed struct Use:
     int32_t start
     int32_t end
     u8 case
+    u8 follows_preposition
     u8 is_settled  # the post's wording gives its row
 
 
@@ -37,6 +38,7 @@ cdef bytes list_uses(Scorer scorer, const vector[Step]& steps):
             written_key(lattice, span), matched_key(lattice, span) if is_matched(span) else 0,
             lattice.tokens[span.left - 1].lexeme.word, place_margin(scorer, index), row,
             lattice.tokens[span.left].start, span.end, case_of(lattice, span),
+            lattice.tokens[span.left - 1].lexeme.usage.word_class == WordClass.PREPOSITION,
             row >= NIL and is_matched(span) and is_settled_by_wording(scorer.candidates, index),
         ))
     return PyBytes_FromStringAndSize(<const char*>uses.data(), uses.size() * sizeof(Use))

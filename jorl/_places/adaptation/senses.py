@@ -19,7 +19,7 @@ _LEAST_PROBABILITY = 0.5
 _MOST_PROBABILITY = 0.9  # the mixture is surer than it has reason to be
 _LEAST_LIFT = 4.0  # of a sense, and of it over the one that it replaces
 _MOST_LIFT_OF_A_STRAY_ROW = 0.3
-_LEAST_LEAD = 1.0
+_LEAST_LEAD, _MOST_LEAD = 1.0, 400.0
 _SAME_SENSE_KM = 40
 
 
@@ -48,7 +48,7 @@ def learn_senses(model: Model, survey: Survey, sites: Sites, mixture: Mixture) -
             name.key,
             name.posts,
             *((link.lat, link.lon, _reach_km(link)) if link else (0.0, 0.0, 0.0)),
-            max(_LEAST_LEAD, round(lead, 1)),
+            min(max(_LEAST_LEAD, round(lead, 1)), _MOST_LEAD),
             full_name(link),
             "" if link == former else full_name(former),
         )

@@ -11,6 +11,7 @@ from jorl._core.evaluation import Scores
 from jorl._core.labels import LabeledPost
 from jorl._core.post import Post
 from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._places.adaptation.overruling import without_overruled_senses
 from jorl._places.model import Model
 from jorl._places.training import steps
 from jorl._places.training.calibration import calibrate
@@ -42,6 +43,7 @@ def hold_back(posts: list[LabeledPost], seed: int) -> tuple[list[LabeledPost], l
 def for_training(model: Model, posts: list[LabeledPost]) -> Model:
     if model.pipeline:
         model = model.untrained()
+    model = without_overruled_senses(model, posts)
     # A name that was labeled once is still unknown in training, as new ones will be later.
     gazetteer = with_labeled_names(model.gazetteer, posts, least_uses=2)
     return fit_lattice(replace(model, gazetteer=gazetteer), posts)
