@@ -80,6 +80,24 @@ def test_two_collections_in_one_keep_their_own_senses(linker):
     assert both.learned().count("Region: within") == 2
 
 
+@pytest.mark.parametrize(
+    "french",
+    [
+        ["France closes its borders after the attacks in Paris", "Vigils in Paris and Lyon"],
+        [
+            f"{opening} Paris {ending}"
+            for opening in ("Shots fired in", "Police close streets in", "My friends are in")
+            for ending in ("tonight", "right now", "again", "this evening", "today")
+        ],
+    ],
+    ids=["tied to France", "never tied to Texas"],
+)
+def test_one_events_towns_do_not_capture_anothers_name(linker, french):
+    both = linker.adapted([*french, *(text for text in PAPER if "Paris" not in text)])
+    assert states(both, "A house fire in Paris last night") == ["FR"]
+    assert states(both, "A house fire in Reno last night") == ["Texas"]
+
+
 def test_posts_from_all_over_the_world_keep_their_pins(linker):
     spread = linker.adapted(VARIED)
     for text in VARIED:

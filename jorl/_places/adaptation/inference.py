@@ -19,7 +19,7 @@ def adapted(model: Model, survey: Survey) -> Model:
     sites = find_sites(model.gazetteer, survey)
     if len(sites.row):
         mixture = fit_mixture(model.gazetteer, sites)
-        regions = list(learn_regions(model.gazetteer, sites, mixture))
         senses = list(learn_senses(model, survey, sites, mixture))
+        regions = list(learn_regions(model.gazetteer, sites, mixture, senses))
     words = learn_words(model.gazetteer, survey, senses)
     return replace(model, adaptation=Adaptation(survey.posts, regions, senses, words))

@@ -63,7 +63,7 @@ def fit_mixture(gazetteer: Gazetteer, sites: Sites) -> Mixture:
     usual /= usual.sum()
     scales = [[_Cut(x, usual, sites) for x in cuts] for cuts in patches(gazetteer)]
     name, count = sites.name, len(sites.names)
-    weight = np.sqrt([x.posts for x in sites.names])
+    weight = np.sqrt([len(x.posts) for x in sites.names])
     others = (weight.sum() - weight + _PRIOR_NAMES)[name]
     no_row = np.array([0 if x.is_settled else _FREQUENCY_OF_NO_ROW for x in sites.names])
     prior = frequencies(sites.priority * _TRUST_IN_POPULARITY) * (

@@ -1,6 +1,6 @@
 """The circles in which a collection names far more places than is usual."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from jorl._gazetteer.gazetteer import UNITS_A_DEGREE, Gazetteer
 from jorl._gazetteer.stacking import rows_of
 from jorl._kernel.core import Kind
-from jorl._places.adaptation.adaptation import Region
+from jorl._places.adaptation.adaptation import Region, Sense
 from jorl._places.adaptation.mixture import Mixture
 from jorl._places.adaptation.senses import full_name
 from jorl._places.adaptation.sites import Sites
@@ -25,12 +25,16 @@ _LEAST_LIFT = 4
 _BONUS_WEIGHT = 10.0  # for each unit of log lift
 
 
-def learn_regions(gazetteer: Gazetteer, sites: Sites, mixture: Mixture) -> Iterator[Region]:
+def learn_regions(
+    gazetteer: Gazetteer, sites: Sites, mixture: Mixture, senses: Sequence[Sense]
+) -> Iterator[Region]:
     """The heaviest circle, then the heaviest of what is left, and so on."""
     rows = rows_of(gazetteer)[sites.row]
     weights = mixture.probability * mixture.weight[sites.name]
     fits = (rows["kind"] > Kind.STATE) & (mixture.probability > 0.5) & (mixture.lift > _LEAST_LIFT)
-    at = np.flatnonzero(fits)[:_MOST_SITES]
+    placed = {x.key for x in senses if x.lead}
+    is_placed = np.array([x.is_settled or x.key in placed for x in sites.names])
+    at = np.flatnonzero(fits & is_placed[sites.name])[:_MOST_SITES]
     points = _unit_vectors(rows[at])
     is_near = points @ points.T > np.cos(_RADIUS_KM / _EARTH_RADIUS_KM)
     left = weights[at]

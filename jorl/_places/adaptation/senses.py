@@ -11,13 +11,15 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import haversine_km
 from jorl._places.adaptation.adaptation import Sense
 from jorl._places.adaptation.mixture import Mixture
-from jorl._places.adaptation.sites import Sites
+from jorl._places.adaptation.sites import Name, Sites
 from jorl._places.adaptation.survey import Survey, spelling_keys
+from jorl._places.adaptation.ties import Ties
 from jorl._places.model import Model
 
 _LEAST_PROBABILITY = 0.5
 _MOST_PROBABILITY = 0.9  # the mixture is surer than it has reason to be
 _LEAST_LIFT = 4.0  # of a sense, and of it over the one that it replaces
+_LEAST_LIFT_OF_A_REFUSED_ROW = 50.0  # the model saw it, and chose no link
 _MOST_LIFT_OF_A_STRAY_ROW = 0.3
 _LEAST_LEAD, _MOST_LEAD = 1.0, 400.0
 _SAME_SENSE_KM = 40
@@ -31,6 +33,7 @@ class _Choice(NamedTuple):
 
 def learn_senses(model: Model, survey: Survey, sites: Sites, mixture: Mixture) -> Iterator[Sense]:
     """A name that the collection does not settle gets no lead, which leaves it to each post."""
+    ties = Ties(model.gazetteer, sites, mixture)
     bounds = np.searchsorted(sites.name, np.arange(len(sites.names) + 1)).tolist()
     for name, own in zip(sites.names, map(slice, bounds, bounds[1:]), strict=True):
         if name.is_settled or own.start == own.stop:
@@ -38,15 +41,15 @@ def learn_senses(model: Model, survey: Survey, sites: Sites, mixture: Mixture) -
         text = survey.spellings[int(spelling_keys(name.uses[:1])[0])]
         columns = sites.row, sites.chosen, mixture.probability, mixture.lift
         choice = _choose(model.gazetteer, *(column[own] for column in columns))
-        if choice is None:
-            yield Sense(text, name.key, name.posts)
+        if choice is None or not _is_borne_out(name, choice, ties):
+            yield Sense(text, name.key, len(name.posts))
             continue
         link, probability, former = choice
         lead = model.calibration.link_margin(min(probability, _MOST_PROBABILITY))
         yield Sense(
             text,
             name.key,
-            name.posts,
+            len(name.posts),
             *((link.lat, link.lon, _reach_km(link)) if link else (0.0, 0.0, 0.0)),
             min(max(_LEAST_LEAD, round(lead, 1)), _MOST_LEAD),
             full_name(link),
@@ -76,9 +79,14 @@ def _choose(
         return None
     if former and is_same[usual]:
         return _Choice(former, share, former)
-    if former and lift[best] < _LEAST_LIFT * lift[usual]:
+    if lift[best] < (_LEAST_LIFT * lift[usual] if former else _LEAST_LIFT_OF_A_REFUSED_ROW):
         return None
     return _Choice(links[best], share, former)
+
+
+def _is_borne_out(name: Name, choice: _Choice, ties: Ties) -> bool:
+    new, _, former = choice
+    return new is None or former is None or new == former or ties.allow(name, former, new)
 
 
 def _reach_km(link: Link) -> float:

@@ -26,7 +26,7 @@ class Name:
     """A name's open mentions; or those that their wording ties to one row, as "Paris, Texas"."""
 
     key: int
-    posts: int
+    posts: set[int]  # their hashes
     is_settled: bool
     uses: NDArray[Any]
 
@@ -43,7 +43,7 @@ class Sites:
 
 
 def find_sites(gazetteer: Gazetteer, survey: Survey) -> Sites:
-    names = sorted(_names(survey), key=lambda x: -x.posts)[:_MOST_NAMES]
+    names = sorted(_names(survey), key=lambda x: -len(x.posts))[:_MOST_NAMES]
     keys, entries = entries_of(gazetteer)
     sites = []
     for number, name in enumerate(names):
@@ -69,7 +69,7 @@ def _names(survey: Survey) -> Iterator[Name]:
     for at, group in enumerate(zip(uses["name"].tolist(), settled_rows, strict=True)):
         groups.setdefault(group, []).append(at)
     for (key, row), members in sorted(groups.items()):
-        yield Name(key, len(set(post_of[members].tolist())), row >= 0, uses[members])
+        yield Name(key, set(post_of[members].tolist()), row >= 0, uses[members])
 
 
 def frequencies(priorities: NDArray[Any]) -> NDArray[Any]:

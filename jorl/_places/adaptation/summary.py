@@ -1,6 +1,6 @@
 """What an adapted model learned, so that a user can check it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,7 +53,7 @@ class Summary:
 
 def summarise(model: Model) -> Summary:
     learned = model.adaptation or Adaptation(0)
-    words = sorted(learned.words, key=lambda x: (-abs(x.change), x.text))
+    words = sorted(_by_spelling(learned.words), key=lambda x: (-abs(x.change), x.text))
     return Summary(
         learned.posts,
         learned.regions,
@@ -61,6 +61,17 @@ def summarise(model: Model) -> Summary:
         [x for x in words if x.change < 0],
         [x for x in words if x.change > 0],
     )
+
+
+def _by_spelling(words: Sequence[Word]) -> Iterable[Word]:
+    """A piece of a hashtag may be another word to the model, and look the same."""
+    merged: dict[str, Word] = {}
+    for word in words:
+        same = merged.get(word.text, word._replace(uses=0, change=0))
+        merged[word.text] = same._replace(
+            uses=same.uses + word.uses, change=same.change + word.change
+        )
+    return merged.values()
 
 
 def _fields(records: Sequence[object], *names: str) -> list[dict[str, Any]]:

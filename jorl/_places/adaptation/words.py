@@ -46,6 +46,8 @@ def learn_words(gazetteer: Gazetteer, survey: Survey, senses: Sequence[Sense]) -
     is_wide = (uses["row"] >= 0) & (rows_of(gazetteer)["kind"][uses["row"].clip(0)] <= Kind.COUNTRY)
     is_wide_area = np.bincount(word, is_wide) > 0
     bonus, stands_as_place = _bonuses(uses, word, counts, is_capitalised)
+    is_ever_refused = np.bincount(word, uses["row"] == NO_MENTION) > 0
+    bonus[is_capitalised & ~is_ever_refused & (bonus < 0)] = 0
     bonus[is_local] = bonus[is_local].clip(0) + _BONUS_OF_A_LOCAL_NAME
     # A person who is often taken for a town must not become one.
     ceiling = np.where(is_local | stands_as_place, _MOST_BONUS, 0)
