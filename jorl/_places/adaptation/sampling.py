@@ -12,7 +12,8 @@ MOST_POSTS = 50_000
 MOST_CHARACTERS = 10_000_000
 
 # Copies of one post differ in their handles, links and numbers, and in where they are cut off.
-_NO_WORDING = re.compile(r"\bRT\b|@\w+|https?:\S*|[\W\d_]")
+_MARKUP = re.compile(rb"RT @\w+|@\w+|http\S*")
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _COMPARED_LETTERS = 64
 _LONGEST_TWEET = 320
 
@@ -50,7 +51,7 @@ def sample(posts: Iterable[Post]) -> Sample:
 
 def _fingerprint(text: str) -> bytes:
     # Only a tweet is cut off when it is passed on. Articles may well open alike.
-    wording = _NO_WORDING.sub("", text).casefold()
+    wording = _MARKUP.sub(b"", text.encode(errors="replace")).translate(None, _NO_LETTERS).lower()
     if len(text) <= _LONGEST_TWEET:
-        wording = wording[:_COMPARED_LETTERS]
-    return blake2b(wording.encode(errors="replace"), digest_size=8).digest()
+        wording = wording.decode()[:_COMPARED_LETTERS].encode()
+    return blake2b(wording, digest_size=8).digest()

@@ -40,7 +40,7 @@ class Survey:
         post_of = np.concatenate([np.empty(0, np.uint64), *(x.post_of for x in parts)])
         spellings: dict[int, str] = {}
         for key, text in (item for x in parts for item in x.spellings.items()):
-            spellings[key] = min(text, spellings.get(key, text), key=_plainness)
+            _keep_plainest(spellings, key, text)
         order = np.argsort(post_of, kind="stable")
         return cls(sum(x.posts for x in parts), uses[order], post_of[order], spellings)
 
@@ -59,8 +59,13 @@ def spelling_keys(uses: NDArray[Any]) -> NDArray[np.uint64]:
     return np.asarray(uses["key"] + uses["case"])
 
 
+def _keep_plainest(spellings: dict[int, str], key: int, text: str) -> None:
+    """Of one word's spellings, one is shown: "Fort Myers" and not "Fort #Myers"."""
+    if text != (known := spellings.setdefault(key, text)):
+        spellings[key] = min(text, known, key=_plainness)
+
+
 def _plainness(spelling: str) -> tuple[bool, int, str]:
-    """Of one word's spellings, the least is shown: "Fort Myers" and not "Fort #Myers"."""
     return not spelling.replace(" ", "").isalnum(), -spelling.count(" "), spelling
 
 
@@ -85,8 +90,6 @@ def survey(model: Model, posts: Iterable[Post], expected: Expectation | None = N
         *(x.tolist() for x in (spelling_keys(uses), numbers, uses["start"], uses["end"])),
         strict=True,
     ):
-        text = texts[number][start:end]
-        if key not in spellings or _plainness(text) < _plainness(spellings[key]):
-            spellings[key] = text
+        _keep_plainest(spellings, key, texts[number][start:end])
     hashes = np.array([hash_text(text) for text in texts], np.uint64)
     return Survey.merged([Survey(len(texts), uses, hashes[numbers], spellings)])
