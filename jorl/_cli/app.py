@@ -30,7 +30,7 @@ for command in (link, geocode, entities, explain, evaluate, adapt, train, serve,
     app.command(cls=SeveralValues)(command)
 for name, commands, help_ in (
     ("gazetteer", (gazetteer.build, fetch.fetch), "Make gazetteers from open data or your lists."),
-    ("kb", (kb.build,), "Make knowledge bases from Wikipedia."),
+    ("kb", (kb.build, kb.add), "Make knowledge bases from Wikipedia and your lists."),
 ):
     group = typer.Typer(help=help_, no_args_is_help=True)
     for subcommand in commands:

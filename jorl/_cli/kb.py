@@ -36,3 +36,36 @@ def build(
         note(f"  skipped pages: {count:,} {reason}")
     for title in building.unparsed:
         note(f"  would not parse: {title}")
+
+
+def add(
+    base: Annotated[Path, typer.Argument(help="A knowledge base from `jorl kb build`.")],
+    tables: Annotated[
+        list[Path],
+        typer.Argument(
+            help="CSV files with a column called name, and any of type, aliases, handles, "
+            "description, url, id, lat and lon."
+        ),
+    ],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="Where to write; it may be BASE."),
+    ],
+) -> None:
+    """Add your own people, agencies and places to a knowledge base."""
+    # These bring in numpy.
+    from jorl._entities.added.adding import Addition
+    from jorl._entities.base import Arrays, KnowledgeBase
+
+    check_output(output, tables)
+    arrays = Arrays.unpack(base, str(base))
+    addition = Addition(arrays, KnowledgeBase.checked(arrays, str(base)))
+    write_whole(output, addition.run(tables).pack())
+    rows = addition.rows.values()
+    aliases, handles = sum(len(x.aliases) for x in rows), sum(len(x.handles) for x in rows)
+    counts = f"Entities added: {len(rows):,}; aliases: {aliases:,}; handles: {handles:,}"
+    note(f"Wrote {output}. {counts}.")
+    if amending := sum(x.article is not None for x in rows):
+        note(f"  linked to an article by their url: {amending:,}")
+    for line in addition.notes:
+        note(f"  {line}")

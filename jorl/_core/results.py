@@ -56,10 +56,17 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """A Wikipedia article. Its `id` is its title, with spaces."""
+    """A Wikipedia article, whose `id` is its title with spaces, or an entity that a user added.
+
+    A place has `lat` and `lon` where they are known. Only an added entity can lack a `url`, or
+    have a `label`: its name, where that is not its id.
+    """
 
     id: str
-    url: str
+    url: str | None
+    lat: float | None = None
+    lon: float | None = None
+    label: str | None = None
 
     @classmethod
     def titled(cls, title: str, site: str) -> "Article":
@@ -67,10 +74,13 @@ class Article:
 
     @property
     def name(self) -> str:
-        return self.id
+        return self.label or self.id
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "name": self.name, "url": self.url}
+        fields: dict[str, Any] = {"id": self.id, "name": self.name, "url": self.url}
+        if self.lat is not None:
+            fields |= {"lat": self.lat, "lon": self.lon}
+        return fields
 
 
 # What a mention links to. A bare `Result` links to places.

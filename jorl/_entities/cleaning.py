@@ -1,5 +1,6 @@
 """Cleans a post (section 3.1). Words are dropped or replaced, and keep their original offsets."""
 
+import re
 from collections.abc import Callable, Container
 from functools import partial
 from html import unescape
@@ -12,6 +13,8 @@ from jorl._languages.language import Language
 
 _STARTS_HASHTAG = 2  # a bit of a token's `hashtag`
 _MAX_NAME_LENGTH = 100
+_LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
+_EVERYDAY_COUNT, _EVERYDAY_CAPITALS = 3, 4  # as `is_everyday` in vocabulary.pxi
 NO_USAGE = (0,) * 7
 _NUMBER = int(TokenKind.NUMBER)  # the kinds after it are markup and marks
 MARKUP = _HANDLE, _URL = int(TokenKind.HANDLE), int(TokenKind.URL)
@@ -28,6 +31,11 @@ class Word(NamedTuple):
     follows_gap: bool  # a token between it and the previous word was dropped
     in_hashtag: bool = False
     in_display_name: bool = False
+    starts_line: bool = False  # never set on a post's first word
+
+    @property
+    def is_everyday(self) -> bool:
+        return self.usage[2] >= _EVERYDAY_COUNT and self.usage[3] <= _EVERYDAY_CAPITALS
 
 
 _word = partial(tuple.__new__, Word)  # a third of the time of Word(...)
@@ -59,7 +67,9 @@ class Cleaner:
                     continue
             if hashtag & _STARTS_HASHTAG and words and words[-1].in_hashtag:
                 gap = True
-            word = _word((written, start, end, kind, tag, usage, starts, gap, hashtag > 0, False))
+            word = _word(
+                (written, start, end, kind, tag, usage, starts, gap, hashtag > 0, False, False)
+            )
             gap = False
             if hashtag and not self._opens_hashtags:
                 first = word if hashtag & _STARTS_HASHTAG or not words else words.pop()
@@ -73,6 +83,10 @@ class Cleaner:
                 gap = True
             else:
                 words.append(word)
+        if _LINE_BREAK.search(text):
+            for at in range(1, len(words)):
+                if _LINE_BREAK.search(text, words[at - 1].end, words[at].start):
+                    words[at] = words[at]._replace(starts_line=True)
         return words
 
     def _display_name(self, handle: Word, name_of: Callable[[str], str | None]) -> list[Word]:

@@ -11,7 +11,6 @@ from jorl._core.s3.addresses import KNOWLEDGE, Source, fetched
 from jorl._entities.annotator import Annotation, Annotator
 from jorl._entities.base import KnowledgeBase
 from jorl._entities.choices import DEFAULT_METHOD, Method, Step
-from jorl._entities.weights import logistic
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -83,9 +82,10 @@ class EntityLinker:
     ) -> Result[Article]:
         own_names, text = _by_handle(post.display_names), str.__str__(post.text)
         context = list(map(str.__str__, checked_context(post.context)))
+        plain = Post(text, near=post.near, context=context)
         with self._lock:
             annotations = self._annotator.annotate(
-                text, context, lambda x: own_names.get(x) or self._display_names.get(x), method
+                plain, lambda x: own_names.get(x) or self._display_names.get(x), method
             )
         mentions = (self._mention(text, x, alternatives) for x in annotations)
         return result_of(post, (x for x in mentions if x and x.confidence >= min_confidence))
@@ -93,21 +93,23 @@ class EntityLinker:
     def _mention(
         self, text: str, annotation: Annotation, alternatives: int
     ) -> Mention[Article] | None:
-        """Make an annotation's mention, or None if no CRF found it and its link is too weak."""
-        start, end, (spot, _, type_, is_name), entities, _ = annotation
-        ranked, ceiling = [], is_name
+        """Make an annotation's mention, or None if it is only an alias and its link is weak."""
+        start, end, found, entities = annotation[:4]
+        ranked, ceiling = [], found.is_name
         for entity in entities[: 1 + alternatives]:
-            features = self._annotator.link_features(annotation, entity)
-            ceiling = min(ceiling, is_name * logistic(self._weights.link, features))
-            ranked.append(
-                Alternative(self._annotator.base.article(entity), round(ceiling, DECIMALS))
-            )
-        if ranked and ranked[0].confidence >= self._weights.nil_threshold:
+            ceiling = min(ceiling, self._annotator.confidence(annotation, entity))
+            ranked.append(Alternative(self._annotator.article(entity), round(ceiling, DECIMALS)))
+        stays = bool(found.spot.type or found.spot.place)
+        least = 0 if found.spot.is_added else self._weights.nil_threshold
+        if stays:  # then it is not called NIL while its link is likelier right than wrong
+            least = min(least, found.is_name / 2)
+        if ranked and ranked[0].confidence >= least:
             link, confidence, others = ranked[0].link, ranked[0].confidence, ranked[1:]
-        elif spot.type:
-            link, confidence, others = None, round(is_name, DECIMALS), ranked[:alternatives]
+        elif stays:
+            link, confidence, others = None, round(found.is_name, DECIMALS), ranked[:alternatives]
         else:
             return None
+        type_ = self._annotator.type_of(found, entities[0] if link else None)
         return Mention(start, end, text[start:end], confidence, link, tuple(others), type_)
 
 

@@ -12,6 +12,8 @@ from jorl._entities.graph import Graph
 
 _CACHED_PAIRS = 50_000
 _NAMES_IN_A_GRAPH = 8
+_TIE_BREAKER = 1e-9  # a disregarded prior still decides where nothing else does
+_LEAST_PRIOR_IN_A_GRAPH = 0.02
 _MOST_NAMES_BY_GRAPH = 32  # later ones go by LOCAL, so that a long post takes bounded time
 
 
@@ -58,13 +60,21 @@ def edge_weights(name: Evidence, mixing: Mixing) -> dict[int, float]:
         return {best: local[best]}
     if max(name.priors.values()) > mixing.prior_threshold:
         return local
-    return name.mixed(0, mixing.similarity_smoothing)
+    return name.mixed(_TIE_BREAKER, mixing.similarity_smoothing)
+
+
+def _likely(name: Evidence) -> Evidence:
+    """Without its remote candidates, or coherence would make a city its team beside any team."""
+    kept = [x for x, prior in name.priors.items() if prior >= _LEAST_PRIOR_IN_A_GRAPH]
+    if len(kept) in (0, len(name.priors)):
+        return name
+    return Evidence({x: name.priors[x] for x in kept}, {x: name.similarities[x] for x in kept})
 
 
 class Ranker:
     def __init__(self, base: KnowledgeBase) -> None:
         self._by_links = lru_cache(_CACHED_PAIRS)(
-            lambda a, b: milne_witten(base.inlinks[a], base.inlinks[b], len(base))
+            lambda a, b: milne_witten(base.linking_to(a), base.linking_to(b), len(base))
         )
         self._by_keyphrases = lru_cache(_CACHED_PAIRS)(
             lambda a, b: kore(base.keyphrases(a), base.keyphrases(b))
@@ -86,7 +96,9 @@ class Ranker:
             else (self._by_links, mixing.link_coherence)
         )
         for start in range(0, min(len(names), _MOST_NAMES_BY_GRAPH), _NAMES_IN_A_GRAPH):
-            group = [edge_weights(x, mixing) for x in names[start : start + _NAMES_IN_A_GRAPH]]
+            group = [
+                edge_weights(_likely(x), mixing) for x in names[start : start + _NAMES_IN_A_GRAPH]
+            ]
             mentions = group + [{entity: 1.0} for entity in known[:_NAMES_IN_A_GRAPH]]
             if len(mentions) == 1 or max(map(len, group)) == 1:
                 choice = [max(x, key=x.__getitem__) for x in group]

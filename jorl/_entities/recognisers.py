@@ -1,9 +1,9 @@
 """Named-entity recognition (section 3.2): three CRFs, combined in order of priority."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,6 +14,7 @@ from jorl._core.bundle import checking_parts, pack_bundle, part_fields, read_bun
 from jorl._core.crf import Crf
 from jorl._core.spec import Spec, check_spec
 from jorl._entities.cleaning import MARKUP, Word
+from jorl._entities.entity_types import TYPES
 from jorl._entities.features import FeatureMaker
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import FeatureTable
@@ -21,6 +22,7 @@ from jorl._languages.language import Language
 
 DEFAULT_RECOGNISERS = Path(__file__).parent.parent / "_data" / "recognisers.jorl"
 PRIORITY = TWEETS, EDITED, CASELESS = "tweets", "edited", "caseless"
+_SAY_IN_TYPES = {TWEETS: 0.5, EDITED: 0.15, CASELESS: 0.35}
 
 Span = tuple[int, int]  # its first word, and one past its last
 
@@ -73,7 +75,7 @@ class Reading(NamedTuple):
         for at in [at for at, tag in enumerate(self.tags) if tag and words[at].kind not in MARKUP]:
             position, type_ = self.names[self.tags[at]].split("-")
             left = at
-            if position == "I" and found and not words[at].follows_gap:
+            if position == "I" and found and not (words[at].follows_gap or words[at].starts_line):
                 (first, stop), last_type = found[-1]
                 if (stop, last_type) == (at, type_):
                     left = first
@@ -91,12 +93,6 @@ class Reading(NamedTuple):
         return sum(
             self.probabilities[at * count + bisect_left(self.names, "I", 1) : (at + 1) * count]
         )
-
-    def likeliest_type(self, at: int) -> str:
-        count = len(self.names)
-        return self.names[max(range(1, count), key=lambda x: self.probabilities[at * count + x])][
-            2:
-        ]
 
 
 class Recogniser:
@@ -122,11 +118,39 @@ class Recogniser:
         return FeatureTable(keys.tobytes(), weights.tobytes(), self._columns)
 
     def read(self, words: Sequence[Word]) -> dict[str, Reading]:
+        """Each line is read by itself, as the CRFs learned from no line breaks."""
+        starts = [at for at, word in enumerate(words) if word.starts_line]
+        if not starts:
+            return self._read_line(words)
+        lines = [self._read_line(words[a:b]) for a, b in pairwise([0, *starts, len(words)])]
+        return {
+            name: Reading(
+                crf.tags,
+                [tag for line in lines for tag in line[name].tags],
+                [x for line in lines for x in line[name].probabilities],
+            )
+            for name, crf in self._crfs.items()
+        }
+
+    def _read_line(self, words: Sequence[Word]) -> dict[str, Reading]:
         scores = self._features.describe(words).scores(self._table)
         return {
             name: Reading(crf.tags, *crf.chain.decode(scores, self._columns, start))
             for (name, crf), start in zip(self._crfs.items(), self._starts, strict=True)
         }
+
+
+def type_shares(readings: Mapping[str, Reading], span: Span) -> dict[str, float]:
+    """The probability of each type if the span is a name, as the mean of the CRFs' own."""
+    shares = dict.fromkeys(TYPES, 0.0)
+    for name, (tags, _, probabilities) in readings.items():
+        count = len(tags)
+        own = probabilities[span[0] * count : span[1] * count]
+        sums = [sum(own[tag::count]) for tag in range(1, count)]
+        scale = _SAY_IN_TYPES[name] / (sum(sums) or 1)
+        for tag, total in zip(tags[1:], sums, strict=True):
+            shares[tag[2:]] += total * scale
+    return shares
 
 
 def combined(readings: Sequence[Reading], words: Sequence[Word]) -> dict[Span, str]:

@@ -16,14 +16,15 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parents[2]
 PROCESSORS = {"arm64": "aarch64", "x86_64": "x86_64"}
 RUNTIME = "3.13"
-MAX_ZIPPED_BYTES, MAX_UNZIPPED_BYTES = 50_000_000, 250_000_000
+# Lambda's limit of 50 MB zipped is for direct uploads, and `sam deploy` goes through S3.
+MAX_UNZIPPED_BYTES = 250_000_000
 
 _TOOLS = ("Cython==3.3.2", "ziglang==0.17.1")
 _SERVICES = ("s3", "sqs", "sts")
-# Models come from S3, and the rest serves only the command. The built-in gazetteer stays, as
-# `near` and `within` look there for a name that the served model lacks.
+# These serve only the command. Served models come from S3, but entities use the default one, and
+# `near` and `within` look in the built-in gazetteer for a name that the served model lacks.
 _LEFT_OUT = (
-    "default.jorl",
+    "adding.py",
     "_cli",
     "pages",
     "server.py",
@@ -129,7 +130,7 @@ def _check_size(folder: Path) -> None:
             zipped.write(file, file.relative_to(folder))
     packed, unpacked = archive.tell(), sum(file.stat().st_size for file in files)
     print(f"The layer: {packed / 1e6:.0f} MB zipped, {unpacked / 1e6:.0f} MB unzipped")
-    if packed > MAX_ZIPPED_BYTES or unpacked > MAX_UNZIPPED_BYTES:
+    if unpacked > MAX_UNZIPPED_BYTES:
         raise SystemExit("That is more than Lambda takes.")
 
 

@@ -1,5 +1,6 @@
 """Each formula on a case small enough to work out on paper."""
 
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -8,8 +9,9 @@ from pytest import approx
 
 from jorl._entities.base import KEYWORD, Keyphrases, KnowledgeBase, word_id
 from jorl._entities.coherence import kore, milne_witten
-from jorl._entities.methods import Evidence, Mixing, edge_weights
+from jorl._entities.methods import Evidence, edge_weights
 from jorl._entities.similarity import cover_length, phrase_score, similarity
+from jorl._entities.weights import Weights
 from tests.entities.wikipedia.test_building import built, tables
 
 GRAMMY, AWARD, WINNER, ROCK = range(4)
@@ -77,14 +79,15 @@ def test_kore():
 @pytest.mark.parametrize(
     ("priors", "similarities", "edges"),
     [
-        # They agree (L1 0.3), so the name is settled before the graph: .5 × .6 + .5 × 3/5.
-        ((0.6, 0.4), (3, 1), {0: 0.6}),
+        # They agree (L1 0.1), so the name is settled before the graph: .5 × .7 + .5 × 3/5.
+        ((0.7, 0.3), (3, 1), {0: 0.65}),
         # They disagree, and the prior is clear: both count.
         ((0.95, 0.05), (1, 3), {0: 0.575, 1: 0.325}),
-        # They disagree, and the prior is not clear: it is disregarded.
-        ((0.8, 0.2), (1, 3), {0: 0.2, 1: 0.6}),
+        # They disagree, and no prior stands out: it is disregarded.
+        ((0.28, 0.26, 0.24, 0.22), (0, 0, 1, 3), {0: 0, 1: 0, 2: 0.2, 3: 0.6}),
     ],
 )
-def test_both_robustness_tests(priors, similarities, edges):
+def test_both_robustness_tests_act_at_their_shipped_thresholds(priors, similarities, edges):
     name = Evidence(dict(enumerate(priors)), dict(enumerate(similarities)))
-    assert edge_weights(name, Mixing(0.5, 1, 0.9, 0.9, 1, 1)) == approx(edges)
+    mixing = replace(Weights.load().mixing, prior_share=0.5, similarity_smoothing=1)
+    assert edge_weights(name, mixing) == approx(edges, abs=1e-6)

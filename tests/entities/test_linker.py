@@ -96,13 +96,13 @@ def test_everyday_words_are_no_names(entities):
 @pytest.mark.parametrize("method", Method)
 def test_words_around_a_name_overrule_its_prior(entities, method):
     result = entities.link(
-        "I miss Mercury, the singer with the voice that led a rock band",
+        "a book about Mercury, with the voice that led a rock band",
         method=method,
-        alternatives=1,
+        alternatives=2,
     )
     (mention,) = result.mentions
     order = ["Freddie Mercury", "Mercury (planet)"][:: -1 if method == "prior" else 1]
-    assert [mention.link.id, mention.alternatives[0].link.id] == order
+    assert [x.link.id for x in (mention, *mention.alternatives) if x.link] == order
 
 
 @pytest.mark.parametrize("method", ["graph", "kore"])
@@ -110,7 +110,12 @@ def test_coherence_decides_where_no_word_does(kb, method):
     annotator = Annotator(KnowledgeBase.unpack(kb, "kb"))
     # The words count for nothing, so only the other name can speak for the singer.
     mixing = replace(annotator.weights.mixing, similarity_smoothing=1e9, disagreement_threshold=-1)
-    annotator.weights = replace(annotator.weights, mixing=replace(mixing, link_coherence=1))
+    annotator.weights = replace(
+        annotator.weights,
+        mixing=replace(mixing, link_coherence=1, keyphrase_coherence=30),
+        candidate=(1,),  # nor does its type
+        nil_threshold=0,
+    )
     linker, text = EntityLinker(annotator), "I saw Mercury with Queen"
     assert found(linker.link(text, method="local"))[0][1] == "Mercury (planet)"
     for post in (text, Post("I saw Mercury today", context=["I love Queen"])):
@@ -118,11 +123,11 @@ def test_coherence_decides_where_no_word_does(kb, method):
 
 
 def test_up_to_five_other_posts_are_context(entities, kb):
-    text, other = "I miss Mercury", "the singer with the voice that led a rock band"
-    assert found(entities.link(Post(text, context=["x"] * 4 + [other])))[0][1] == "Freddie Mercury"
-    assert found(entities.link(Post(text, context=["x"] * 5 + [other])))[0][1] == "Mercury (planet)"
+    text, other = "I miss Mercury", "a probe mapped the craters of the planet closest to the Sun"
+    assert found(entities.link(Post(text, context=["x"] * 4 + [other])))[0][1] == "Mercury (planet)"
+    assert found(entities.link(Post(text, context=["x"] * 5 + [other])))[0][1] == "Freddie Mercury"
     without = EntityLinker.load(kb, without="context")
-    assert found(without.link(Post(text, context=[other])))[0][1] == "Mercury (planet)"
+    assert found(without.link(Post(text, context=[other])))[0][1] == "Freddie Mercury"
 
 
 def test_a_handle_is_a_mention_only_by_a_display_name_or_by_option(entities, kb):
@@ -154,6 +159,7 @@ def test_mentions_are_slices_that_never_overlap(entities, pieces, name):
 
 def test_a_post_full_of_names_needs_one_small_search(entities, monkeypatch):
     calls = []
+    monkeypatch.setattr("jorl._entities.methods._LEAST_PRIOR_IN_A_GRAPH", 0)
     monkeypatch.setattr("jorl._entities.methods.Graph.total", lambda *x: calls.append(x) or 0)
     result = entities.link("Obama is in Paris and Houston. " * 800, method="kore")
     assert len(result.mentions) == 2400 and 0 < len(calls) < 30

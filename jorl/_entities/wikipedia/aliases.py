@@ -1,6 +1,5 @@
 """The alias table: each name's entities, with their priors."""
 
-import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jorl._entities.base import ALIAS, ANCHOR, ENTITY, PART, REDIRECT, SENSE, TITLE, UNQUALIFIED
+from jorl._entities.text import QUALIFIER, TOKEN, key_of
 from jorl._entities.wikipedia.scratch import Scratch
-from jorl._entities.wikipedia.text import QUALIFIER, TOKEN, key_of
+from jorl._entities.wikipedia.short_names import short_names
 from jorl._kernel.core import Phrases, name_key
 
 MOST_SENSES = 8
@@ -23,7 +23,6 @@ _LEAST_PRIOR = 0.015
 _PSEUDOCOUNT = {TITLE: 1.0, REDIRECT: 1.0, UNQUALIFIED: 0.4, ANCHOR: 0.0, PART: 0.15}
 _COMMON_NOUN_WEIGHT = 0.05  # "Apple" in a post is seldom the fruit
 _LONGEST_COUNTED = 4  # words
-_BIOGRAPHY = re.compile(r"\bborn\b|\b\d{4}\b.{0,40}[-–—].{0,30}\b\d{4}\b")
 _KEY_SHIFT = 2**63  # SQLite's integers are signed
 _MOST_COUNTED = 2**32 - 1
 
@@ -75,14 +74,14 @@ def compile_aliases(scratch: Scratch) -> AliasTable:
 
 def _names(scratch: Scratch) -> Iterator[tuple[str, int, int, int]]:
     """Each name with its entity, its form and its count as an anchor."""
-    for entity, title, opening in scratch.rows(
-        "SELECT id, title, substr(abstract, 1, 150) FROM entity"
+    for entity, title, opening, type_ in scratch.rows(
+        "SELECT id, title, substr(abstract, 1, 300), type FROM entity"
     ):
         yield title, entity, TITLE, 0
         plain = QUALIFIER.split(title)[0]
         yield plain, entity, UNQUALIFIED, 0
-        if 0 < plain.count(" ") < 3 and plain.istitle() and _BIOGRAPHY.search(opening):
-            yield plain.rpartition(" ")[2], entity, PART, 0  # a surname
+        for name, form in short_names(plain, opening, type_):
+            yield name, entity, form, 0
     joined = "JOIN title ON title = target WHERE entity IS NOT NULL"
     for alias, entity in scratch.rows(f"SELECT alias, entity FROM redirect {joined}"):
         yield alias, entity, REDIRECT, 0

@@ -15,7 +15,8 @@ import numpy as np
 from jorl._core import newest_specs
 from jorl._core.errors import JorlError
 from jorl._core.opening import bytes_read, open_bytes, reading
-from jorl._entities.base import Arrays
+from jorl._entities.base import GEOTAG, Arrays
+from jorl._entities.entity_types import LOCATION, TYPES
 from jorl._entities.wikipedia.aliases import compile_aliases
 from jorl._entities.wikipedia.facts import Anchor, Fact, Page, PageLink, Redirect, Site, Skipped
 from jorl._entities.wikipedia.keyphrases import compile_keyphrases
@@ -23,6 +24,11 @@ from jorl._entities.wikipedia.scratch import Scratch
 from jorl._entities.wikipedia.tables import read_table, table_files
 
 _NAMED_PAGES = 20
+# Battles, ships and firms are geotagged too, and are no places.
+_GEOTAGS = """
+SELECT id, lat, lon FROM entity JOIN page USING (title)
+WHERE lat IS NOT NULL AND (type IS NULL OR type = ?) ORDER BY id
+"""
 
 # Shows a stage's title, its size if known, and how much of it is done.
 Watching = Callable[[str, int | None, Callable[[], int]], AbstractContextManager[object]]
@@ -94,6 +100,11 @@ class Build:
             aliases.sense_offsets,
             aliases.senses,
             newest_specs.KNOWLEDGE,
+            bytes(
+                TYPES.index(x) + 1 if x else 0
+                for (x,) in scratch.rows("SELECT type FROM entity ORDER BY id")
+            ),
+            np.fromiter(scratch.rows(_GEOTAGS, LOCATION), GEOTAG).tobytes(),
         )
 
     def _stored(self, files: dict[str, Path]) -> Iterator[Page | Redirect | Anchor | PageLink]:

@@ -25,6 +25,7 @@ from jorl._entities.wikipedia.facts import (
     is_answer,
     normal_title,
 )
+from jorl._entities.wikipedia.geotags import geotag
 
 _ABSTRACT_CHARACTERS = 1000
 _MAX_PAGE_CHARACTERS = 2**21  # MediaWiki's own limit
@@ -107,9 +108,8 @@ def _article_facts(title: str, text: str) -> list[Fact]:
         if (target := normal_title(written)) and not _NOT_AN_ARTICLE.match(written):
             anchors[_QUOTES.sub("", link.text.strip_code() if link.text else written), target] += 1
     abstract = _lead(code)
-    facts: list[Fact] = [
-        Page(title, abstract, is_answer(title, abstract) and not _DISAMBIGUATION.search(text))
-    ]
+    can_be_linked = is_answer(title, abstract) and not _DISAMBIGUATION.search(text)
+    facts: list[Fact] = [Page(title, abstract, can_be_linked, *geotag(text) or (None, None))]
     facts += (Anchor(name, target, uses) for (name, target), uses in anchors.items())
     targets = dict.fromkeys(target for _, target in anchors)
     return facts + [PageLink(title, target) for target in targets]

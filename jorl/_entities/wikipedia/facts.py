@@ -14,6 +14,8 @@ class Page(NamedTuple):
     title: str
     abstract: str
     is_answer: bool
+    lat: float | None = None
+    lon: float | None = None
 
 
 class Redirect(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jorl._entities.base import KEYWORD, word_id
+from jorl._entities.text import QUALIFIER, content_runs, content_words
 from jorl._entities.wikipedia.scratch import Scratch
-from jorl._entities.wikipedia.text import QUALIFIER, content_runs, content_words
 
 _FROM_ABSTRACT = 30
 _FROM_LINKS = 15  # the most popular linked articles, in each direction

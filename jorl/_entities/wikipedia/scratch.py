@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from jorl._entities.entity_types import article_type
 from jorl._entities.wikipedia.facts import Anchor, Page, PageLink, Redirect, is_answer
 
 _MOST_HOPS = 5  # which also ends a loop of redirects
@@ -13,14 +14,14 @@ _TITLES_A_PAGE_IN_A_PART = 10  # a whole wiki names a few absent pages for each 
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
-CREATE TABLE page (title TEXT PRIMARY KEY, abstract TEXT, is_answer INTEGER);
+CREATE TABLE page (title TEXT PRIMARY KEY, abstract TEXT, is_answer INTEGER, lat REAL, lon REAL);
 CREATE TABLE redirect (alias TEXT, target TEXT);
 CREATE TABLE anchor (text TEXT, target TEXT, uses INTEGER);
 CREATE TABLE link (source TEXT, target TEXT);
 CREATE TABLE alias (key INTEGER, entity INTEGER, form INTEGER, uses INTEGER);
 """
 _INSERTS: dict[type, str] = {
-    Page: "INSERT OR IGNORE INTO page VALUES (?, ?, ?)",
+    Page: "INSERT OR IGNORE INTO page VALUES (?, ?, ?, ?, ?)",
     Redirect: "INSERT INTO redirect VALUES (?, ?)",
     Anchor: "INSERT INTO anchor VALUES (?, ?, ?)",
     PageLink: "INSERT INTO link VALUES (?, ?)",
@@ -52,12 +53,14 @@ UPDATE title SET next = coalesce(
 ) WHERE title NOT IN (SELECT title FROM page);
 """
 _ADD_ABSENT = """
-INSERT OR IGNORE INTO page SELECT title, '', is_answer(title) FROM title WHERE next IS NULL;
+INSERT OR IGNORE INTO page (title, abstract, is_answer)
+    SELECT title, '', is_answer(title) FROM title WHERE next IS NULL;
 """
 _NUMBER = """
-CREATE TABLE entity (id INTEGER PRIMARY KEY, title TEXT UNIQUE, abstract TEXT);
+CREATE TABLE entity (id INTEGER PRIMARY KEY, title TEXT UNIQUE, abstract TEXT, type TEXT);
 INSERT INTO entity
-    SELECT row_number() OVER (ORDER BY title) - 1, title, abstract FROM page WHERE is_answer;
+    SELECT row_number() OVER (ORDER BY title) - 1, title, abstract, article_type(title, abstract)
+    FROM page WHERE is_answer;
 UPDATE title SET entity = (SELECT id FROM entity WHERE entity.title = title.title);
 """
 _HOP = """
@@ -78,6 +81,7 @@ class Scratch:
         self.database = sqlite3.connect(folder / "facts.sqlite")
         self.database.create_function("lowered", 1, str.lower, deterministic=True)
         self.database.create_function("is_answer", 1, is_answer, deterministic=True)
+        self.database.create_function("article_type", 2, article_type, deterministic=True)
         self.database.executescript(_SCHEMA)
 
     def close(self) -> None:

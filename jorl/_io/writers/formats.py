@@ -82,7 +82,7 @@ def writer(format_: Format, style: Style) -> Writer:
                 partial(table.write, style.is_entities),
             )
         case Format.GEOJSON if style.is_entities:
-            raise JorlError("Entities have no coordinates; `jorl link` writes GeoJSON.")
+            return Writer(geojson.encode_entities, geojson.write)
         case Format.GEOJSON:
             return Writer(geojson.encode, geojson.write)
     from jorl._io.writers import report  # Jinja is slow to import

@@ -27,6 +27,7 @@ _PLACE_COLUMNS = (
     "categories",
 )
 _ENTITY_COLUMNS = ("type", "title", "url")
+_LATER_ENTITY_COLUMNS = ("lat", "lon", "entity_id")
 _CACHED_LINKS = 8192
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-\d+([.,]\d+)?", re.ASCII)
@@ -59,7 +60,11 @@ def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None
                 raise JorlError(f"The posts have over {MAX_COLUMNS:,} columns; write JSON Lines.")
             if cells:
                 print(cells, file=waiting)
-        before, after = (_ENTITY_COLUMNS, ()) if is_entities else (_PLACE_COLUMNS, AREA_FIELDS)
+        before, after = (
+            (_ENTITY_COLUMNS, _LATER_ENTITY_COLUMNS)
+            if is_entities
+            else (_PLACE_COLUMNS, AREA_FIELDS)
+        )
         added = (*_MENTION_COLUMNS, *before, "alternatives", *after)
         rows = csv.writer(getwriter("utf-8")(stream, "backslashreplace"))
         taken = {name.lower() for name in own_columns}
@@ -81,7 +86,8 @@ def _mention_cells(mention: Mention[Link | Article]) -> tuple[list[str], str, li
         place, areas = _link_cells(link)
         cells += place
     elif mention.type:
-        cells += map(_cell, (mention.type, link and link.id, link and link.url))
+        cells += map(_cell, (mention.type, link and link.name, link and link.url))
+        areas = list(map(_cell, (link.lat, link.lon, link.id))) if link else []
     return cells, _cell("; ".join(other.link.id for other in mention.alternatives)), areas
 
 

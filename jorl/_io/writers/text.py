@@ -33,7 +33,9 @@ def describe(link: Link | Article | None) -> str:
     if link is None:
         return "no link"
     if isinstance(link, Article):
-        return f"{shown(link.id)}  {shown(link.url)}"
+        point = link.lat is not None and f"{link.lat:.4f}, {link.lon:.4f}"
+        facts = (link.name, point, link.url, link.label and link.id)
+        return "  ".join(shown(x) for x in facts if x)
     areas = {"county": link.admin2, "state": link.admin1}
     holders = (name for kind, name in areas.items() if (kind, name) != (link.kind, link.name))
     details = ", ".join(map(shown, filter(None, (link.kind, link.address, *holders, link.country))))

@@ -21,19 +21,19 @@ def key_of(token: str) -> str:
 
 def content_words(text: str) -> tuple[str, ...]:
     keys = map(key_of, TOKEN.findall(text))
-    return tuple(x for x in keys if _is_content(x))[: 2 * _LONGEST_KEYPHRASE]
+    return tuple(x for x in keys if is_content(x))[: 2 * _LONGEST_KEYPHRASE]
 
 
 def content_runs(text: str) -> Iterator[tuple[str, ...]]:
     """The runs of words between stop words and punctuation."""
     run: list[str] = []
     for key in (*map(key_of, TOKEN.findall(text)), ""):
-        if is_content := _is_content(key):
+        if goes_on := is_content(key):
             run.append(key)
-        if run and (not is_content or len(run) == _LONGEST_KEYPHRASE):
+        if run and (not goes_on or len(run) == _LONGEST_KEYPHRASE):
             yield tuple(run)
             run = []
 
 
-def _is_content(key: str) -> bool:
+def is_content(key: str) -> bool:
     return len(key) > 1 and not is_function_word(key) and not key.isdigit()

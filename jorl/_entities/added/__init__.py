@@ -1,0 +1,1 @@
+"""The people and agencies that a user adds to a knowledge base."""
