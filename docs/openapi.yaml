@@ -180,7 +180,7 @@ components:
               confidence: {type: number}
               link: {$ref: "#/components/schemas/Link"}
     Link:
-      description: A place has kind, country, lat and lon; an article has a url.
+      description: A place has kind, country, lat and lon. An entity has a url, and lat and lon if it is a known place.
       type: object
       required: [id, name]
       properties:
@@ -198,4 +198,4 @@ components:
         admin1_code: {type: string, description: "ISO 3166-2, such as US-ME."}
         admin2_code: {type: string, description: "A US county's FIPS code, of five digits."}
         radius_km: {type: number, description: Of a circle that roughly covers the place.}
-        url: {type: string}
+        url: {type: [string, "null"], description: Null for an added entity that has none.}

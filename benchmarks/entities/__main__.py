@@ -34,9 +34,11 @@ def main(data: Path, spacy_python: Path) -> None:
         _growth(data, base := Path(folder, "base"))
         _speed(data, base, spacy_python)
         # Imported late, as each child's peak memory starts at this process's size.
+        from benchmarks.entities.agreement import print_agreement
         from benchmarks.entities.tables import print_tables
 
         print_tables(data, base)
+        print_agreement(data, base)
 
 
 if __name__ == "__main__":
