@@ -1,4 +1,4 @@
-"""`python -m benchmarks.paper DATA` prints Tables 5 and 6 and draws Figures 5 and 6."""
+"""`python -m benchmarks.paper DATA` prints the tables and draws Figures 5 and 6."""
 
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -24,6 +24,15 @@ _TABLE_5 = {
     "Two views, λ = 0": replace(JORL_LU, unlabeled_weight=0),
     "Two views, λ = 1,000": replace(JORL_LU, unlabeled_weight=1000),
 }
+_WITH_UNLABELED = {
+    f"{name}, {size} labeled": replace(setup, labeled=size)
+    for size in (100, 500)
+    for name, setup in (
+        ("JoRL-L", JORL_L),
+        ("JoRL-LU", JORL_LU),
+        ("JoRL-L adapted", replace(JORL_L, is_adapted=True)),
+    )
+}
 _LABELED_SIZES = (100, 300, 500, 700)
 _UNLABELED_SIZES = (0, 1000, 5000, 10_000)
 _TASKS = ("recognition", "linking")
@@ -34,6 +43,7 @@ Outcomes = dict[Setup, list[Outcome]]
 def _run_all(data: Path, seeds: int) -> Outcomes:
     setups = {
         *_TABLE_5.values(),
+        *_WITH_UNLABELED.values(),
         *(replace(x, labeled=size) for x in _METHODS.values() for size in _LABELED_SIZES),
         *(replace(JORL_LU, unlabeled=size) for size in _UNLABELED_SIZES),
     }
@@ -105,6 +115,7 @@ def main(
     outcomes = _run_all(data, seeds)
     _print_table(outcomes, _TABLE_5, _TASKS)
     _print_table(outcomes, _METHODS, ("npoi", "nil"))
+    _print_table(outcomes, _WITH_UNLABELED, _TASKS)
     figures.mkdir(parents=True, exist_ok=True)
     _figure_5(outcomes).savefig(figures / "labeled-size.png", dpi=90)
     _figure_6(outcomes).savefig(figures / "unlabeled-size.png", dpi=90)

@@ -10,6 +10,9 @@ from jorl import Post
 from jorl._core.evaluation import Scores
 from jorl._core.labels import LabeledPost
 from jorl._kernel.core import Template
+from jorl._places.adaptation.inference import adapted
+from jorl._places.adaptation.sampling import sample
+from jorl._places.adaptation.survey import survey
 from jorl._places.loading import load_model
 from jorl._places.model import Model, SparseWeights
 from jorl._places.training import steps
@@ -36,6 +39,7 @@ class Setup:
     unlabeled: int = 5000
     unlabeled_weight: float = 0.01
     has_global_features: bool = True
+    is_adapted: bool = False  # to the unlabeled posts, after training
 
 
 @dataclass(frozen=True)
@@ -84,4 +88,7 @@ def run(data: Path, setup: Setup, seed: int) -> Outcome:
             score_model(steps.model_at(store, epoch), held_back).overall
             for epoch, _ in enumerate(run_epochs(store, plan), 1)
         ]
-        return Outcome(score_model(steps.model_at(store, EPOCHS), corpus.test), curve)
+        model = steps.model_at(store, EPOCHS)
+    if setup.is_adapted:
+        model = adapted(model, survey(model, sample(unlabeled).posts))
+    return Outcome(score_model(model, corpus.test), curve)
