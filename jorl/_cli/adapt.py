@@ -45,7 +45,7 @@ def adapt(
     for line in run.not_posts():
         note(f"{line}.")
     if adapted is None:
-        raise JorlError("There is no post to learn from.")
+        raise JorlError("There is no post with a text to learn from.")
     adapted.save(output)
     print(*summarise(adapted).lines(), sep="\n", flush=True)
     problems.exit_if_any()

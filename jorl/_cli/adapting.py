@@ -37,10 +37,10 @@ class Adapting:
         return cls(model, Scope(model.gazetteer).point(near), expected, jobs)
 
     def adapted(self, posts: Iterable[Post], inputs: Inputs) -> Model | None:
-        """None if there is no post."""
+        """None if no post has any text."""
         with watching("Reading", inputs.size, inputs.position):
             sampled = sample(posts).posts
-        if not sampled:
+        if not any(post.text.strip() for post in sampled):
             return None
         if self.near:  # what was learned without the hint would work against it
             sampled = [replace(post, near=post.near or self.near) for post in sampled]

@@ -1,6 +1,9 @@
 import gzip
 import json
 import os
+import resource
+import subprocess
+import sys
 import threading
 from urllib.request import Request, urlopen
 
@@ -10,7 +13,7 @@ from infra.demo_data import json_lines as as_lines
 from infra.demo_data import labeled_headlines, labeled_reports, unlabeled_headlines
 from jorl import Linker
 from jorl._places.loading import load_model
-from tests.support import FIXTURES, jorl, json_lines, serving
+from tests.support import FIXTURES, ROOT, jorl, json_lines, serving
 
 HEADLINES = unlabeled_headlines()
 LINES = as_lines(HEADLINES).decode()
@@ -102,10 +105,22 @@ def test_with_no_good_line_the_earlier_output_stays(tmp_path, command):
 
 
 def test_no_post_is_an_error_only_where_a_model_was_asked_for(tmp_path):
-    done = jorl("adapt", "-o", tmp_path / "model")
+    done = jorl("adapt", "-o", tmp_path / "model", stdin='{"text": " "}\n')
     assert done.returncode == 2 and "no post" in done.stderr and not (tmp_path / "model").exists()
     done = jorl("link", "--adapt")
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_a_pipe_that_does_not_fit_on_the_disk_is_refused():
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    command = [sys.executable, "-B", "-m", "jorl", "link", "--adapt"]
+    done = subprocess.run(
+        command, input=LINES, capture_output=True, text=True, cwd=ROOT, preexec_fn=limit_files
+    )
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.endswith("set TMPDIR to a folder with room.\n")
 
 
 def test_a_hint_is_not_outvoted_by_what_was_learned_without_it():

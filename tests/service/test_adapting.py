@@ -82,10 +82,10 @@ def test_an_adaptation_that_loses_on_held_back_posts_is_not_promoted(stack, worl
     assert report["outcome"] == "kept" and report["gain"] < 0 and world.current() == before
 
 
-def test_too_few_labels_to_train_on_leave_adaptation_to_go_ahead(stack, world):
-    upload(stack, PAPER | {"labeled": REPORTS[:5]})
+def test_too_few_labels_to_train_on_leave_adaptation_to_go_ahead(stack, registry):
+    upload(stack, PAPER | {"labeled": REPORTS[:5], "held-back": REPORTS[5:]})
     report = stack.retrain()
-    assert report["outcome"] == "promoted" and "needs 10 posts" in report["not_trained"]
+    assert list(report["gains"]) == ["adapted"] and "needs 10 posts" in report["not_trained"]
 
 
 def test_a_run_that_cannot_adapt_says_why(stack, registry):
