@@ -35,6 +35,8 @@ def adapt(
 
     if not files and sys.stdin.isatty():
         raise JorlError("Give the files of posts to learn from.")
+    if output == Path("-"):
+        raise JorlError("Give -o a file: standard output is for what was learned.")
     inputs = Inputs(files or [STANDARD_INPUT], NamedFields(text_field, id_field))
     check_output(output, [*(files or ()), *(gazetteer or ())])
     check_writable(output)

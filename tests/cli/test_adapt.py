@@ -142,7 +142,8 @@ def test_what_cannot_work_is_refused_before_any_post_is_read(tmp_path, command):
         assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
 
 
-def test_the_model_may_not_replace_the_posts(paper):
+def test_the_model_may_not_replace_the_posts_or_go_to_standard_output(paper):
+    assert jorl("adapt", paper, "-o", "-").returncode == 2
     assert jorl("adapt", paper, "-o", paper).returncode == 2
     assert paper.read_text() == LINES
 

@@ -47,6 +47,8 @@ def test_unlabeled_posts_alone_promote_the_model_that_the_command_gives(stack, w
     assert report["gain"] > 0.2 and "Paris" in str(report["learned"]["adapted"])
     jorl("adapt", files(tmp_path, PAPER)["unlabeled"], "-o", tmp_path / "model")
     assert served(world) == (tmp_path / "model").read_bytes()
+    address = stack.bucket("ModelBucket").address()
+    assert jorl("publish", address, tmp_path / "model") == report["candidate_version"]
     assert stack.retrain()["reason"] == "nothing is new"
     again = stack.retrain(force=True)
     assert (again["outcome"], again["gain"]) == ("kept", 0)
