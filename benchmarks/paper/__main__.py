@@ -25,13 +25,10 @@ _TABLE_5 = {
     "Two views, λ = 1,000": replace(JORL_LU, unlabeled_weight=1000),
 }
 _WITH_UNLABELED = {
-    f"{name}, {size} labeled": replace(setup, labeled=size)
-    for size in (100, 500)
-    for name, setup in (
-        ("JoRL-L", JORL_L),
-        ("JoRL-LU", JORL_LU),
-        ("JoRL-L adapted", replace(JORL_L, is_adapted=True)),
-    )
+    "JoRL-L, 100 labeled": replace(JORL_L, labeled=100),
+    "JoRL-LU, 100 labeled": replace(JORL_LU, labeled=100),
+    "JoRL-L adapted, 100 labeled": replace(JORL_L, labeled=100, is_adapted=True),
+    "JoRL-L adapted, 500 labeled": replace(JORL_L, is_adapted=True),
 }
 _LABELED_SIZES = (100, 300, 500, 700)
 _UNLABELED_SIZES = (0, 1000, 5000, 10_000)
