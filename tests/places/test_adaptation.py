@@ -185,6 +185,17 @@ def test_senses_hold_with_another_gazetteer(local, tmp_path):
     assert found(own.link("A house fire in Paris")) == [("Paris", "tx")]
 
 
+def test_a_stray_town_loses_its_pin_until_a_gazetteer_or_within_places_it(linker, tmp_path):
+    text = "A barn burned down in Accumoli last night"
+    local = linker.adapted([*PAPER, text])
+    assert states(linker, text) == states(local, text, within="IT") == ["IT"]
+    assert states(local, text) == [None]
+    local.save(tmp_path / "local.jorl")
+    (tmp_path / "own.csv").write_text("id,name,lat,lon,kind\nours,Accumoli,33.6,-95.4,city")
+    own = Linker.load(tmp_path / "local.jorl", gazetteers=["world", tmp_path / "own.csv"])
+    assert found(own.link(text)) == [("Accumoli", "ours")]
+
+
 def test_adapting_again_replaces_and_leaves_the_first_linker_alone(linker, local):
     assert local.adapted(ONTARIO).learned() == linker.adapted(ONTARIO).learned()
     assert states(local, "A house fire in Paris") == ["Texas"]

@@ -38,7 +38,7 @@ cdef void add_link_priors(Scorer scorer, int index) noexcept:
     cdef int i
     memset(&usual, 0, sizeof(Candidate))
     usual.row, usual.near_km = NIL, INFINITY
-    usual.prior = sense.bonus if sense and not sense.km else 0
+    usual.prior = sense.bonus if sense != NULL and sense.km == 0 and candidates.is_allowed == NULL else 0
     for i in range(span.candidates.first, span.candidates.stop):
         before = max(before, scorer.links[i].score)
         if candidates.items[i].prior > 0 and (usual.row == NIL or scorer.links[i].score > usual_score):

@@ -94,10 +94,13 @@ cdef class Priors:
         return &dereference(found).second if found != self.senses.end() else NULL
 
     cdef float for_row(self, Places places, const Circle* sense, const Entry* entry) noexcept:
-        """The lead of the name's usual sense; for a name that has none, the bonus of the regions."""
+        """The lead of the name's usual sense; for a name that has none, the bonus of the regions.
+
+        A name that meant no row counts as having none, since another gazetteer may have its place.
+        """
         cdef float bonus = 0
         cdef size_t i
-        if sense:
+        if sense != NULL and (sense.km > 0 or sense.bonus == 0):
             return sense.bonus if sense.bonus and touches(sense, places, entry.row) else 0
         for i in range(self.regions.size() if entry.form <= Form.CORE else 0):
             if touches(&self.regions[i], places, entry.row):
