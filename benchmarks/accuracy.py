@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import mean
 
 import typer
 
@@ -14,6 +15,7 @@ from recipes.restyling import recased
 
 System = Callable[[str], Sequence[Mention]]
 
+GENERAL_DEV_SETS = ("wnut17.dev", "btc.dev", "reddit.dev", "tweebank.dev")
 _CONFIDENCE_BANDS = ((0.9, 1.01), (0.8, 0.9), (0.6, 0.8), (0.0, 0.6))
 
 
@@ -23,7 +25,7 @@ def dev_sets(data: Path) -> dict[str, list[LabeledPost]]:
         "idrisi.dev": idrisi,
         "idrisi.dev, lower-cased": [recased(x, str.lower) for x in idrisi],
     }
-    for name in ("wnut17.dev", "btc.dev"):
+    for name in GENERAL_DEV_SETS:
         sets[name] = [places_only(post) for post in labeled(data / "ner" / f"{name}.jsonl")]
     return sets
 
@@ -66,8 +68,11 @@ def main(data: Path, model: Path | None = None) -> None:
         return linker.link(text).mentions
 
     sets = dev_sets(data)
-    for name, posts in sets.items():
-        print(f"{name:34}{summary(score(jorl, posts))}")
+    scores = {name: score(jorl, posts) for name, posts in sets.items()}
+    for name in sets:
+        print(f"{name:34}{summary(scores[name])}")
+    general = mean(scores[name].recognition.f1 for name in GENERAL_DEV_SETS)
+    print(f"{'the mean of those four':34}recognition {general:.3f}")
     for event in sorted({post.group or "" for post in sets["idrisi.dev"]}):
         posts = [post for post in sets["idrisi.dev"] if post.group == event]
         print(f"  {event:32}{summary(score(jorl, posts))}")
