@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from pathlib import Path
 
 from jorl._core.labels import Label, LabeledPost
@@ -16,18 +17,43 @@ from jorl._io.readers.posts import read_posts
 from jorl._kernel.core import Form, Tokenizer, WordClass
 from jorl._languages.words import is_generic_word, name_words, word_classes
 from jorl._places.training.editing import Edit, edited
-from recipes.places.look_alikes import Slot
 
-GENERAL_SETS = ("btc", "wnut17", "wikigold")
-_PLACE_TYPES = ("LOC", "location")
-_PERSON_TYPES = ("PER", "person")
-_ORGANISATION_TYPES = ("ORG", "group", "corporation")
+GENERAL_SETS = ("btc", "wnut17", "wikigold", "tweebank", "ewt")
+_EDITED_SETS = ("wikigold", "ewt")  # whose names of no other type are mostly nationalities
 _SITE_WORDS = (WordClass.VENUE_WORD, WordClass.STREET_WORD)
 _TOKENIZERS_SPACE = re.compile(r"(?<=[(@#$]) | (?=[,.!?:;)%]|n't|'(s|m|re|ve|ll|d)\b)")
 _CAPITALISED_RUN = re.compile(r"(?:\b[A-Z][\w']* )+[A-Z]\w+")
 _CAPITALISED_WORD = re.compile(r"(?<![\w@/])([A-Z]\w{2,})")
 _CAPITALISED_PAIR = re.compile(r"(?<![\w@/])(?=([A-Z]\w+ [A-Z]\w+))")
 _MENTIONS_OF_A_KNOWN_NAME = 2
+
+
+class NameType(IntEnum):
+    PLAIN = 0  # no name
+    PLACE = 1
+    PERSON = 2
+    ORGANISATION = 3
+    WORK = 4  # or a product, an event or a nationality
+
+
+_NAME_TYPES = {
+    **dict.fromkeys(("LOC", "location"), NameType.PLACE),
+    **dict.fromkeys(("PER", "person"), NameType.PERSON),
+    **dict.fromkeys(("ORG", "group", "corporation"), NameType.ORGANISATION),
+    **dict.fromkeys(("MISC", "OTH", "product", "creative-work"), NameType.WORK),
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A post with only its places labeled, and where it has a name of another type."""
+
+    post: LabeledPost
+    name: Label
+
+
+def name_type(label: Label) -> NameType:
+    return _NAME_TYPES.get(label.type or "", NameType.PLAIN)
 
 
 def labeled(path: Path) -> list[LabeledPost]:
@@ -48,7 +74,8 @@ def texts_of(data: Path, *names: str) -> Iterator[str]:
 
 def places_only(post: LabeledPost) -> LabeledPost:
     """A post of a named-entity corpus, with only its places as mentions."""
-    return replace(post, labels=tuple(x for x in post.labels if x.ignore or x.type in _PLACE_TYPES))
+    places = (x for x in post.labels if x.ignore or name_type(x) == NameType.PLACE)
+    return replace(post, labels=tuple(places))
 
 
 def entity_posts(data: Path) -> list[LabeledPost]:
@@ -59,13 +86,21 @@ def entity_posts(data: Path) -> list[LabeledPost]:
     ]
 
 
+def is_worth_training_on(post: LabeledPost) -> bool:
+    """Most of EWT's many sentences name nothing, and would only take time."""
+    return post.group != "ewt" or any(map(name_type, post.labels))
+
+
 def general_post(post: LabeledPost) -> LabeledPost:
     """Prepare a post of a named-entity corpus for training on places."""
-    # A school or a shop is an organisation to these corpora, and may be a place to us.
+    # A school or a shop is an organisation to these corpora, and may be a place to us. So may the
+    # first word of "Ohio Wildlife Council", as it is to IDRISI.
     sites = [
         replace(label, ignore=True)
         for label in post.labels
-        if label.type in _ORGANISATION_TYPES and _names_site(post.text[label.start : label.end])
+        for name in (post.text[label.start : label.end],)
+        if name_type(label) == NameType.ORGANISATION
+        and (_names_site(name) or (post.group in _EDITED_SETS and name.count(" ") > 1))
     ]
     return replace(
         post, labels=(*(_ignored_if_unreliable(post, x) for x in places_only(post).labels), *sites)
@@ -74,10 +109,11 @@ def general_post(post: LabeledPost) -> LabeledPost:
 
 def name_slots(posts: list[LabeledPost]) -> list[Slot]:
     return [
-        Slot(general_post(post), label, label.type in _PERSON_TYPES)
+        Slot(general_post(post), label)
         for post in posts
         for label in post.labels
-        if label.type in (*_PERSON_TYPES, *_ORGANISATION_TYPES)
+        if name_type(label) > NameType.PLACE
+        and not (name_type(label) == NameType.WORK and post.group in _EDITED_SETS)
         and not _ignored_if_unreliable(post, label).ignore
         and not post.text[: label.start].endswith("#")
     ]

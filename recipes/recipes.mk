@@ -4,6 +4,9 @@ SEED ?= 0
 CONDA ?= micromamba
 NATURAL_EARTH ?= build/natural-earth
 SUBWORDS ?= build/subwords/sentencepiece.bpe.model
+VECTORS ?= build/vectors
+SILVER ?= build/silver.jsonl
+TEACHER ?= build/teacher
 KB ?= build/wikipedia.kb
 RECIPE := $(BIN)/python -m recipes
 
@@ -12,8 +15,8 @@ RECIPE := $(BIN)/python -m recipes
 gazetteer: $(INSTALLED) | $(NATURAL_EARTH)
 	$(RECIPE).world $(NATURAL_EARTH) -o jorl/_data/world.gazetteer
 
-bundle: $(INSTALLED) | $(NATURAL_EARTH) $(SUBWORDS)
-	$(RECIPE).places $(DATA) $(NATURAL_EARTH) $(SUBWORDS) --seed $(SEED)
+bundle: $(INSTALLED) | $(NATURAL_EARTH) $(SUBWORDS) $(VECTORS) $(SILVER)
+	$(RECIPE).places $(DATA) $(NATURAL_EARTH) $(SUBWORDS) --vectors $(VECTORS) --silver $(SILVER) --seed $(SEED)
 
 lexicons: $(INSTALLED) | $(NATURAL_EARTH) $(SUBWORDS)
 	$(RECIPE).places $(DATA) $(NATURAL_EARTH) $(SUBWORDS) --seed $(SEED) --keep-english
@@ -33,3 +36,13 @@ $(SUBWORDS): | $(INSTALLED)
 
 $(NATURAL_EARTH):
 	$(CONDA) create --yes --prefix $(abspath $@) --channel conda-forge --no-deps cartopy_offlinedata=0.25.0
+
+$(VECTORS):
+	$(CONDA) create --yes --prefix $(abspath $@) --channel conda-forge --no-deps spacy-model-en_core_web_lg=3.8.0
+
+$(SILVER): | $(INSTALLED) $(TEACHER)
+	PYTHONPATH=$(TEACHER) $(RECIPE).places.teacher $(DATA) $@
+
+# Apart from the environment, as nothing else needs torch.
+$(TEACHER): | $(INSTALLED)
+	$(BIN)/python $(PIP_INSTALL) --target $@ torch==2.13.0 "transformers>=5"

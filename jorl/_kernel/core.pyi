@@ -173,6 +173,8 @@ class Vocabulary:
         folding: Folding,
         places: Places,
         lexicons: Lexicons | None = None,
+        vector_words: bytes = b"",
+        semantics: bytes = b"",
     ) -> None: ...
 
 class Tokenizer:

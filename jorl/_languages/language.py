@@ -17,6 +17,9 @@ class Language:
     tagger: bytes
     has_phrases: bool = False  # whether a mention may run from name to name: "Elm St at 5th Ave"
     spec: Spec = field(default_factory=format_1.LANGUAGE.copy)
+    # What word vectors say of many more words, sorted by word hash. Older models have neither.
+    vector_words: bytes = b""
+    semantics: bytes = b""
 
     def __post_init__(self) -> None:
         check_spec(self.spec)
@@ -27,5 +30,13 @@ class Language:
 
     def tokenizer(self, places: Places, lexicons: Lexicons | None = None) -> Tokenizer:
         """A tokenizer that splits hashtags and corrects typos by the names in `places`."""
-        vocabulary = Vocabulary(self.words, self.usages, self.folding, places, lexicons)
+        vocabulary = Vocabulary(
+            self.words,
+            self.usages,
+            self.folding,
+            places,
+            lexicons,
+            self.vector_words,
+            self.semantics,
+        )
         return Tokenizer(vocabulary, self.spec["rules"])

@@ -79,7 +79,8 @@ def train_recognisers(
         EDITED: trained(edited, has_case=True),
         CASELESS: trained(tweets + edited, has_case=False),
     }
-    return Recognisers(model.language, places, gazette, crfs, newest_specs.RECOGNISERS)
+    language = replace(model.language, vector_words=b"", semantics=b"")  # the CRFs read neither
+    return Recognisers(language, places, gazette, crfs, newest_specs.RECOGNISERS)
 
 
 def _known_places(world: Gazetteer) -> list[Profile]:

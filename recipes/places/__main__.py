@@ -18,19 +18,24 @@ def main(
     subwords: Path,
     output: Path = DEFAULT_BUNDLE,
     seed: int = 0,
+    vectors: Path | None = None,
+    silver: Path | None = None,
     keep_english: bool = False,
 ) -> None:
     """Train the default weights from a data folder, Natural Earth and a subword vocabulary.
 
+    English also takes a spaCy pipeline's word vectors, and the labels of `recipes.places.teacher`.
     With --keep-english, the shipped English weights stay and only the other languages are built.
     Any other output than the shipped file is a whole model, with its gazetteer, for `--model`.
     """
+    if not (keep_english or (vectors and silver)):
+        raise typer.BadParameter("English needs --vectors and --silver.")
     note("Joining the world gazetteer's sources")
     profiles = world_profiles(natural_earth)
-    if keep_english:
-        model = replace(Model.load(compile_gazetteer(profiles)), lexicons=None)
+    if vectors and silver and not keep_english:
+        model = build_model(data, profiles, vectors, silver, seed)
     else:
-        model = build_model(data, profiles, seed)
+        model = replace(Model.load(compile_gazetteer(profiles)), lexicons=None)
     model = with_languages(model, data, profiles, subwords, seed)
     write_whole(output, model.pack(with_gazetteer=output.resolve() != DEFAULT_BUNDLE.resolve()))
     note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")

@@ -29,17 +29,22 @@ from recipes.places.atlas import Atlas
 from recipes.places.checkins import check_ins, venue_names
 from recipes.places.city_swaps import CITY_CENTRES, CitySwaps
 from recipes.places.curriculum import Curriculum
+from recipes.places.everyday import Everyday
 from recipes.places.look_alikes import LookAlikes
 from recipes.places.made_city import MadeCity
 from recipes.places.names import wikipedia_places, word_pool
 from recipes.places.own_lists import OwnList
+from recipes.places.people import People
+from recipes.places.semantics import semantics
 from recipes.places.tagger import read_tagged, tagger_accuracy, train_tagger
+from recipes.places.vectors import read_vectors
 from recipes.places.word_statistics import everyday_words, lexicon
 from recipes.places.world_swaps import WorldSwaps
 
-EPOCHS = 8
+EPOCHS = 5
 RUNS = 3  # whose weights are averaged, as single runs differ by about .01 of F1
-SETTINGS = Settings(dropout=0.4, false_cost=75)
+SETTINGS = Settings(dropout=0.4, false_cost=75, missed_cost=90)
+_LEAST_WEIGHT = 0.3  # smaller ones are half of all, and change no score
 _WIKIPEDIA_LISTS = ("wikipedia-places", "eastern-places")
 # Events held back from a first model, so that its mistakes on them calibrate the confidence.
 _HELD_BACK_EVENTS = ("kerala_floods_2018", "hurricane_irma_2017", "ecuador_earthquake_2016")
@@ -47,23 +52,29 @@ _HELD_BACK_BLOCK, _BLOCKS = 50, 4
 _THINNED_GAZETTEERS = 12
 
 
-def build_model(data: Path, profiles: list[Profile], seed: int) -> Model:
+def build_model(
+    data: Path, profiles: list[Profile], vectors: Path, silver: Path, seed: int
+) -> Model:
     world = compile_gazetteer(profiles)
     texts = list(corpora.texts_of(data, "crisislex", "wnut17"))
+    entities = corpora.entity_posts(data)
     language = build_language(data, texts, world, seed)
+    note("Reading word vectors")
+    vector_words, records = semantics(read_vectors(vectors), entities, seed)
+    language = replace(language, vector_words=vector_words, semantics=records)
     note("Merging Wikipedia's places into a second gazetteer")
     merged = with_wikipedia(data, world)
     start = Model(language, SparseWeights(), Calibration(), world).untrained()
-    curriculum = build_curriculum(data, texts, profiles, start, merged, seed)
+    curriculum = build_curriculum(data, texts, profiles, start, merged, silver, seed)
     disasters = corpora.disaster_posts(data, start.tokenizer(), world)
-    entities = corpora.entity_posts(data)
-    lessons = start, curriculum, disasters, entities
+    lessons = start, curriculum, disasters, list(filter(corpora.is_worth_training_on, entities))
     jobs: list[Callable[[], Model]] = [partial(calibrated, *lessons, seed)]
     jobs += (partial(trained, *lessons, RUNS * seed + run) for run in range(RUNS))
     note(f"Training {len(jobs)} models of {EPOCHS} epochs")
     (_, calibration), *runs = in_parallel(jobs)
     mean = np.mean([dense_table(weights) for weights, _ in runs], axis=0)
-    return replace(start, weights=sparse_weights(mean), calibration=calibration)
+    weights = sparse_weights(np.where(np.abs(mean) < _LEAST_WEIGHT, 0, mean))
+    return replace(start, weights=weights, calibration=calibration)
 
 
 def with_wikipedia(data: Path, world: Gazetteer) -> Gazetteer:
@@ -129,6 +140,7 @@ def build_curriculum(
     profiles: list[Profile],
     start: Model,
     merged: Gazetteer,
+    silver: Path,
     seed: int,
 ) -> Curriculum:
     note("Gathering names to swap into posts")
@@ -140,6 +152,7 @@ def build_curriculum(
         (x for x in profiles if x.kind in ("city", "country")), key=lambda x: -x.popularity
     )
     unlisted = [*venues, *(place.name for place in towns[: len(venues)])]
+    posts = Everyday(atlas, People(profiles, language), venues, words)
     return Curriculum(
         atlas,
         [
@@ -154,6 +167,8 @@ def build_curriculum(
             for is_short in ((False, True) if at % 2 else (False,))
         ],
         [OwnList(atlas, with_world, rng) for with_world in (False, False, True, True)],
-        LookAlikes(atlas),
+        LookAlikes(atlas, posts),
+        posts,
         visits,
+        corpora.labeled(silver),
     )

@@ -9,10 +9,11 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.stacking import rows_of
 from jorl._places.training.hiding import true_rows
 from jorl._places.training.trainer import Example
-from recipes.corpora import GENERAL_SETS, detokenized
+from recipes.corpora import GENERAL_SETS, NameType, Slot, detokenized, name_type
 from recipes.places.atlas import Atlas
 from recipes.places.city_swaps import CitySwaps
-from recipes.places.look_alikes import LookAlikes, Slot
+from recipes.places.everyday import Everyday
+from recipes.places.look_alikes import LookAlikes
 from recipes.places.own_lists import OwnList
 from recipes.places.stories import has_place, story
 from recipes.places.wording import bound_place, in_a_row, listed_places, other_place
@@ -36,6 +37,8 @@ class Shares:
     added_town: float = 0.12
     everyday_town: float = 0.04
     look_alike: float = 0.4
+    named_again: float = 0.25  # of the names that are no places: the post, as it is
+    everyday: float = 0.2
     named_twice: float = 0.15
     chat: float = 0.4
     world_chat: float = 0.08
@@ -63,7 +66,9 @@ class Curriculum:
     cities: list[CitySwaps]
     own_lists: list[OwnList]
     look_alikes: LookAlikes
+    everyday: Everyday
     check_ins: list[LabeledPost]
+    silver: list[LabeledPost]  # raw tweets that a teacher labeled
     shares: Shares = Shares()
 
     def epoch(self, posts: list[LabeledPost], slots: list[Slot], rng: Random) -> Iterator[Example]:
@@ -88,6 +93,10 @@ class Curriculum:
             if rng.random() < shares.world_chat:
                 chat = self.world_swaps.chat(rng)
                 yield self._in_world(in_other_case(chat, rng) if rng.random() < 0.7 else chat, rng)
+            if rng.random() < shares.everyday:
+                yield self._restyled_in_world(self.everyday.post(rng), rng)
+            if is_general and has_place(post):
+                yield self._restyled_in_world(post, rng)
             if is_general:
                 yield from self._with_added_places(post, rng)
             yield from (
@@ -102,13 +111,17 @@ class Curriculum:
         for slot in slots:
             if rng.random() < shares.look_alike:
                 yield self._restyled_in_world(detokenized(self.look_alikes.filled(slot, rng)), rng)
-        people = [slot for slot in slots if slot.is_person]
+            if rng.random() < shares.named_again:
+                yield self._restyled_in_world(detokenized(slot.post), rng)
+        people = [slot for slot in slots if name_type(slot.name) == NameType.PERSON]
         for _ in range(round(shares.named_twice * len(people))):
             twice = self.look_alikes.named_twice(rng.choice(people), rng.choice(people), rng)
             yield self._in_world(detokenized(in_a_row(twice, rng)), rng)
         for post in self.check_ins:
             if rng.random() < shares.check_in:
                 yield self._restyled(post, rng), self.atlas.world
+        for post in self.silver:
+            yield from ((x, self.atlas.world) for x in (post, in_other_case(post, rng)))
 
     def link_tests(self, posts: list[LabeledPost], rng: Random) -> Iterator[Example]:
         """Copies of the posts that name other places, some with a true row hidden."""

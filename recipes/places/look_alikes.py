@@ -1,37 +1,26 @@
-"""People and teams whose names hold a place's name, as examples of what is no place."""
+"""People, teams, brands and works with a place in their names, as examples of what is no place."""
 
-from dataclasses import dataclass
 from random import Random
 
-from jorl._core.labels import Label, LabeledPost
+from jorl._core.labels import LabeledPost
 from jorl._kernel.core import WordClass
-from jorl._languages.words import word_classes
 from jorl._places.training.editing import Edit, edited
+from recipes.corpora import NameType, Slot, name_type
 from recipes.places.atlas import Atlas
-from recipes.places.names import Pool
-
-
-@dataclass(frozen=True)
-class Slot:
-    """A post with only its places labeled, and where it names a person or an organisation."""
-
-    post: LabeledPost
-    name: Label
-    is_person: bool
+from recipes.places.everyday import Everyday
+from recipes.places.names import Pool, listed_words
 
 
 class LookAlikes:
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, everyday: Everyday) -> None:
         towns = [
             x for x in atlas.profiles if x.kind == "city" and x.country in ("US", "GB", "CA", "AU")
         ]
         one_word = [town for town in towns if town.name.isalpha()]
         self._surnames = Pool(one_word, [town.popularity**0.5 for town in one_word])
         self._home_towns = Pool(towns, [town.popularity**1.5 for town in towns])
-        self._given_names, self._teams = (
-            [word.title() for word, listed in word_classes().items() if listed == wanted]
-            for wanted in (WordClass.GIVEN_NAME, WordClass.TEAM)
-        )
+        self._given_names, self._teams = map(listed_words, (WordClass.GIVEN_NAME, WordClass.TEAM))
+        self._everyday = everyday
         # Jordan, Georgia, Sydney: given names that are better known as places than most places are.
         self._famous_given_names = [
             name for name in self._given_names if (x := atlas.first(name)) and x.popularity > 1e6
@@ -40,7 +29,11 @@ class LookAlikes:
 
     def filled(self, slot: Slot, rng: Random) -> LabeledPost:
         words = slot.post.text[slot.name.start : slot.name.end].split()
-        if not slot.is_person:
+        if name_type(slot.name) == NameType.WORK:
+            words = [self._everyday.name(rng.choice(("work", "work", "brand")), rng)]
+        elif name_type(slot.name) == NameType.ORGANISATION and rng.random() < 0.4:
+            words = [self._everyday.name(rng.choice(("brand", "band")), rng)]
+        elif name_type(slot.name) == NameType.ORGANISATION:
             words = [self._home_towns.draw(rng).name, rng.choice(self._teams)]
         elif len(words) == 1 and rng.random() < 0.15:
             words[0] = self._surname(rng)

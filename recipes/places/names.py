@@ -59,6 +59,11 @@ def word_pool(texts: Iterable[str]) -> Pool[str]:
     return Pool(words, [counts[word] ** 0.5 for word in words])
 
 
+def listed_words(word_class: WordClass) -> list[str]:
+    """The English words of a class, with capitals."""
+    return [word.title() for word, listed in word_classes().items() if listed == word_class]
+
+
 def is_site(name: str) -> bool:
     """Whether the name says that it is a venue, a street or a piece of nature."""
     words = name_words(name)

@@ -12,10 +12,10 @@ POSTS = varied_posts()
 
 
 @pytest.mark.parametrize("group", dict.fromkeys(post["group"] for post in POSTS))
-@pytest.mark.parametrize("version", ["format-1", "format-2"])
-def test_a_stored_model_gives_the_answers_of_its_release(version, group):
-    linker = Linker(stored_model(f"{version}/world.jorl.gz"))
-    released = read_lines(FIXTURES / version / "world-answers.jsonl")
+@pytest.mark.parametrize("name", ["format-1/world", "format-2/world", "format-2/vectors"])
+def test_a_stored_model_gives_the_answers_of_its_release(name, group):
+    linker = Linker(stored_model(f"{name}.jorl.gz"))
+    released = read_lines(FIXTURES / f"{name}-answers.jsonl")
     for post, mentions in zip(POSTS, released, strict=True):
         if post["group"] == group:
             assert answer(linker, post) == mentions, post["text"]

@@ -114,6 +114,8 @@ cdef class Scorer:
                 token_features(&self.features, lattice, i, self.masked[i] or is_unlisted_word(&lattice.tokens[i]))
                 if lattice.tokens[i].language:
                     foreign_token_features(&self.features, lattice, i, self.masked[i])
+                else:
+                    semantic_token_features(&self.features, lattice, i)
             self.tokens[i].features.stop = self.finish_node(self.tokens[i].features.first)
         for i in range(<int>self.spans.size()):
             masked = False
@@ -127,6 +129,8 @@ cdef class Scorer:
                 segment_features(&self.features, lattice, i, masked or lattice.tokens[lattice.spans[i].left].language)
                 if lattice.tokens[lattice.spans[i].left].language:
                     foreign_segment_features(&self.features, lattice, i, masked)
+                else:
+                    semantic_segment_features(&self.features, lattice, i)
                 bound_segment_features(&self.features, candidates, i)
             self.spans[i].features.stop = self.finish_node(self.spans[i].features.first)
         for i in range(lattice.count):

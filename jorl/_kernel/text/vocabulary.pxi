@@ -58,12 +58,25 @@ cdef struct Usage:
     u8 personal  # its share of uses that look like part of a person's name
 
 
+# What word vectors say about a word. All is 0 for a word that they lack.
+cdef packed struct Semantics:
+    u16 cluster  # its group of clusters in the high byte
+    u8 name_type  # what it most likely is: a plain word, or part of which type of name
+    u8 place  # how likely it is part of a place's name
+    u8 person
+    u8 organisation  # or of a product's or a work's
+    u8 capitalised  # how much more often it has a capital than not
+    u8 frequency
+    signed char topic  # above 0 if towns' names near it mostly mean the towns
+
+
 cdef struct Lexeme:
     u64 surface
     u64 word
     Polynomial key
     Polynomial corrected  # the key of the name's word that it may be a typo of, or a scale of 0
     Usage usage
+    Semantics semantics
     u32 prefixes[3]
     u32 suffixes[3]
     u32 singular  # of a plural such as "counties", if that is a word for a kind of place; else 0
@@ -133,6 +146,9 @@ cdef class Vocabulary:
     cdef SortedHashes words
     cdef bytes usage_data
     cdef const Usage* usages
+    cdef SortedHashes vector_words
+    cdef bytes semantics_data
+    cdef const Semantics* semantics
     cdef Places places
     cdef Lexicons lexicons  # None if the model knows only English
     cdef Folding folding  # of its words; keys take the gazetteer's
@@ -141,7 +157,7 @@ cdef class Vocabulary:
 
     def __init__(
         self, bytes words not None, bytes usages not None, Folding folding not None, Places places not None,
-        Lexicons lexicons=None,
+        Lexicons lexicons=None, bytes vector_words not None=b"", bytes semantics not None=b"",
     ):
         self.lexicons = lexicons
         self.words = SortedHashes(words)
@@ -149,6 +165,10 @@ cdef class Vocabulary:
         self.usages = <const Usage*>PyBytes_AsString(usages)
         self.places, self.folding = places, folding
         require(item_count(usages, sizeof(Usage), "the words") == self.words.count, "the words")
+        self.vector_words = SortedHashes(vector_words)
+        self.semantics_data = semantics
+        self.semantics = <const Semantics*>PyBytes_AsString(semantics)
+        require(item_count(semantics, sizeof(Semantics), "the words") == self.vector_words.count, "the words")
         self.cache.reserve(CACHED_LEXEMES)
         prefer_huge_pages(self.cache.data(), CACHED_LEXEMES * sizeof(Lexeme))
         self.cache.resize(CACHED_LEXEMES)
@@ -180,6 +200,7 @@ cdef class Vocabulary:
         cdef str folded = self.folding.fold(text)
         cdef str squeezed = squeeze(folded if self.folding.steps == self.places.folding.steps else self.places.folding.fold(text))
         cdef Py_ssize_t i, length
+        cdef Range found
         lexeme.key = polynomial(squeezed)
         lexeme.length = min(len(squeezed), 255)
         lexeme.ends_in_s = len(squeezed) > 4 and squeezed.endswith("s")
@@ -193,6 +214,9 @@ cdef class Vocabulary:
             lexeme.corrected = corrected(self.places, squeezed)
         if kind == TokenKind.WORD:
             self.describe_stem(lexeme, folded)
+            found = self.vector_words.find(lexeme.word)
+            if found.first < found.stop:
+                lexeme.semantics = self.semantics[found.first]
         length = len(folded)
         cdef u64 prefix = 0, suffix = 0
         for i in range(3):
