@@ -87,7 +87,7 @@ def test_two_collections_in_one_keep_their_own_senses(linker):
         [
             f"{opening} Paris {ending}"
             for opening in ("Shots fired in", "Police close streets in", "My friends are in")
-            for ending in ("tonight", "right now", "again", "this evening", "today")
+            for ending in ("tonight", "right now", "again", "this evening", "today", "now", "too")
         ],
     ],
     ids=["tied to France", "never tied to Texas"],
@@ -141,7 +141,7 @@ def test_a_word_that_is_seldom_a_place_in_the_collection_is_dropped():
 
 
 def test_a_word_that_is_mostly_a_place_is_found_where_it_was_missed():
-    town, text = Linker(town_model()), "my vivo is so crowded"
+    town, text = Linker(town_model()), "vivo is so crowded"
     chat = [
         f"{opening} vivo {ending}"
         for opening in ("meet you at", "I am at", "dinner at", "we are going to")

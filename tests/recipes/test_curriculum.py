@@ -1,5 +1,6 @@
 """The made-up training posts: their labels must be true, or the model learns wrong pins."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -9,6 +10,9 @@ from jorl._gazetteer.compiler import compile_gazetteer
 from jorl._gazetteer.profile import Profile
 from jorl._places.training.hiding import true_rows, without_rows
 from recipes.places.atlas import Atlas
+from recipes.places.everyday import Everyday
+from recipes.places.names import Pool
+from recipes.places.people import People
 from recipes.places.stories import story
 from recipes.places.wording import bound_place, listed_places
 from recipes.restyling import with_line_breaks
@@ -19,6 +23,10 @@ TOWNS = {
     ("Ohio", 40, -83): {"Dayton": 5e5, "Athens": 2e4, "Tyler": 1e3},
     ("Normandy", 49, 0): {"Paris": 5e7, "Rouen": 3e5},
 }
+ARTICLES = [
+    *(Profile(x, x, -30, 20, "city") for x in ("Dayton", "Xolo", "Houston Heights")),
+    Profile("museum", "Xolo Museum", -30, 20),
+]
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +53,7 @@ def atlas():
     profiles += (
         Profile(kind, f"Great {kind}", 0, 0, kind) for kind in ("region", "county", "water")
     )
-    articles = [Profile(x, x, -30, 20, "city") for x in ("Dayton", "Xolo", "Houston Heights")]
-    articles.append(Profile("museum", "Xolo Museum", -30, 20))
-    return Atlas(profiles, compile_gazetteer(profiles), articles, {"west"})
+    return Atlas(profiles, compile_gazetteer(profiles), ARTICLES, {"west"})
 
 
 def named(text, label):
@@ -93,3 +99,38 @@ def test_hiding_a_true_row_leaves_its_namesakes(atlas):
     assert [thinned.link(row).id for row, _ in thinned.places.rows_named("Paris")] == [
         "Texas/Paris"
     ]
+
+
+@pytest.fixture(scope="module")
+def everyday(atlas, default_model):
+    profiles = [
+        *(replace(x, country="US") for x in atlas.profiles),
+        Profile("leeds", "Leeds", 54, -2, "city", "GB"),
+        Profile("murphy", "Murphy", 35, -84, "city", "US"),
+    ]
+    own = Atlas(profiles, compile_gazetteer(profiles), ARTICLES, {"west"})
+    people = People(profiles, default_model.language)
+    return Everyday(own, people, ["Xolo Diner"], Pool(["word"], [1]))
+
+
+def test_only_the_places_of_an_everyday_post_are_labeled(everyday):
+    rng = Random(0)
+    for _ in range(50):
+        post = everyday.filled("{club} beat {club}, says {surname} in {town} near [Rouen]", rng)
+        town, literal = post.labels
+        assert post.text[: town.start].endswith(" in ") and named(post.text, literal) == "Rouen"
+        assert post.text[town.end :] == " near Rouen"
+
+
+def test_every_slot_of_the_everyday_posts_is_filled(everyday):
+    rng = Random(0)
+    posts = [everyday.post(rng) for _ in range(5000)]
+    assert not any(set("{}[]#") & set(post.text.replace("#NowPlaying", "")) for post in posts)
+    assert 0.25 < sum(bool(post.labels) for post in posts) / len(posts) < 0.6
+
+
+def test_people_are_named_after_towns_whose_names_are_mostly_peoples(atlas, default_model):
+    towns = [*atlas.profiles, Profile("murphy", "Murphy", 35, -84, "city")]
+    people, rng = People(towns, default_model.language), Random(0)
+    surnames = {people.surname(rng) for _ in range(200)}
+    assert "Murphy" in surnames and not surnames & {"Rouen", "Athens", "West"}

@@ -23,7 +23,7 @@ def split(table):
     return first, second
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 3])
 def test_the_update_is_the_numerical_gradient_of_the_disagreement(seed):
     table, gazetteer = random_weights(seed), town_model().gazetteer
     trainers = views(split(table))

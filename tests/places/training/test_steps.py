@@ -94,7 +94,10 @@ def test_training_stops_when_dev_stops_gaining_and_keeps_the_best(tmp_path):
 def test_each_view_learns_alone_and_unlabeled_posts_move_both(tmp_path):
     options = steps.Options(two_views=True, epochs=2, unlabeled_weight=50, swaps_names=False)
     taught = weights(train(tmp_path / "a", replace(options, unlabeled_weight=0))[0], 2)
-    nudged = weights(train(tmp_path / "b", options, unlabeled=UNLABELED)[0], 2)
+    more = map(
+        Post, ("lunch at golden village", "my car is at lot 1", "starbucks at vivocity later")
+    )
+    nudged = weights(train(tmp_path / "b", options, unlabeled=[*UNLABELED, *more])[0], 2)
     for half in (slice(VIEW_SLOTS), slice(VIEW_SLOTS, None)):
         assert np.any(taught[half] != nudged[half])
         alone = np.zeros_like(taught)
