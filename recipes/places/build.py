@@ -44,7 +44,7 @@ from recipes.places.world_swaps import WorldSwaps
 EPOCHS = 5
 RUNS = 3  # whose weights are averaged, as single runs differ by about .01 of F1
 SETTINGS = Settings(dropout=0.4, false_cost=75, missed_cost=90)
-_LEAST_WEIGHT = 0.3  # smaller ones are half of all, and change no score
+_LEAST_WEIGHT = 0.3  # smaller ones are half of all, and move F1 by .002 at most
 _WIKIPEDIA_LISTS = ("wikipedia-places", "eastern-places")
 # Events held back from a first model, so that its mistakes on them calibrate the confidence.
 _HELD_BACK_EVENTS = ("kerala_floods_2018", "hurricane_irma_2017", "ecuador_earthquake_2016")
