@@ -87,7 +87,7 @@ def test_two_collections_in_one_keep_their_own_senses(linker):
         [
             f"{opening} Paris {ending}"
             for opening in ("Shots fired in", "Police close streets in", "My friends are in")
-            for ending in ("tonight", "right now", "again", "this evening", "today", "now", "too")
+            for ending in ("tonight", "right now", "again", "this evening", "today")
         ],
     ],
     ids=["tied to France", "never tied to Texas"],

@@ -16,7 +16,7 @@ from jorl._places.adaptation.sites import Name, Sites
 
 _NEAR_KM = 150
 _FEWEST_TIES_THAT_HOLD = 2
-_FEWEST_EXPECTED_TIES = 5
+_FEWEST_EXPECTED_TIES = 3  # of which none would come about one time in twenty
 _LEAST_SHARE_OF_EXPECTED_TIES = 0.1
 
 
