@@ -20,8 +20,8 @@ from jorl._places.adaptation.survey import NO_MENTION, Survey, spelling_keys
 # In the units of the model's scores.
 _WIDEST_MARGIN = 200
 _SURE_MARGIN = 50
-_COMPANY_WEIGHT = 100
-_GAIN_FOR, _GAIN_AGAINST = 4.0, 3.5
+_COMPANY_WEIGHT = 70
+_GAIN_FOR, _GAIN_AGAINST = 6.0, 3.5
 _LEAST_BONUS, _MOST_BONUS = 20, 400
 _BONUS_OF_A_LOCAL_NAME = 40
 # The model knows that "Italy" is a place. Where it says no, it has seen a team or a firm's name.
