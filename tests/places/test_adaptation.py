@@ -160,6 +160,16 @@ def test_only_a_word_that_stands_as_places_do_gets_a_bonus(default_model, follow
     assert bool(adapted(default_model, surveyed).adaptation.words) == follows_preposition
 
 
+@pytest.mark.parametrize("in_hashtag", [False, True])
+def test_a_constant_word_is_dropped_for_good_unless_it_is_a_hashtag(default_model, in_hashtag):
+    uses = np.zeros(40, USE)
+    uses["key"], uses["row"], uses["margin"], uses["in_hashtag"] = 7, -2, -60, in_hashtag
+    uses["row"][:8], uses["margin"][:8] = -1, 150
+    surveyed = Survey(40, uses, np.arange(40, dtype=np.uint64), {7: "sch"})
+    words = adapted(default_model, surveyed).adaptation.words
+    assert [x.change for x in words] == ([] if in_hashtag else [-8])
+
+
 def test_a_bonus_does_not_cut_a_name_out_of_a_longer_one(linker):
     text = "She studied at Ohio State University"
     ohio = linker.adapted(f"{x} in Ohio" for x in ("Snow", "Rain", "Hail", "Floods", "A tornado"))

@@ -10,6 +10,7 @@ cdef packed struct Use:
     int32_t end
     u8 case
     u8 follows_preposition
+    u8 in_hashtag
     u8 is_settled  # the post's wording gives its row
 
 
@@ -39,6 +40,7 @@ cdef bytes list_uses(Scorer scorer, const vector[Step]& steps):
             lattice.tokens[span.left - 1].lexeme.word, place_margin(scorer, index), row,
             lattice.tokens[span.left].start, span.end, case_of(lattice, span),
             lattice.tokens[span.left - 1].lexeme.usage.word_class == WordClass.PREPOSITION,
+            lattice.tokens[span.left].hashtag > 0,
             row >= NIL and is_matched(span) and is_settled_by_wording(scorer.candidates, index),
         ))
     return PyBytes_FromStringAndSize(<const char*>uses.data(), uses.size() * sizeof(Use))

@@ -21,7 +21,8 @@ USE = np.dtype(
     [(name, "<u8") for name in ("key", "name", "before")]
     + [("margin", "<f4")]
     + [(name, "<i4") for name in ("row", "start", "end")]
-    + [("case", "u1"), ("follows_preposition", "?"), ("is_settled", "?")]
+    + [("case", "u1")]
+    + [(name, "?") for name in ("follows_preposition", "in_hashtag", "is_settled")]
 )
 
 
