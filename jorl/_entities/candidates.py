@@ -8,12 +8,13 @@ from typing import NamedTuple
 from jorl._core.post import Point
 from jorl._core.results import Link, Mention
 from jorl._entities.base import ANCHOR, KnowledgeBase, Sense
-from jorl._entities.entity_types import LOCATION, MISC, TYPES
+from jorl._entities.entity_types import LOCATION, MISC, PERSON, TYPES
 from jorl._entities.locations import Locations, is_same_place
 from jorl._kernel.core import haversine_km
 
 _SAY_OF_THE_PLACE_MODEL = 0.9  # the share of the prior that it has when it is certain
 _CLEAR_LEAD = 0.4  # in confidence: a namesake this far behind the place is worse than no link
+_LIKELY_PERSON = 0.6
 _LEAST_PRIOR = 0.001
 _LEAST_RIVAL = 0.02  # finding the articles of less likely rows would only cost time
 _NEAR_KM = 200
@@ -60,6 +61,8 @@ class Candidates:
             sense, type_ = listed.get(entity), self._locations.type_of(entity)
             if may_be_a_team and type_ in (None, MISC) and self._is_singular(entity, key):
                 continue  # Wikipedia redirects a plural to its singular, but "Jays" are no birds
+            if type_ == LOCATION and place is None and types[PERSON] > _LIKELY_PERSON:
+                continue  # "Charlotte said": no town is famous enough to outweigh both models
             lead = is_place - by_place.get(entity, 0)
             if lead >= _CLEAR_LEAD and self._is_elsewhere(entity, place):
                 continue

@@ -23,6 +23,7 @@ PAGES = [
     "Georgia (country)\t",
     "Georgia (U.S. state)\t",
     "Industry, California\t",
+    "Charlotte\tCharlotte is a city in North Carolina.",
     "Elba\tElba is an island of Italy.",
     "Harbor Relief\tHarbor Relief is a charity based in a town.",
     "Otter\tThe otter is a mammal. An otter swims, and each otter dives.",
@@ -87,6 +88,11 @@ def test_an_articles_type(title, abstract, type_):
 )
 def test_the_article_agrees_with_the_place_and_the_type(entities, text, title):
     assert found(entities.link(text))[0][1] == title
+
+
+def test_a_person_is_not_linked_to_the_town_of_her_name(entities):
+    assert found(entities.link("a flight to Charlotte")) == [("Charlotte", "Charlotte")]
+    assert found(entities.link("Charlotte said she loves it")) == [("Charlotte", None)]
 
 
 def test_a_posts_own_point_chooses_among_namesakes(entities):
