@@ -39,7 +39,7 @@ _NAME_WORD = re.compile(r"[A-Z]\.|[^\W\d_a-z][\w'’-]+")
 
 def article_type(title: str, abstract: str = "") -> str | None:
     """None if neither says."""
-    name, qualifier = match.groups() if (match := _QUALIFIER.fullmatch(title)) else (title, "")
+    name, qualifier = split_title(title)
     opening = abstract[:_OPENING_CHARACTERS]
     phrase = definition(opening)
     return (
@@ -51,6 +51,12 @@ def article_type(title: str, abstract: str = "") -> str | None:
         or name_type(name)
         or _head_type([x.lower() for x in phrase], last_only=True)
     )
+
+
+def split_title(title: str) -> tuple[str, str]:
+    """Its name, and the qualifier in brackets if it has one."""
+    match = _QUALIFIER.fullmatch(title)
+    return (match[1], match[2]) if match else (title, "")
 
 
 def definition(abstract: str) -> list[str]:

@@ -3,20 +3,18 @@
 It works from titles and keyphrases while linking, so a base needs no gazetteer to be built.
 """
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from jorl._core.post import Point
 from jorl._core.results import Link
 from jorl._entities.base import KnowledgeBase, word_id
-from jorl._entities.entity_types import LOCATION
+from jorl._entities.entity_types import LOCATION, split_title
 from jorl._entities.text import TOKEN, is_content
 from jorl._gazetteer.lookup import Lookup, Match
 from jorl._kernel.core import Form, Kind, haversine_km
 
 _CACHED = 30_000
-_QUALIFIED = re.compile(r"(.+) \((.+)\)")
 _MOST_ROWS = 40
 _OPENING_PHRASES = 6  # an article's title, and about its first sentence
 _SAME_PLACE_KM = 30
@@ -85,7 +83,7 @@ class Locations:
 
     def _scored_rows(self, entity: int) -> Iterator[tuple[int, Link]]:
         title, geotag = self._base.article(entity).id, self._base.geotag(entity)
-        name, qualifier = found.groups() if (found := _QUALIFIED.fullmatch(title)) else (title, "")
+        name, qualifier = split_title(title)
         # A qualifier names an area, "Victoria (Australia)", or a kind, "Georgia (country)".
         in_area = self._matches(f"{name}, {qualifier}") if qualifier else []
         matches = in_area or self._matches(name)

@@ -28,7 +28,7 @@ _BOUNDS = struct.Struct("<II")
 _RADIUS = struct.Struct("<f")
 _AREA_KINDS = ("country", "state", "county")
 _CACHED_LINKS = 8192
-_MAX_DEPTH = 6
+MAX_DEPTH = 6
 _MALFORMED_ROW = "The gazetteer has a malformed row; build it again."
 
 # A link's country_name, admin1, admin2, admin1_code and admin2_code.
@@ -119,7 +119,7 @@ class Gazetteer:
     def ancestors(self, row: int) -> list[int]:
         """The rows of the areas that hold this one, smallest first."""
         found: list[int] = []
-        while len(found) < _MAX_DEPTH:
+        while len(found) < MAX_DEPTH:
             row = _ROW.unpack_from(self.rows, row * _ROW.size)[2]
             if row < 0:
                 break

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jorl._gazetteer.gazetteer import UNITS_A_DEGREE, Gazetteer
+from jorl._gazetteer.gazetteer import MAX_DEPTH, UNITS_A_DEGREE, Gazetteer
 from jorl._gazetteer.priors import DOUBLING
 from jorl._gazetteer.stacking import entries_of, rows_of
 from jorl._kernel.core import Form, Kind
@@ -18,7 +18,6 @@ NO_PATCH = 0
 _MOST_NAMES = 5000
 _MOST_ROWS_OF_A_NAME = 60
 _CELL_DEGREES = (0.75, 2.5)
-_MAX_DEPTH = 6
 
 
 @dataclass(frozen=True)
@@ -102,6 +101,6 @@ def areas_of_kind(rows: NDArray[Any], kind: Kind) -> NDArray[Any]:
     """Each row itself or the area around it that is of this kind, or -1."""
     step = np.append(np.where(rows["kind"] == kind, np.arange(len(rows)), rows["parent"]), -1)
     areas = np.arange(len(rows))
-    for _ in range(_MAX_DEPTH):
+    for _ in range(MAX_DEPTH):
         areas = step[areas]
     return areas
