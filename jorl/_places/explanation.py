@@ -54,6 +54,7 @@ class Explainer:
         self, model: Model, text: str, near: Sequence[Point], expected: Expectation = DETECTED
     ) -> None:
         self._gazetteer, self._text, self._near = model.gazetteer, text, near
+        self._is_adapted = model.adaptation is not None
         self._decoder, tokenizer = model.decoder(), model.tokenizer()
         self._decoder.expect(*expected)
         tokenizer.expect(*expected)
@@ -110,8 +111,9 @@ class Explainer:
                     start, end, *_ = self._tokens[word]
                     name += f' "{self._text[start:end]}"'
             weights[name] += weight
-        priors = self._decoder.priors(self._text, structure, self._near)
-        weights.update(zip(_PRIORS, priors, strict=True))
+        if self._is_adapted:  # asking reads the post a second time
+            priors = self._decoder.priors(self._text, structure, self._near)
+            weights.update(zip(_PRIORS, priors, strict=True))
         return weights
 
     def _candidate(self, row: int, score: float) -> Candidate:
