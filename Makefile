@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-programs lint fuzz
+.PHONY: demo test test-programs test-integrations lint fuzz
 
 demo: $(INSTALLED)
 	$(BIN)/jorl link examples/posts.jsonl --format text
@@ -15,6 +15,10 @@ test: $(INSTALLED)
 # The pages in Chromium, and the GeoJSON in GDAL.
 test-programs: $(INSTALLED)
 	$(BIN)/pytest -q -m programs
+
+# Inside Spark, Dask and spaCy. Spark needs Java 17.
+test-integrations: $(VENV)/.integrations
+	$(BIN)/pytest -q -m integrations
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -38,6 +42,10 @@ fuzz: $(INSTALLED)
 $(INSTALLED): pyproject.toml setup.py $(wildcard jorl/_kernel/*.pyx jorl/_kernel/*/*.pxi)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev]"
+	touch $@
+
+$(VENV)/.integrations: $(INSTALLED)
+	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev,integrations]"
 	touch $@
 
 include infra/stack.mk recipes/recipes.mk benchmarks/benchmarks.mk
