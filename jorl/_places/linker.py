@@ -1,6 +1,6 @@
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -137,6 +137,9 @@ class Linker:
         """Write the model, with its gazetteer, for `Linker.load` and `--model`."""
         self._model.save(Path(path))
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Model]]:
+        return type(self), (self._model,)
+
     @cached_property
     def _geocoder(self) -> "Geocoder":
         from jorl._places.geocoding.geocoder import Geocoder  # linking starts sooner without it
@@ -241,3 +244,9 @@ def bound_link(
     """`linker.link` with these options, which are resolved once, before any post is read."""
     link = linker._bound(near, within, language, min_confidence, alternatives)
     return lambda post: link(as_post(post))
+
+
+def bound_batch(linker: Linker, **options: Any) -> Callable[[Sequence[Post]], list[Result]]:
+    """As `bound_link`, for a batch of posts that a reader has checked."""
+    link = bound_link(linker, **options)
+    return lambda posts: list(map(link, posts))
