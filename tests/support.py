@@ -15,7 +15,7 @@ import numpy as np
 
 from jorl._core.labels import Label, LabeledPost, LinkLabel
 from jorl._core.opening import PEEK_BYTES, unpacked
-from jorl._io.readers.columns import NamedFields
+from jorl._core.tables.columns import NamedFields
 from jorl._io.readers.posts import read_posts
 from jorl._kernel.core import WEIGHT_SLOTS
 from jorl._places.loading import load_model

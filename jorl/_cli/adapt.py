@@ -9,8 +9,8 @@ from jorl._cli.inputs import STANDARD_INPUT, Inputs
 from jorl._cli.outputs import check_output, check_writable
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
+from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import note
-from jorl._io.readers.columns import NamedFields
 from jorl._io.run import Run
 from jorl._places.loading import load_model
 

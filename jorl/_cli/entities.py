@@ -7,8 +7,8 @@ import typer
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
 from jorl._core.errors import JorlError
+from jorl._core.tables.columns import NamedFields
 from jorl._entities.choices import DEFAULT_METHOD, Step
-from jorl._io.readers.columns import NamedFields
 from jorl._io.run import LinkPost
 from jorl._io.writers.formats import Style
 

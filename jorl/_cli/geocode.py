@@ -5,7 +5,7 @@ import typer
 
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
-from jorl._io.readers.columns import NamedFields
+from jorl._core.tables.columns import NamedFields
 from jorl._io.readers.locations import read_locations
 from jorl._io.run import LinkPost
 from jorl._io.writers.formats import Style

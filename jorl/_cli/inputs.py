@@ -10,8 +10,8 @@ from typing import IO
 
 from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES, bytes_read, reading, reason, unpacked
+from jorl._core.tables.columns import USUAL_FIELDS, NamedFields
 from jorl._io.progress import note
-from jorl._io.readers.columns import USUAL_FIELDS, NamedFields
 from jorl._io.readers.posts import Item, read_posts
 
 STANDARD_INPUT = "-"

@@ -5,8 +5,8 @@ import typer
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
 from jorl._core.post import Post
+from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import note
-from jorl._io.readers.columns import NamedFields
 from jorl._io.run import LinkPost
 from jorl._io.writers.formats import Style
 from jorl._places.linker import Linker, bound_link

@@ -14,9 +14,9 @@ from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, post_from_fields
 from jorl._core.replacing import replacing
+from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import note, watching
 from jorl._io.readers.authors import with_author_context
-from jorl._io.readers.columns import NamedFields
 from jorl._io.readers.posts import Item, read_posts
 from jorl._io.run import LinkPost, Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer

@@ -13,8 +13,8 @@ from jorl._core.errors import JorlError
 from jorl._core.evaluation import Scores
 from jorl._core.labels import Label, LabeledPost
 from jorl._core.post import Post
+from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import counting, note
-from jorl._io.readers.columns import NamedFields
 from jorl._places.loading import load_model
 
 _MOST_SHARDS = 256

@@ -16,7 +16,7 @@ from jorl._core.post import FilePost, NoPost
 from jorl._core.results import Result
 from jorl._core.s3.bucket import Bucket, MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
-from jorl._io.readers.columns import NamedFields
+from jorl._core.tables.columns import NamedFields
 from jorl._io.readers.posts import Item, read_posts
 from jorl._io.writers.jsonl import json_line
 from jorl._places.linker import Linker, bound_link

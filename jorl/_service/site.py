@@ -15,9 +15,9 @@ from bottle import Bottle, HTTPResponse, request
 from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES, reading, unpacked
 from jorl._core.post import post_from_fields
+from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import BadLine
 from jorl._io.pages import render
-from jorl._io.readers.columns import NamedFields
 from jorl._io.readers.posts import read_posts
 from jorl._io.run import Run, encoding
 from jorl._io.writers.explanation import explanation

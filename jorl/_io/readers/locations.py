@@ -13,6 +13,7 @@ from jorl._core.errors import JorlError, PostError
 from jorl._core.nested import dig
 from jorl._core.opening import content_suffix, reading
 from jorl._core.post import FilePost, NoPost, check_text, post_from_fields
+from jorl._core.tables.columns import NamedFields, listed_names, post_fields
 from jorl._core.tables.headers import (
     LINES_BEFORE_HEADER,
     column_key,
@@ -22,7 +23,6 @@ from jorl._core.tables.headers import (
 )
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read_text, whole_lines
 from jorl._io.readers import mastodon, x
-from jorl._io.readers.columns import NamedFields, listed_names, post_fields
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.post_tables import TABLE_SUFFIXES, records_below
 from jorl._io.readers.posts import Item, Record, is_from_platform, post_of, unwrapped

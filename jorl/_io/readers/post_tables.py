@@ -5,6 +5,13 @@ from itertools import chain, islice
 
 from jorl._core.errors import JorlError, PostError
 from jorl._core.opening import content_suffix
+from jorl._core.tables.columns import (
+    USUAL_FIELDS,
+    NamedFields,
+    is_sure_header,
+    match_columns,
+    text_columns,
+)
 from jorl._core.tables.headers import (
     LINES_BEFORE_HEADER,
     Header,
@@ -14,13 +21,6 @@ from jorl._core.tables.headers import (
 )
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded
 from jorl._core.tables.rows import table_rows
-from jorl._io.readers.columns import (
-    USUAL_FIELDS,
-    NamedFields,
-    is_sure_header,
-    match_columns,
-    text_columns,
-)
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _WORDS_OF_A_COLUMN = 4

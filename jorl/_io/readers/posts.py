@@ -8,9 +8,9 @@ from typing import Any
 from jorl._core.errors import PostError
 from jorl._core.opening import reading
 from jorl._core.post import FilePost, NoPost, post_from_fields
+from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
 from jorl._core.tables.lines import BadLine, filled_lines, read_text, whole_lines
 from jorl._io.readers import bluesky, mastodon, x
-from jorl._io.readers.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.post_tables import is_table, table_records
 

@@ -5,8 +5,8 @@ import pytest
 
 from jorl import JorlError
 from jorl._core.opening import PEEK_BYTES
+from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import BadLine
-from jorl._io.readers.columns import NamedFields
 from jorl._io.readers.locations import read_locations
 
 
