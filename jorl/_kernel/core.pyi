@@ -4,6 +4,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+# A stored array, at any alignment.
+_Array = bytes | memoryview
 _Point = tuple[float, float]
 # First token, last token, type, and a row or -1.
 _Step = tuple[int, int, Segment, int]
@@ -135,18 +137,18 @@ class Places:
     def __init__(
         self,
         *,
-        rows: bytes,
-        keys: bytes,
-        entries: bytes,
-        word_keys: bytes,
-        word_prominence: bytes,
-        address_offsets: bytes,
-        address_words: bytes,
-        category_offsets: bytes,
-        category_words: bytes,
-        radii: bytes,
-        visitors: bytes,
-        ratings: bytes,
+        rows: _Array,
+        keys: _Array,
+        entries: _Array,
+        word_keys: _Array,
+        word_prominence: _Array,
+        address_offsets: _Array,
+        address_words: _Array,
+        category_offsets: _Array,
+        category_words: _Array,
+        radii: _Array,
+        visitors: _Array,
+        ratings: _Array,
         extent_km: float,
         folding: Folding,
     ) -> None: ...
@@ -156,7 +158,7 @@ class Places:
 class Lexicons:
     def __init__(
         self,
-        entries: bytes,
+        entries: _Array,
         listings: Sequence[tuple[str, int]],
         languages: Sequence[Mapping[str, object]],
         folding: Folding,
@@ -168,13 +170,13 @@ class Lexicons:
 class Vocabulary:
     def __init__(
         self,
-        words: bytes,
-        usages: bytes,
+        words: _Array,
+        usages: _Array,
         folding: Folding,
         places: Places,
         lexicons: Lexicons | None = None,
-        vector_words: bytes = b"",
-        semantics: bytes = b"",
+        vector_words: _Array = b"",
+        semantics: _Array = b"",
     ) -> None: ...
 
 class Tokenizer:
@@ -184,18 +186,18 @@ class Tokenizer:
     def tokenize(self, text: str) -> list[tuple[int, int, int, int, bool, bool]]: ...
 
 class Tagger:
-    def __init__(self, weights: bytes) -> None: ...
+    def __init__(self, weights: _Array) -> None: ...
     def tag_words(self, tokenizer: Tokenizer, words: list[str]) -> list[int]: ...
     def annotate(
         self, post: Tokenizer, text: str
     ) -> list[tuple[int, int, int, int, int, bool, tuple[int, int, int, int, int, int, int]]]: ...
 
 class Phrases:
-    def __init__(self, keys: bytes) -> None: ...
+    def __init__(self, keys: _Array) -> None: ...
     def matches(self, words: list[str], longest: int) -> list[tuple[int, int, int]]: ...
 
 class FeatureTable:
-    def __init__(self, keys: bytes, weights: bytes, columns: int) -> None: ...
+    def __init__(self, keys: _Array, weights: _Array, columns: int) -> None: ...
     def scores(self, groups: Iterable[list[int]]) -> bytes: ...
 
 class Chain:
@@ -224,7 +226,7 @@ class TaggerPerceptron:
     def averaged(self) -> bytes: ...
 
 class Weights:
-    def __init__(self, slots: bytes, values: bytes) -> None: ...
+    def __init__(self, slots: _Array, values: _Array) -> None: ...
 
 class Priors:
     def __init__(

@@ -21,14 +21,31 @@ cdef int require(bint condition, str what) except -1:
     return 0
 
 
-cdef Py_ssize_t item_count(bytes data, Py_ssize_t item_size, str what) except -1:
+# Bundles are mapped, not copied, and their arrays start at any byte.
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define JORL_UNALIGNED __attribute__((aligned(1)))
+    #else
+    #define JORL_UNALIGNED
+    #endif
+    typedef uint32_t JORL_UNALIGNED stored_u32;
+    typedef uint64_t JORL_UNALIGNED stored_u64;
+    typedef float JORL_UNALIGNED stored_float;
+    """
+    ctypedef u32 stored_u32
+    ctypedef u64 stored_u64
+    ctypedef float stored_float
+
+
+cdef Py_ssize_t item_count(const u8[::1] data, Py_ssize_t item_size, str what) except -1:
     require(len(data) % item_size == 0 and len(data) // item_size < 2**31 - 1, what)
     return len(data) // item_size
 
 
-cdef const char* optional_array(bytes data, Py_ssize_t size, str what) except? NULL:
+cdef const u8* optional_array(const u8[::1] data, Py_ssize_t size, str what) except? NULL:
     require(len(data) in (0, size), what)
-    return PyBytes_AsString(data) if data else NULL
+    return &data[0] if len(data) else NULL
 
 
 cdef struct Range:
@@ -38,16 +55,16 @@ cdef struct Range:
 
 # Lists of varying length: list i is values[offsets[i]:offsets[i + 1]].
 cdef struct Ragged:
-    const u32* offsets
-    const u32* values
+    const stored_u32* offsets
+    const stored_u32* values
     Py_ssize_t count
 
 
-cdef Ragged ragged(bytes offsets, bytes values, str what) except *:
+cdef Ragged ragged(const u8[::1] offsets, const u8[::1] values, str what) except *:
     cdef Ragged lists
     cdef Py_ssize_t i
-    lists.offsets = <const u32*>PyBytes_AsString(offsets)
-    lists.values = <const u32*>PyBytes_AsString(values)
+    lists.offsets = <const stored_u32*>&offsets[0]
+    lists.values = <const stored_u32*>&values[0]
     lists.count = item_count(offsets, 4, what) - 1
     require(lists.count >= 0 and lists.offsets[lists.count] == item_count(values, 4, what), what)
     for i in range(lists.count):
@@ -72,18 +89,18 @@ cdef inline u64 filter_bits(u64 key) noexcept:
 cdef class SortedHashes:
     """Finds a hash in a sorted array through a directory of its leading bits."""
 
-    cdef bytes data
-    cdef const u64* hashes
+    cdef const u8[::1] data
+    cdef const stored_u64* hashes
     cdef int count
     cdef int shift
     cdef vector[u32] directory
     # Most look-ups miss. A one-word Bloom filter for each prefix answers those from the processor's cache.
     cdef vector[u64] filters
 
-    def __init__(self, bytes data not None):
+    def __init__(self, const u8[::1] data not None):
         cdef int i, bits = 1
         self.data = data
-        self.hashes = <const u64*>PyBytes_AsString(data)
+        self.hashes = <const stored_u64*>&data[0]
         self.count = item_count(data, 8, "the keys")
         while (self.count >> bits) > 8:
             bits += 1

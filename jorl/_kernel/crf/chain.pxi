@@ -13,14 +13,14 @@ cdef class FeatureTable:
     """One look-up gives a feature's weights for all tags, of one CRF or of several."""
 
     cdef SortedHashes keys
-    cdef bytes data
-    cdef const float* weights  # [key][column]
+    cdef const u8[::1] data
+    cdef const stored_float* weights  # [key][column]
     cdef Py_ssize_t columns
 
-    def __init__(self, bytes keys not None, bytes weights not None, Py_ssize_t columns):
+    def __init__(self, keys, const u8[::1] weights not None, Py_ssize_t columns):
         cdef Py_ssize_t i
         self.keys, self.data, self.columns = SortedHashes(keys), weights, columns
-        self.weights = <const float*>PyBytes_AsString(weights)
+        self.weights = <const stored_float*>&weights[0]
         require(0 < columns <= MAX_TAGS, "the tags")
         require(len(weights) == 4 * columns * self.keys.count, "the CRF's weights")
         for i in range(len(weights) // 4):

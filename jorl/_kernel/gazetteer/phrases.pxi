@@ -4,7 +4,7 @@ cdef class Phrases:
 
     cdef SortedHashes keys
 
-    def __init__(self, bytes keys not None):
+    def __init__(self, keys):
         self.keys = SortedHashes(keys)
 
     def matches(self, list words not None, int longest):

@@ -28,7 +28,7 @@ cpdef enum Form:
     GENERIC  # a name that only says what the place is: "Canteen"
 
 
-cdef struct Row:
+cdef packed struct Row:
     int32_t lat  # in 1e-7 degrees
     int32_t lon
     int32_t parent  # -1 for none
@@ -37,7 +37,7 @@ cdef struct Row:
     u8 prominence  # from the row's rank by popularity; 0 when unknown
 
 
-cdef struct Entry:
+cdef packed struct Entry:
     u32 row
     u8 form
     u8 words
@@ -70,7 +70,7 @@ cdef class Places:
     cdef SortedHashes words
     cdef const u8* word_prominence
     # One value a row, or NULL if the gazetteer has none.
-    cdef const float* radii
+    cdef const stored_float* radii
     cdef const u8* visitors
     cdef const u8* ratings
     cdef Py_ssize_t count
@@ -83,11 +83,12 @@ cdef class Places:
     cdef readonly Folding folding
 
     def __init__(
-        self, *, bytes rows not None, bytes keys not None, bytes entries not None,
-        bytes word_keys not None, bytes word_prominence not None,
-        bytes address_offsets not None, bytes address_words not None,
-        bytes category_offsets not None, bytes category_words not None, double extent_km,
-        bytes radii not None, bytes visitors not None, bytes ratings not None, Folding folding not None,
+        self, *, const u8[::1] rows not None, keys, const u8[::1] entries not None,
+        word_keys, const u8[::1] word_prominence not None,
+        const u8[::1] address_offsets not None, const u8[::1] address_words not None,
+        const u8[::1] category_offsets not None, const u8[::1] category_words not None, double extent_km,
+        const u8[::1] radii not None, const u8[::1] visitors not None, const u8[::1] ratings not None,
+        Folding folding not None,
     ):
         cdef Py_ssize_t i, count = item_count(rows, sizeof(Row), "the rows")
         cdef const Row* row
@@ -96,14 +97,14 @@ cdef class Places:
             radii, visitors, ratings,
         )
         self.count = count
-        self.radii = <const float*>optional_array(radii, 4 * count, "the radii")
-        self.visitors = <const u8*>optional_array(visitors, count, "the visitors")
-        self.ratings = <const u8*>optional_array(ratings, count, "the ratings")
-        self.rows = <const Row*>PyBytes_AsString(rows)
-        self.entries = <const Entry*>PyBytes_AsString(entries)
+        self.radii = <const stored_float*>optional_array(radii, 4 * count, "the radii")
+        self.visitors = optional_array(visitors, count, "the visitors")
+        self.ratings = optional_array(ratings, count, "the ratings")
+        self.rows = <const Row*>&rows[0]
+        self.entries = <const Entry*>&entries[0]
         self.keys = SortedHashes(keys)
         self.words = SortedHashes(word_keys)
-        self.word_prominence = <const u8*>PyBytes_AsString(word_prominence)
+        self.word_prominence = &word_prominence[0]
         require(len(word_prominence) == self.words.count, "the words")
         self.address_words = ragged(address_offsets, address_words, "the addresses")
         self.category_words = ragged(category_offsets, category_words, "the categories")

@@ -77,8 +77,8 @@ cdef class Lexicons:
     `country_of` gives the ISO code of a row of `places`.
     """
 
-    cdef bytes data
-    cdef const u64* entries
+    cdef const u8[::1] data
+    cdef const stored_u64* entries
     cdef vector[Bucket] directory
     cdef vector[Listing] listings
     cdef list grammars
@@ -90,7 +90,7 @@ cdef class Lexicons:
     cdef unordered_map[int, u32] speakers  # by a country's row
 
     def __init__(
-        self, bytes entries not None, list listings not None, list languages not None,
+        self, const u8[::1] entries not None, list listings not None, list languages not None,
         Folding folding not None, Places places not None, country_of,
     ):
         cdef Grammar grammar
@@ -113,12 +113,12 @@ cdef class Lexicons:
             self.listings.push_back(Listing(word, word_class, bool(gloss) and word & 0xFFFFFFFF in places.all_category_words))
         self.index(entries)
 
-    cdef int index(self, bytes data) except -1:
+    cdef int index(self, const u8[::1] data) except -1:
         cdef Py_ssize_t i, count = item_count(data, 8, "the lexicons")
         cdef u64 entry, last = 0
         cdef bint is_sound = True
         cdef int listings = self.listings.size()
-        self.data, self.entries = data, <const u64*>PyBytes_AsString(data)
+        self.data, self.entries = data, <const stored_u64*>&data[0]
         self.directory.resize((1 << DIRECTORY_BITS) + 1)
         for i in range(count):
             entry = self.entries[i]

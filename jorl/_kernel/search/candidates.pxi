@@ -72,7 +72,7 @@ cdef class Candidates:
 
     cdef int build(self, Lattice lattice, object near, bytes allowed) except -1:
         self.allowed = allowed
-        self.is_allowed = optional_array(allowed or b"", lattice.places.count, "the allowed rows")
+        self.is_allowed = <const char*>optional_array(allowed, lattice.places.count, "the allowed rows") if allowed else NULL
         self.lattice, self.limits, self.places = lattice, lattice.limits, lattice.places
         self.near.clear()
         if near:

@@ -41,9 +41,9 @@ cdef class Weights:
 
     cdef vector[float] table
 
-    def __init__(self, bytes slots not None, bytes values not None):
-        cdef const u32* slot = <const u32*>PyBytes_AsString(slots)
-        cdef const float* value = <const float*>PyBytes_AsString(values)
+    def __init__(self, const u8[::1] slots not None, const u8[::1] values not None):
+        cdef const stored_u32* slot = <const stored_u32*>&slots[0]
+        cdef const stored_float* value = <const stored_float*>&values[0]
         cdef Py_ssize_t i
         require(len(slots) == len(values), "the weights")
         self.table.reserve(WEIGHT_SLOTS)

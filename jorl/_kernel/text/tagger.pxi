@@ -77,11 +77,11 @@ cdef class Tagger:
     cdef float* weights  # in the table, where each row fills one line of the processor's cache
     cdef vector[u32] rows  # of each token of the post
 
-    def __init__(self, bytes weights not None):
+    def __init__(self, const u8[::1] weights not None):
         require(len(weights) == 4 * TAGGER_ROWS * TAGGER_COLUMNS, "the tagger's weights")
         self.table.resize((TAGGER_ROWS + 1) * TAGGER_COLUMNS)
         self.weights = self.table.data() + -<size_t>self.table.data() % (4 * TAGGER_COLUMNS) // 4
-        memcpy(self.weights, PyBytes_AsString(weights), len(weights))
+        memcpy(self.weights, &weights[0], len(weights))
 
     def tag_words(self, Tokenizer tokenizer not None, list words not None):
         tokenizer.read_words(words)

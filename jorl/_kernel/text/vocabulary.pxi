@@ -48,7 +48,7 @@ cdef enum:
 
 
 # What unlabeled text says about a word. Each field is a small level; 0 means too little evidence.
-cdef struct Usage:
+cdef packed struct Usage:
     u16 cluster  # a 12-bit path under a leading 1
     u8 frequency  # 1 + log2 of its count
     u8 everyday  # the same for its count in lower case, in posts that use capitals
@@ -144,10 +144,10 @@ cdef class Vocabulary:
     """All that depends on a word's spelling alone, worked out once and cached."""
 
     cdef SortedHashes words
-    cdef bytes usage_data
+    cdef const u8[::1] usage_data
     cdef const Usage* usages
     cdef SortedHashes vector_words
-    cdef bytes semantics_data
+    cdef const u8[::1] semantics_data
     cdef const Semantics* semantics
     cdef Places places
     cdef Lexicons lexicons  # None if the model knows only English
@@ -156,18 +156,18 @@ cdef class Vocabulary:
     cdef vector[Split] splits
 
     def __init__(
-        self, bytes words not None, bytes usages not None, Folding folding not None, Places places not None,
-        Lexicons lexicons=None, bytes vector_words not None=b"", bytes semantics not None=b"",
+        self, words, const u8[::1] usages not None, Folding folding not None, Places places not None,
+        Lexicons lexicons=None, vector_words=b"", const u8[::1] semantics not None=b"",
     ):
         self.lexicons = lexicons
         self.words = SortedHashes(words)
         self.usage_data = usages
-        self.usages = <const Usage*>PyBytes_AsString(usages)
+        self.usages = <const Usage*>&usages[0]
         self.places, self.folding = places, folding
         require(item_count(usages, sizeof(Usage), "the words") == self.words.count, "the words")
         self.vector_words = SortedHashes(vector_words)
         self.semantics_data = semantics
-        self.semantics = <const Semantics*>PyBytes_AsString(semantics)
+        self.semantics = <const Semantics*>&semantics[0]
         require(item_count(semantics, sizeof(Semantics), "the words") == self.vector_words.count, "the words")
         self.cache.reserve(CACHED_LEXEMES)
         prefer_huge_pages(self.cache.data(), CACHED_LEXEMES * sizeof(Lexeme))
