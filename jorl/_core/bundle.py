@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,10 +16,12 @@ from jorl._core.opening import reason
 from jorl._core.spec import UnmetSpecError
 
 FORMAT_VERSION = 2
+REINSTALL = "reinstall jorl"
 
 _START: bytes = b"\x94" + msgpack.packb("jorl")
 _MAX_HEADER = 64
 _VERSION_DIGITS = 16
+_SHIPPED_FILES = 3
 
 
 def pack_bundle(parts: dict[str, Any]) -> bytes:
@@ -56,6 +59,21 @@ def read_bundle(source: Path | bytes, name: str, remedy: str) -> Any:
         raise BundleError(f"Cannot read {name} ({reason(error)}); {remedy}.") from None
     except (ValueError, msgpack.UnpackException):
         raise BundleError(f"{name} is cut off or altered; {remedy}.") from None
+
+
+def read_shipped(path: Path) -> tuple[str, Any]:
+    """The version and parts of a file in the package. All callers share them, so change none."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise BundleError(f"Cannot read {path} ({reason(error)}); {REINSTALL}.") from None
+    return _read_shipped(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(_SHIPPED_FILES)
+def _read_shipped(path: Path, _stamp: object) -> tuple[str, Any]:
+    parts = read_bundle(path, str(path), REINSTALL)
+    return bundle_version(path), parts
 
 
 def bundle_version(source: Path | bytes) -> str:

@@ -130,6 +130,7 @@ class Arrays:
 class KnowledgeBase:
     def __init__(self, arrays: Arrays) -> None:
         check_spec(arrays.spec)
+        self.arrays = arrays
         self.site, self._folding = arrays.site, Folding(arrays.spec["folding"])
         self.entities = np.frombuffer(arrays.entities, ENTITY)
         self._aliases = np.frombuffer(arrays.aliases, ALIAS)

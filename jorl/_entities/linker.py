@@ -1,18 +1,29 @@
+import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from jorl._core import parcels
+from jorl._core.bundle import read_shipped
 from jorl._core.errors import PostError
 from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of
 from jorl._core.post import Post, checked_context, checked_names
+from jorl._core.replacing import write_whole
 from jorl._core.results import Alternative, Article, Mention, Result
 from jorl._core.s3.addresses import KNOWLEDGE, Source, fetched
 from jorl._entities.annotator import Annotation, Annotator
 from jorl._entities.base import KnowledgeBase
 from jorl._entities.choices import DEFAULT_METHOD, Method, Step
+from jorl._entities.recognisers import DEFAULT_RECOGNISERS
+from jorl._entities.weights import Weights
+from jorl._places.model import SHIPPED
 
 Choice = TypeVar("Choice", bound=StrEnum)
+
+_SHIPPED = (*SHIPPED, DEFAULT_RECOGNISERS)
 
 
 class EntityLinker:
@@ -25,6 +36,7 @@ class EntityLinker:
         self._annotator, self._weights = annotator, annotator.weights
         self._display_names = _by_handle(display_names)
         self._lock = threading.Lock()
+        self._versions = tuple(read_shipped(path)[0] for path in _SHIPPED)
 
     @classmethod
     def load(
@@ -76,6 +88,50 @@ class EntityLinker:
         check_options(min_confidence, alternatives)
         chosen = _choice(Method, method)
         return link_each(posts, lambda x: self._link(x, chosen, min_confidence, alternatives))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the knowledge base, for `EntityLinker.load` and `--kb`. It holds no options."""
+        write_whole(Path(path), self._annotator.base.arrays.pack())
+
+    def __reduce__(self) -> tuple[Callable[..., "EntityLinker"], tuple[object, ...]]:
+        annotator = self._annotator
+        options = self._weights, tuple(sorted(annotator.without)), annotator.handles_are_people
+        return self._unpickled, (self._parcel, self._versions, options, self._display_names)
+
+    def __deepcopy__(self, _: object = None) -> Self:
+        return self._with_names(self._display_names)
+
+    __copy__ = __deepcopy__
+
+    @cached_property
+    def _parcel(self) -> parcels.Parcel:
+        return parcels.Parcel(self._annotator.base.arrays.pack())
+
+    @classmethod
+    def _unpickled(
+        cls,
+        parcel: parcels.Parcel,
+        versions: tuple[str, ...],
+        options: tuple[Weights, tuple[Step, ...], bool],
+        display_names: dict[str, str],
+    ) -> Self:
+        def load() -> Self:
+            for path, version in zip(_SHIPPED, versions, strict=True):
+                parcels.check_version(path.name, version, read_shipped(path)[0])
+            weights, without, are_people = options
+            base = KnowledgeBase.unpack(parcel.bundle, parcels.NAME)
+            return cls(
+                Annotator(base, weights=weights, without=without, handles_are_people=are_people)
+            )
+
+        key = parcel.key, versions, options
+        return parcels.open_once(key, load)._with_names(display_names)
+
+    def _with_names(self, display_names: dict[str, str]) -> Self:
+        """A linker that shares this one's annotator, and so its lock."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _display_names=display_names)
+        return twin
 
     def _link(
         self, post: Post, method: Method, min_confidence: float, alternatives: int

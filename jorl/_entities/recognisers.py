@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jorl._core import format_1
-from jorl._core.bundle import checking_parts, pack_bundle, part_fields, read_bundle
+from jorl._core.bundle import REINSTALL, checking_parts, pack_bundle, part_fields, read_shipped
 from jorl._core.crf import Crf
 from jorl._core.spec import Spec, check_spec
 from jorl._entities.cleaning import MARKUP, Word
@@ -40,8 +40,8 @@ class Recognisers:
 
     @classmethod
     def load(cls) -> Self:
-        parts = read_bundle(DEFAULT_RECOGNISERS, str(DEFAULT_RECOGNISERS), "reinstall jorl")
-        with checking_parts(str(DEFAULT_RECOGNISERS), "recognisers", "reinstall jorl"):
+        _, parts = read_shipped(DEFAULT_RECOGNISERS)
+        with checking_parts(str(DEFAULT_RECOGNISERS), "recognisers", REINSTALL):
             crfs = {name: Crf(**parts["crfs"][name]) for name in PRIORITY}
             return cls(
                 Language(**parts["language"]),

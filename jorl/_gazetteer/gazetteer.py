@@ -10,7 +10,14 @@ from typing import Any, Self
 import msgpack
 
 from jorl._core import format_1
-from jorl._core.bundle import checking_parts, pack_bundle, part_fields, read_bundle
+from jorl._core.bundle import (
+    REINSTALL,
+    checking_parts,
+    pack_bundle,
+    part_fields,
+    read_bundle,
+    read_shipped,
+)
 from jorl._core.errors import BundleError
 from jorl._core.replacing import write_whole
 from jorl._core.results import Link
@@ -29,6 +36,7 @@ _RADIUS = struct.Struct("<f")
 _AREA_KINDS = ("country", "state", "county")
 _CACHED_LINKS = 8192
 MAX_DEPTH = 6
+_REMEDY = "build it again with `jorl gazetteer build`"
 _MALFORMED_ROW = "The gazetteer has a malformed row; build it again."
 
 # A link's country_name, admin1, admin2, admin1_code and admin2_code.
@@ -66,13 +74,16 @@ class Gazetteer:
     @classmethod
     def world(cls) -> Self:
         """The built-in gazetteer, without the default model's weights."""
-        return cls.load(WORLD_GAZETTEER, "reinstall jorl")
+        return cls._checked(read_shipped(WORLD_GAZETTEER)[1], str(WORLD_GAZETTEER), REINSTALL)
 
     @classmethod
-    def load(cls, path: Path, remedy: str = "build it again with `jorl gazetteer build`") -> Self:
+    def load(cls, path: Path) -> Self:
         """From a built gazetteer, or from a model."""
-        parts = read_bundle(path, str(path), remedy)
-        with checking_parts(str(path), "gazetteer", remedy):
+        return cls._checked(read_bundle(path, str(path), _REMEDY), str(path), _REMEDY)
+
+    @classmethod
+    def _checked(cls, parts: Any, name: str, remedy: str) -> Self:
+        with checking_parts(name, "gazetteer", remedy):
             gazetteer = cls(**parts["gazetteer"])
             _ = gazetteer.places  # it checks the arrays
         return gazetteer

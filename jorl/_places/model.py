@@ -1,19 +1,27 @@
 """Everything that linking needs, and its place in a bundle."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, Self
 
-from jorl._core import format_1, newest_specs
-from jorl._core.bundle import checking_parts, pack_bundle, part_fields, read_bundle
+from jorl._core import format_1, newest_specs, parcels
+from jorl._core.bundle import (
+    REINSTALL,
+    checking_parts,
+    pack_bundle,
+    part_fields,
+    read_bundle,
+    read_shipped,
+)
 from jorl._core.errors import BundleError
+from jorl._core.parcels import Parcel
 from jorl._core.post import Point
 from jorl._core.replacing import write_whole
 from jorl._core.spec import Spec, check_spec
-from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.gazetteer import WORLD_GAZETTEER, Gazetteer
 from jorl._kernel.core import FeatureSet, InspectingDecoder, Tagger, Tokenizer, Weights
 from jorl._languages.language import Language
 from jorl._languages.lexicons import Lexicons
@@ -22,6 +30,7 @@ from jorl._places.confidence import Calibration
 from jorl._places.pipeline import Decoded, Pipeline, PipelineDecoder
 
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "_data" / "default.jorl"
+SHIPPED = (DEFAULT_BUNDLE, WORLD_GAZETTEER)
 BEAM_WIDTH = 5
 
 
@@ -68,9 +77,8 @@ class Model:
     @classmethod
     def load(cls, gazetteer: Gazetteer | None = None) -> Self:
         """The default weights, with this gazetteer or else the built-in one."""
-        name, remedy = str(DEFAULT_BUNDLE), "reinstall jorl"
-        parts = read_bundle(DEFAULT_BUNDLE, name, remedy)
-        with checking_parts(name, "model", remedy):
+        _, parts = read_shipped(DEFAULT_BUNDLE)
+        with checking_parts(str(DEFAULT_BUNDLE), "model", REINSTALL):
             return cls._from_parts(parts, Gazetteer.world() if gazetteer is None else gazetteer)
 
     @classmethod
@@ -107,15 +115,40 @@ class Model:
 
     def pack(self, *, with_gazetteer: bool = True) -> bytes:
         """The whole model. Only the default bundle goes without its gazetteer."""
-        parts = part_fields(self)
+        parts = self._parts()
         if not with_gazetteer:
             del parts["gazetteer"]
+        return pack_bundle(parts)
+
+    def _parts(self) -> dict[str, Any]:
+        parts = part_fields(self)
         features = parts.pop("features")
         fields = {name: part_fields(part) for name, part in parts.items() if part is not None}
-        return pack_bundle({**fields, "features": features})
+        return {**fields, "features": features}
 
     def save(self, path: Path) -> None:
         write_whole(path, self.pack())
+
+    def __reduce__(self) -> tuple[Callable[[Parcel], "Model"], tuple[Parcel]]:
+        return self._unpickled, (self._parcel,)
+
+    def __deepcopy__(self, _: object = None) -> Self:
+        return self  # it never changes
+
+    __copy__ = __deepcopy__
+
+    @cached_property
+    def _parcel(self) -> Parcel:
+        return Parcel.of(self._parts(), SHIPPED)
+
+    @classmethod
+    def _unpickled(cls, parcel: Parcel) -> Self:
+        def load() -> Self:
+            with checking_parts(parcels.NAME, "model", parcels.REMEDY):
+                parts = parcel.parts(SHIPPED)
+                return cls._from_parts(parts, Gazetteer(**parts["gazetteer"]))
+
+        return parcels.open_once(parcel.key, load)
 
     def untrained(self) -> Self:
         """A copy with the weights reset and the newest features, for training from scratch."""
