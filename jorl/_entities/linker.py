@@ -98,10 +98,11 @@ class EntityLinker:
         options = self._weights, tuple(sorted(annotator.without)), annotator.handles_are_people
         return self._unpickled, (self._parcel, self._versions, options, self._display_names)
 
-    def __deepcopy__(self, _: object = None) -> Self:
+    def __copy__(self) -> Self:
         return self._with_names(self._display_names)
 
-    __copy__ = __deepcopy__
+    def __deepcopy__(self, _: object) -> Self:
+        return self.__copy__()
 
     @cached_property
     def _parcel(self) -> parcels.Parcel:

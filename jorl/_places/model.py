@@ -132,10 +132,11 @@ class Model:
     def __reduce__(self) -> tuple[Callable[[Parcel], "Model"], tuple[Parcel]]:
         return self._unpickled, (self._parcel,)
 
-    def __deepcopy__(self, _: object = None) -> Self:
+    def __copy__(self) -> Self:
         return self  # it never changes
 
-    __copy__ = __deepcopy__
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
     @cached_property
     def _parcel(self) -> Parcel:
