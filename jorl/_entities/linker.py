@@ -115,8 +115,8 @@ class EntityLinker:
         versions: tuple[str, ...],
         options: tuple[Weights, tuple[Step, ...], bool],
         display_names: dict[str, str],
-    ) -> Self:
-        def load() -> Self:
+    ) -> "EntityLinker":
+        def load() -> EntityLinker:
             for path, version in zip(_SHIPPED, versions, strict=True):
                 parcels.check_version(path.name, version, read_shipped(path)[0])
             weights, without, are_people = options

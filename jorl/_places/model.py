@@ -143,8 +143,8 @@ class Model:
         return Parcel.of(self._parts(), SHIPPED)
 
     @classmethod
-    def _unpickled(cls, parcel: Parcel) -> Self:
-        def load() -> Self:
+    def _unpickled(cls, parcel: Parcel) -> "Model":
+        def load() -> Model:
             with checking_parts(parcels.NAME, "model", parcels.REMEDY):
                 parts = parcel.parts(SHIPPED)
                 return cls._from_parts(parts, Gazetteer(**parts["gazetteer"]))
