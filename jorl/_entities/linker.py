@@ -2,7 +2,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -22,6 +22,7 @@ from jorl._entities.weights import Weights
 from jorl._places.model import SHIPPED
 
 Choice = TypeVar("Choice", bound=StrEnum)
+Frame = TypeVar("Frame")
 
 _SHIPPED = (*SHIPPED, DEFAULT_RECOGNISERS)
 
@@ -88,6 +89,23 @@ class EntityLinker:
         check_options(min_confidence, alternatives)
         chosen = _choice(Method, method)
         return link_each(posts, lambda x: self._link(x, chosen, min_confidence, alternatives))
+
+    def link_frame(
+        self,
+        frame: Frame,
+        text: str = "text",
+        *,
+        method: str = DEFAULT_METHOD,
+        min_confidence: float = 0.0,
+        alternatives: int = 0,
+    ) -> Frame:
+        """Link a table's column, as `Linker.link_frame` does. The options are those of `link`."""
+        from jorl._core.frames.linking import link_frame  # it needs an extra
+
+        link = partial(
+            self.link_many, method=method, min_confidence=min_confidence, alternatives=alternatives
+        )
+        return link_frame(frame, text, link, is_entities=True)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the knowledge base, for `EntityLinker.load` and `--kb`. It holds no options."""

@@ -2,9 +2,9 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of, valid_posts
 from jorl._core.post import Point, Post, as_points, checked_context, checked_point
@@ -19,6 +19,8 @@ from jorl._places.scope import Near, Scope, Within
 
 if TYPE_CHECKING:
     from jorl._places.geocoding.geocoder import Geocoder
+
+Frame = TypeVar("Frame")
 
 
 class Linker:
@@ -82,6 +84,34 @@ class Linker:
         that cannot be linked gives a result with an `error`, and the rest go on.
         """
         return link_each(posts, self._bound(near, within, language, min_confidence, alternatives))
+
+    def link_frame(
+        self,
+        frame: Frame,
+        text: str = "text",
+        *,
+        near: Near | None = None,
+        within: Within | None = None,
+        language: str | None = None,
+        min_confidence: float = 0.0,
+        alternatives: int = 0,
+    ) -> Frame:
+        """Link the column `text` of a pandas, Polars or Arrow table. The options are `link`'s.
+
+        The result is a table of the same kind with a row for each mention: the post's own
+        columns, then those of the command's CSV output.
+        """
+        from jorl._core.frames.linking import link_frame  # it needs an extra
+
+        link = partial(
+            self.link_many,
+            near=near,
+            within=within,
+            language=language,
+            min_confidence=min_confidence,
+            alternatives=alternatives,
+        )
+        return link_frame(frame, text, link, is_entities=False)
 
     def geocode(
         self,

@@ -41,10 +41,15 @@ class NamedFields(NamedTuple):
 USUAL_FIELDS = NamedFields()
 
 
+def usual_columns(header: tuple[str, ...]) -> dict[str, str]:
+    """The column of each field that has one under a usual name."""
+    return find_columns(header, _CHOICES)
+
+
 @lru_cache(256)
 def match_columns(header: tuple[str, ...], named: NamedFields) -> dict[str, str]:
     """The header's own spelling of each field's column."""
-    keys, matched = list(map(column_key, header)), find_columns(header, _CHOICES)
+    keys, matched = list(map(column_key, header)), usual_columns(header)
     for field, name in (("text", named.text), ("id", named.id)):
         if name is not None:
             if name not in header and column_key(name) not in keys:
@@ -92,7 +97,7 @@ def post_fields(record: Mapping[str, Any], named: NamedFields) -> dict[str, Any]
     if "date" in fields and _CLOCK.match(clock := str(fields.get("time", ""))):
         fields["time"] = f"{fields['date']} {clock}"
     if "lat" in fields or "lon" in fields:
-        fields["near"] = fields.get("near") or _point(fields.get("lat"), fields.get("lon"))
+        fields["near"] = fields.get("near") or point_of_cells(fields.get("lat"), fields.get("lon"))
     return fields
 
 
@@ -100,8 +105,10 @@ def _is_likely_text(key: str) -> bool:
     return key != "context" and _LIKELY_TEXT.fullmatch(key) is not None
 
 
-def _point(lat: object, lon: object) -> Point | None:
+def point_of_cells(lat: object, lon: object) -> Point | None:
     """Exports write no position as NA, null or 0,0."""
+    if type(lat) is float and type(lon) is float and abs(lat) <= 90 and abs(lon) <= 180:
+        return (lat, lon) if lat or lon else None
     written = [as_decimal(str(x)) for x in (lat, lon)]
     if not any(digit in "123456789" for number in written for digit in number):
         return None

@@ -78,7 +78,7 @@ def writer(format_: Format, style: Style) -> Writer:
             return Writer(lambda _, result: highlighted(result, style.has_colour).encode(), lines)
         case Format.CSV:
             return Writer(
-                partial(table.encode, style.keeps_every_post),
+                partial(table.encode, style.is_entities, style.keeps_every_post),
                 partial(table.write, style.is_entities),
             )
         case Format.GEOJSON if style.is_entities:

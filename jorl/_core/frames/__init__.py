@@ -1,0 +1,1 @@
+"""Mentions as a table: its columns, and linking a data frame."""
