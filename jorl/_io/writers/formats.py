@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,6 +20,7 @@ class Format(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
     GEOJSON = "geojson"
+    PARQUET = "parquet"
     HTML = "html"
     TEXT = "text"
 
@@ -26,6 +28,8 @@ class Format(StrEnum):
 _BY_ENDING = {
     ".csv": Format.CSV,
     ".geojson": Format.GEOJSON,
+    ".parquet": Format.PARQUET,
+    ".geoparquet": Format.PARQUET,
     ".html": Format.HTML,
     ".htm": Format.HTML,
 }
@@ -34,7 +38,6 @@ _OTHER_ENDINGS = (
     ".tsv",
     ".xlsx",
     ".xls",
-    ".parquet",
     ".gz",
     ".zip",
     ".kml",
@@ -65,7 +68,9 @@ class Style:
 def format_named_by(path: Path) -> Format:
     ending = path.suffix.lower()
     if ending in _OTHER_ENDINGS:
-        raise JorlError(f"Cannot write {ending} files; name it .jsonl, .csv, .geojson or .html.")
+        raise JorlError(
+            f"Cannot write {ending} files; name it .jsonl, .csv, .parquet, .geojson or .html."
+        )
     return _BY_ENDING.get(ending, Format.JSONL)
 
 
@@ -81,6 +86,11 @@ def writer(format_: Format, style: Style) -> Writer:
                 partial(table.encode, style.is_entities, style.keeps_every_post),
                 partial(table.write, style.is_entities),
             )
+        case Format.PARQUET:
+            return Writer(
+                partial(table.values, style.keeps_every_post),
+                partial(_write_parquet, style.is_entities),
+            )
         case Format.GEOJSON if style.is_entities:
             return Writer(geojson.encode_entities, geojson.write)
         case Format.GEOJSON:
@@ -92,6 +102,16 @@ def writer(format_: Format, style: Style) -> Writer:
         return Writer(lambda _, result: result, page)
     page = partial(report.write_map, style.has_tiles, style.title, style.left_out)
     return Writer(lambda _, result: report.for_map(result), page)
+
+
+def _write_parquet(is_entities: bool, posts: Iterable[table.Values], stream: BinaryIO) -> None:
+    if stream.isatty():
+        raise JorlError("Parquet is not for a terminal; name a file with -o, or redirect it.")
+    if find_spec("pyarrow") is None:
+        raise JorlError("Writing Parquet needs pyarrow; install jorl with its `parquet` extra.")
+    from jorl._io.writers import parquet
+
+    parquet.write(is_entities, posts, stream)
 
 
 def _write_lines(is_eager: bool, lines: Iterable[bytes], stream: BinaryIO) -> None:

@@ -1,10 +1,14 @@
-"""Writes CSV with a row for each mention, after the columns that its post came with."""
+"""Writes CSV with a row for each mention, after the columns that its post came with.
+
+The Parquet writer takes the same rows from here, as values.
+"""
 
 import csv
 import json
 import re
 from codecs import getwriter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from datetime import date, time
 from functools import lru_cache
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
@@ -13,6 +17,7 @@ from jorl._core.errors import JorlError
 from jorl._core.frames.added import added_columns, unused_names
 from jorl._core.post import FilePost
 from jorl._core.results import Article, Link, Mention, Result
+from jorl._core.tables.typed_row import TypedRow
 
 MAX_COLUMNS = 1000
 
@@ -21,9 +26,11 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-\d+([.,]\d+)?", re.ASCII)
 
 Encoded = tuple[tuple[str, ...], str | None]  # a post's own columns, and its cells as JSON
+# A post's own cells, their Arrow schema if they have one, its length, and its rows' mentions.
+Values = tuple[Mapping[str, object], Any, int, Sequence[Mention[Any] | None]]
 
 
-def own_cells(post: FilePost) -> Mapping[str, object]:
+def _own_cells(post: FilePost) -> Mapping[str, object]:
     """The columns that a post came with, after its id if that is none of them."""
     if not (own := post.columns):
         return {"id": post.id, "text": post.text, "author": post.author, "time": post.time}
@@ -40,12 +47,18 @@ def check_width(own_columns: Sized) -> None:
 def encode(
     is_entities: bool, keeps_every_post: bool, post: FilePost, result: Result[Any]
 ) -> Encoded:
-    own = own_cells(post)
+    own = _own_cells(post)
     if not (result.mentions or keeps_every_post):
         return tuple(own), None
     mentions = [_mention_cells(is_entities, x) for x in result.mentions]
     mentions = mentions or [_link_cells(is_entities, None)]
     return tuple(own), json.dumps([{name: _cell(x) for name, x in own.items()}, mentions])
+
+
+def values(keeps_every_post: bool, post: FilePost, result: Result[Any]) -> Values:
+    """It needs no pyarrow, which workers thus never load."""
+    schema = post.columns.schema if isinstance(post.columns, TypedRow) else None
+    return _own_cells(post), schema, len(post.text), result.mentions or [None] * keeps_every_post
 
 
 def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None:
@@ -82,11 +95,20 @@ def _link_cells(is_entities: bool, link: Link | Article | None) -> list[str]:
     ]
 
 
+def as_text(value: object) -> str:
+    """JSON, but for a string, and for the values of Parquet's types that JSON lacks."""
+    if isinstance(value, list | dict | int | float):
+        return json.dumps(value, ensure_ascii=False, default=as_text)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
 def _cell(value: object) -> str:
     """Format a cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, int | float):
         return json.dumps(value)
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
