@@ -85,6 +85,8 @@ def _intact_bundles() -> list[dict[str, Any]]:
 
 
 def damaged(value: Any, rng: Random) -> Any:
+    if isinstance(value, memoryview):
+        value = bytes(value)
     if rng.random() < 0.03 or not value or not isinstance(value, bytes | list | dict):
         return rng.choice(_ODD_VALUES)
     if isinstance(value, dict):

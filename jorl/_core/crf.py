@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from jorl._core.arrays import Array
 from jorl._kernel.core import Chain, FeatureTable
 
 Features = list[int]  # of one token, as hashes
@@ -11,8 +12,8 @@ Features = list[int]  # of one token, as hashes
 @dataclass(frozen=True, repr=False)
 class Crf:
     tags: list[str]
-    keys: bytes  # the features' hashes, sorted
-    weights: bytes  # float32, for each key and tag
+    keys: Array  # the features' hashes, sorted
+    weights: Array  # float32, for each key and tag
     transitions: list[list[float]]
 
     @cached_property

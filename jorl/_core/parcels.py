@@ -7,7 +7,8 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from jorl._core.bundle import bundle_version, pack_bundle, read_bundle, read_shipped
+from jorl._core.arrays import Array, are_equal
+from jorl._core.bundle import bundle_version, pack_bundle, read_bundle, read_shipped, shared_bundle
 from jorl._core.errors import BundleError
 
 Opened = TypeVar("Opened")
@@ -26,11 +27,11 @@ class Loan(NamedTuple):
 
 
 class Parcel(NamedTuple):
-    bundle: bytes  # with nil for each field on loan
+    bundle: Array  # with nil for each field on loan
     loans: tuple[Loan, ...] = ()
 
     @classmethod
-    def of(cls, parts: dict[str, dict[str, Any]], shipped: Sequence[Path]) -> "Parcel":
+    def of(cls, parts: dict[str, dict[str, Any]], shipped: Sequence[Path] = ()) -> "Parcel":
         own, loans = {part: dict(fields) for part, fields in parts.items()}, []
         for path in shipped:
             version, theirs = read_shipped(path)
@@ -38,28 +39,38 @@ class Parcel(NamedTuple):
                 (part, name): value
                 for part, fields in theirs.items()
                 for name, value in fields.items()
-                if name in own.get(part, ())
-                and (own[part][name] is value or own[part][name] == value)
+                if name in own.get(part, ()) and _is_same(own[part][name], value)
             }
             # A few equal settings are not worth depending on the file.
-            if any(isinstance(value, bytes) and value for value in same.values()):
+            if any(isinstance(value, Array) and value for value in same.values()):
                 loans.append(Loan(path.name, version, tuple(same)))
                 for part, name in same:
                     own[part][name] = None
-        return cls(pack_bundle(own), tuple(loans))
+        # Workers on this machine will map the same copy, which lasts as long as the parcel.
+        return cls(shared_bundle(pack_bundle(own)), tuple(loans))
+
+    def __reduce__(self) -> tuple[type["Parcel"], tuple[bytes, tuple[Loan, ...]]]:
+        return Parcel, (bytes(self.bundle), self.loans)
 
     @property
     def key(self) -> Hashable:
         return bundle_version(self.bundle), self.loans
 
-    def parts(self, shipped: Sequence[Path]) -> Any:
-        parts, paths = read_bundle(self.bundle, NAME, REMEDY), {x.name: x for x in shipped}
+    def parts(self, shipped: Sequence[Path] = ()) -> Any:
+        parts = read_bundle(shared_bundle(self.bundle), NAME, REMEDY)
+        paths = {path.name: path for path in shipped}
         for loan in self.loans:
             version, theirs = read_shipped(paths[loan.file])
             check_version(loan.file, loan.version, version)
             for part, name in loan.fields:
                 parts[part][name] = theirs[part][name]
         return parts
+
+
+def _is_same(own: object, theirs: object) -> bool:
+    if isinstance(own, Array) and isinstance(theirs, Array):
+        return own is theirs or are_equal(own, theirs)
+    return own == theirs
 
 
 def check_version(file: str, wanted: str, installed: str) -> None:

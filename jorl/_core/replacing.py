@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +17,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    draft = target.with_name(f".{target.name}.{os.getpid()}.{threading.get_ident()}.tmp")
     try:
         stream = draft.open("wb")
     except OSError as error:
@@ -25,9 +27,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream
-        draft.replace(target)
+        _move(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _move(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        if sys.platform != "win32":
+            raise
+        problem = "it is read-only or in use; close the program that has it, or write elsewhere"
+        raise PermissionError(error.errno, problem, str(target)) from None
 
 
 def write_whole(path: Path, data: bytes) -> None:

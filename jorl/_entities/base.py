@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jorl._core import format_1
+from jorl._core.arrays import Array
 from jorl._core.bundle import checking_parts, pack_bundle, part_fields, read_bundle
 from jorl._core.post import Point
 from jorl._core.results import Article
@@ -88,7 +89,7 @@ def word_id(word: str) -> int:
 class _Lists:
     """A ragged array: list i is values[offsets[i]:offsets[i + 1]]."""
 
-    def __init__(self, offsets: bytes, values: bytes, layout: Any, count: int) -> None:
+    def __init__(self, offsets: Array, values: Array, layout: Any, count: int) -> None:
         self.offsets, self.values = np.frombuffer(offsets, "<u4"), np.frombuffer(values, layout)
         _require(len(self.offsets) == count + 1 and self.offsets[-1] == len(self.values))
         _require(np.all(self.offsets[:-1] <= self.offsets[1:]))
@@ -101,24 +102,24 @@ class _Lists:
 @dataclass(frozen=True, repr=False)
 class Arrays:
     site: str  # the prefix of each article's URL
-    entities: bytes
-    title_offsets: bytes
-    titles: bytes
-    inlink_offsets: bytes
-    inlinks: bytes  # sorted, for each entity
-    keyword_offsets: bytes
-    keywords: bytes
-    alias_keys: bytes
-    aliases: bytes
-    sense_offsets: bytes
-    senses: bytes
+    entities: Array
+    title_offsets: Array
+    titles: Array
+    inlink_offsets: Array
+    inlinks: Array  # sorted, for each entity
+    keyword_offsets: Array
+    keywords: Array
+    alias_keys: Array
+    aliases: Array
+    sense_offsets: Array
+    senses: Array
     spec: Spec = field(default_factory=format_1.KNOWLEDGE.copy)
-    types: bytes = b""  # a byte for each entity; without them, titles alone tell the types
-    geotags: bytes = b""  # sorted by entity
+    types: Array = b""  # a byte for each entity; without them, titles alone tell the types
+    geotags: Array = b""  # sorted by entity
     added: list[dict[str, Any]] = field(default_factory=list)  # the fields of each `AddedEntity`
 
     @classmethod
-    def unpack(cls, source: Path | bytes, name: str) -> Self:
+    def unpack(cls, source: Path | Array, name: str) -> Self:
         parts = read_bundle(source, name, _REMEDY)
         with checking_parts(name, "knowledge base", _REMEDY):
             return cls(**parts["knowledge"])
@@ -158,7 +159,7 @@ class KnowledgeBase:
         self._amended = {x.article: x for x in self.added if x.article is not None}
 
     @classmethod
-    def unpack(cls, source: Path | bytes, name: str) -> Self:
+    def unpack(cls, source: Path | Array, name: str) -> Self:
         return cls.checked(Arrays.unpack(source, name), name)
 
     @classmethod

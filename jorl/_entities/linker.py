@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from jorl._core import parcels
-from jorl._core.bundle import read_shipped
+from jorl._core.bundle import part_fields, read_shipped
 from jorl._core.errors import PostError
 from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of
 from jorl._core.post import Post, checked_context, checked_names
@@ -15,7 +15,7 @@ from jorl._core.replacing import write_whole
 from jorl._core.results import Alternative, Article, Mention, Result
 from jorl._core.s3.addresses import KNOWLEDGE, Source, fetched
 from jorl._entities.annotator import Annotation, Annotator
-from jorl._entities.base import KnowledgeBase
+from jorl._entities.base import Arrays, KnowledgeBase
 from jorl._entities.choices import DEFAULT_METHOD, Method, Step
 from jorl._entities.recognisers import DEFAULT_RECOGNISERS
 from jorl._entities.weights import Weights
@@ -124,7 +124,7 @@ class EntityLinker:
 
     @cached_property
     def _parcel(self) -> parcels.Parcel:
-        return parcels.Parcel(self._annotator.base.arrays.pack())
+        return parcels.Parcel.of({"knowledge": part_fields(self._annotator.base.arrays)})
 
     @classmethod
     def _unpickled(
@@ -138,7 +138,7 @@ class EntityLinker:
             for path, version in zip(_SHIPPED, versions, strict=True):
                 parcels.check_version(path.name, version, read_shipped(path)[0])
             weights, without, are_people = options
-            base = KnowledgeBase.unpack(parcel.bundle, parcels.NAME)
+            base = KnowledgeBase.checked(Arrays(**parcel.parts()["knowledge"]), parcels.NAME)
             return cls(
                 Annotator(base, weights=weights, without=without, handles_are_people=are_people)
             )

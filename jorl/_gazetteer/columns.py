@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgpack
 
+from jorl._core.arrays import occurrences
 from jorl._core.post import Point
 from jorl._gazetteer.gazetteer import AREA_CODE_BYTES, UNITS_A_DEGREE, Gazetteer
 from jorl._kernel.core import Kind
@@ -57,7 +58,7 @@ class Columns:
                 yield row, lat / UNITS_A_DEGREE, self._lons[row] / UNITS_A_DEGREE
 
     def rows_of_kind(self, kind: int) -> list[int]:
-        return list(_occurrences(bytes(self.kinds), bytes([kind])))
+        return list(occurrences(bytes(self.kinds), bytes([kind])))
 
     @cached_property
     def countries(self) -> dict[str, int]:
@@ -68,7 +69,7 @@ class Columns:
 
     def row_with_id(self, id_: str) -> int | None:
         offsets = memoryview(self._gazetteer.record_offsets).cast("I")
-        for at in _occurrences(self._gazetteer.records, _RECORD_START + msgpack.packb(id_)):
+        for at in occurrences(self._gazetteer.records, _RECORD_START + msgpack.packb(id_)):
             if offsets[row := bisect_left(offsets, at)] == at:
                 return row
         return None
@@ -76,13 +77,5 @@ class Columns:
     def rows_with_area_code(self, code: str) -> list[int]:
         if not 0 < len(code.encode()) <= AREA_CODE_BYTES:
             return []
-        found = _occurrences(
-            self._gazetteer.area_codes, code.encode().ljust(AREA_CODE_BYTES, b"\0")
-        )
+        found = occurrences(self._gazetteer.area_codes, code.encode().ljust(AREA_CODE_BYTES, b"\0"))
         return [at // AREA_CODE_BYTES for at in found if at % AREA_CODE_BYTES == 0]
-
-
-def _occurrences(data: bytes, part: bytes) -> Iterator[int]:
-    at = -1
-    while (at := data.find(part, at + 1)) >= 0:
-        yield at

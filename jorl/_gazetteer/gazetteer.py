@@ -1,4 +1,3 @@
-import io
 import math
 import struct
 from collections.abc import Callable, Collection, Iterator
@@ -10,6 +9,7 @@ from typing import Any, Self
 import msgpack
 
 from jorl._core import format_1
+from jorl._core.arrays import Array, ArrayReader
 from jorl._core.bundle import (
     REINSTALL,
     checking_parts,
@@ -47,24 +47,24 @@ _Areas = tuple[str | None, str | None, str | None, str | None, str | None]
 class Gazetteer:
     """Flat arrays, so that opening one builds no object for a row until it is an answer."""
 
-    rows: bytes
-    keys: bytes
-    entries: bytes
-    word_keys: bytes  # the words of names whose typos are corrected
-    word_prominence: bytes
-    address_offsets: bytes
-    address_words: bytes
-    category_offsets: bytes
-    category_words: bytes
+    rows: Array
+    keys: Array
+    entries: Array
+    word_keys: Array  # the words of names whose typos are corrected
+    word_prominence: Array
+    address_offsets: Array
+    address_words: Array
+    category_offsets: Array
+    category_words: Array
     extent_km: float
     categories: list[list[str]]  # each is a kind, then the source's own categories
-    record_offsets: bytes
-    records: bytes  # for each row, msgpack of its id, name, country and address
+    record_offsets: Array
+    records: Array  # for each row, msgpack of its id, name, country and address
     # One value a row, with 0 for unknown. Each is empty if no row has one.
-    radii: bytes = b""  # float32, in km
-    area_codes: bytes = b""  # AREA_CODE_BYTES of ASCII, padded with zeros
-    visitors: bytes = b""  # uint8: 1 + log2 of the count
-    ratings: bytes = b""  # uint8: which fifth of the rated rows it is in, from 1
+    radii: Array = b""  # float32, in km
+    area_codes: Array = b""  # AREA_CODE_BYTES of ASCII, padded with zeros
+    visitors: Array = b""  # uint8: 1 + log2 of the count
+    ratings: Array = b""  # uint8: which fifth of the rated rows it is in, from 1
     languages: list[str] = field(default_factory=list)  # those that have translation keys
     spec: Spec = field(default_factory=format_1.GAZETTEER.copy)
 
@@ -98,7 +98,7 @@ class Gazetteer:
     def places(self) -> Places:
         """The kernel's view. Making it checks the arrays."""
         codes = self.area_codes
-        if not (isinstance(codes, bytes) and len(codes) in (0, AREA_CODE_BYTES * len(self))):
+        if not (isinstance(codes, Array) and len(codes) in (0, AREA_CODE_BYTES * len(self))):
             raise ValueError("the area codes are malformed")
         if not (isinstance(self.languages, list) and {*map(type, self.languages)} <= {str}):
             raise ValueError("the languages are malformed")
@@ -140,7 +140,7 @@ class Gazetteer:
     def area_code(self, row: int) -> str | None:
         """The row's own ISO 3166-2 or FIPS code."""
         code = self.area_codes[row * AREA_CODE_BYTES : (row + 1) * AREA_CODE_BYTES]
-        return code.rstrip(b"\0").decode("ascii") or None
+        return bytes(code).rstrip(b"\0").decode("ascii") or None
 
     def rows_with_ids(self, ids: Collection[str]) -> dict[str, int]:
         """It reads every row, so ask for all at once."""
@@ -150,7 +150,7 @@ class Gazetteer:
 
     def ids_and_names(self) -> Iterator[tuple[str, str]]:
         try:
-            for id_, name, _, _ in msgpack.Unpacker(io.BytesIO(self.records)):
+            for id_, name, _, _ in msgpack.Unpacker(ArrayReader(self.records)):
                 if not (isinstance(id_, str) and isinstance(name, str)):
                     raise TypeError
                 yield id_, name

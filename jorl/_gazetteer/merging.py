@@ -1,7 +1,6 @@
 """One gazetteer from several, with each place once and each row in its areas."""
 
 import warnings
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -187,6 +186,8 @@ def _correctable_words(parts: Sequence[Part], base: Part | None) -> tuple[bytes,
         {
             key: prominence
             for x in reversed(leading)
-            for key, prominence in zip(array("Q", x.word_keys), x.word_prominence, strict=True)
+            for key, prominence in zip(
+                memoryview(x.word_keys).cast("Q"), x.word_prominence, strict=True
+            )
         }
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jorl._core.arrays import occurrences
 from jorl._gazetteer.compiler import LOCAL_EXTENT_KM, extent_of
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.stacking import named_rows, rows_of
@@ -53,6 +54,6 @@ class Part:
     @cached_property
     def titles(self) -> NDArray[Any]:
         """The `Title` of each row. A local list's rows are all taken at their word."""
-        if self.is_local or b"wiki:" not in self.gazetteer.records:
+        if self.is_local or next(occurrences(self.gazetteer.records, b"wiki:"), None) is None:
             return np.full(len(self.gazetteer), Title.NONE, np.uint8)
         return np.fromiter(map(title_class, self.ids), np.uint8)

@@ -8,6 +8,7 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
+from jorl._core.arrays import Array
 from jorl._gazetteer.compiler import check_category_count
 from jorl._gazetteer.gazetteer import AREA_CODE_BYTES, Gazetteer
 from jorl._gazetteer.layout import ENTRY, ROW
@@ -23,7 +24,9 @@ def rows_of(gazetteer: Gazetteer) -> NDArray[Any]:
 
 def entries_of(gazetteer: Gazetteer) -> tuple[NDArray[np.uint64], NDArray[Any]]:
     """The dictionary's keys, and the entry of each."""
-    return np.frombuffer(gazetteer.keys, "<u8"), np.frombuffer(gazetteer.entries, ENTRY)
+    # Each search of an unaligned array would copy it.
+    keys = np.require(np.frombuffer(gazetteer.keys, "<u8"), requirements="A")
+    return keys, np.frombuffer(gazetteer.entries, ENTRY)
 
 
 def named_rows(gazetteer: Gazetteer) -> NDArray[np.bool_]:
@@ -128,7 +131,8 @@ def with_countries(gazetteer: Gazetteer, countries: Mapping[int, str]) -> Gazett
     for row, country in countries.items():
         record = msgpack.unpackb(gazetteer.records[offsets[row] : offsets[row + 1]])
         record[_COUNTRY] = country
-        records += gazetteer.records[copied : offsets[row]] + (packed := pack(record))
+        records += gazetteer.records[copied : offsets[row]]
+        records += (packed := pack(record))
         sizes[row], copied = len(packed), offsets[row + 1]
     records += gazetteer.records[copied:]
     return replace(gazetteer, record_offsets=_offsets(sizes), records=bytes(records))
@@ -144,7 +148,7 @@ def _address_sizes(part: Gazetteer) -> NDArray[np.uint32]:
     return _sizes(part.address_offsets) if part.address_words else np.zeros(len(part), np.uint32)
 
 
-def _sizes(offsets: bytes) -> NDArray[np.uint32]:
+def _sizes(offsets: Array) -> NDArray[np.uint32]:
     return np.diff(np.frombuffer(offsets, "<u4"))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from jorl._core import format_1
+from jorl._core.arrays import Array
 from jorl._core.spec import Spec, check_spec
 from jorl._kernel.core import Folding, Lexicons, Places, Tokenizer, Vocabulary
 
@@ -12,14 +13,14 @@ from jorl._kernel.core import Folding, Lexicons, Places, Tokenizer, Vocabulary
 class Language:
     """Word statistics and clusters, sorted by word hash, and the part-of-speech tagger."""
 
-    words: bytes
-    usages: bytes
-    tagger: bytes
+    words: Array
+    usages: Array
+    tagger: Array
     has_phrases: bool = False  # whether a mention may run from name to name: "Elm St at 5th Ave"
     spec: Spec = field(default_factory=format_1.LANGUAGE.copy)
     # What word vectors say of many more words, sorted by word hash. Older models have neither.
-    vector_words: bytes = b""
-    semantics: bytes = b""
+    vector_words: Array = b""
+    semantics: Array = b""
 
     def __post_init__(self) -> None:
         check_spec(self.spec)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
+from jorl._core.arrays import Array
 from jorl._core.spec import Spec, check_spec
 from jorl._kernel import core
 
@@ -33,7 +34,7 @@ class Grammar(TypedDict):
 
 @dataclass(frozen=True, repr=False)
 class Lexicons:
-    entries: bytes  # as lexicons.pxi lays them out
+    entries: Array  # as lexicons.pxi lays them out
     listings: list[tuple[str, int]]  # an English gloss or "", and a word class
     languages: list[Grammar]  # English first
     spec: Spec

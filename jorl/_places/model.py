@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 from jorl._core import format_1, newest_specs, parcels
+from jorl._core.arrays import Array
 from jorl._core.bundle import (
     REINSTALL,
     checking_parts,
@@ -38,8 +40,8 @@ BEAM_WIDTH = 5
 class SparseWeights:
     """The non-zero weights: uint32 slots and float32 values."""
 
-    slots: bytes = b""
-    values: bytes = b""
+    slots: Array = b""
+    values: Array = b""
 
     def dense(self) -> Weights:
         return Weights(self.slots, self.values)
@@ -84,7 +86,7 @@ class Model:
     @classmethod
     def unpack(
         cls,
-        source: Path | bytes,
+        source: Path | Array,
         name: str,
         remedy: str = "give a whole file written by `jorl train`",
     ) -> Self:
@@ -110,7 +112,7 @@ class Model:
             Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
             Adaptation.from_part(**parts["adaptation"]) if "adaptation" in parts else None,
         )
-        model.finder()  # its parts check their arrays
+        model._spare_finders.append(model.finder())  # its parts check their arrays
         return model
 
     def pack(self, *, with_gazetteer: bool = True) -> bytes:
@@ -182,7 +184,14 @@ class Model:
         lexicons = self.lexicons.compiled(places, lambda row: link(row).country)
         return self.language.tokenizer(places, lexicons)
 
+    @cached_property
+    def _spare_finders(self) -> list[Finder]:
+        """The one that was made to check the arrays, until a linker takes it."""
+        return []
+
     def finder(self) -> Finder:
+        with suppress(IndexError):
+            return self._spare_finders.pop()
         if self.pipeline:
             return PipelineDecoder(self.pipeline, self.decoder(), self.gazetteer)
         return self.decoder()

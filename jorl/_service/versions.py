@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
+from jorl._core.arrays import Array
 from jorl._places.linker import Linker
 from jorl._places.model import Model
 
@@ -29,11 +30,11 @@ class Loaded(Generic[AnyLinker]):
     linker: AnyLinker
 
 
-def place_linker(source: Path | bytes, name: str) -> Linker:
+def place_linker(source: Path | Array, name: str) -> Linker:
     return Linker(Model.unpack(source, name))
 
 
-def entity_linker(source: Path | bytes, name: str) -> Entities:
+def entity_linker(source: Path | Array, name: str) -> Entities:
     from jorl._entities.annotator import Annotator
     from jorl._entities.base import KnowledgeBase
     from jorl._entities.linker import EntityLinker

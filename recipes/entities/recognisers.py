@@ -12,6 +12,7 @@ from jorl._core import newest_specs
 from jorl._core.crf import Crf
 from jorl._core.crf_training import OUTSIDE, train_crf
 from jorl._core.labels import Label, LabeledPost
+from jorl._core.replacing import write_whole
 from jorl._entities.cleaning import MARKUP, Cleaner, Word
 from jorl._entities.features import FeatureMaker
 from jorl._entities.recognisers import CASELESS, DEFAULT_RECOGNISERS, EDITED, TWEETS, Recognisers
@@ -105,7 +106,7 @@ def _tags(post: LabeledPost, words: Sequence[Word]) -> list[str | None]:
 
 def main(data: Path, seed: int = 0) -> None:
     packed = train_recognisers(tweets_of(data), corpus(data, "wikigold.train"), seed).pack()
-    DEFAULT_RECOGNISERS.write_bytes(packed)
+    write_whole(DEFAULT_RECOGNISERS, packed)
     note(f"Wrote {DEFAULT_RECOGNISERS} ({len(packed) / 1e6:.1f} MB)")
 
 

@@ -7,6 +7,7 @@ from math import log2
 
 import numpy as np
 
+from jorl._core.arrays import Array
 from jorl._kernel.core import Tokenizer, TokenKind, hash_text
 from jorl._languages.words import word_classes
 from recipes.places.clusters import cluster_words
@@ -123,7 +124,7 @@ def _personal(count: _Counts) -> int:
     return 2 if first > 1.5 * second else 3 if second > 1.5 * first else 4
 
 
-def everyday_words(names: Iterable[str], words: bytes, usages: bytes) -> set[str]:
+def everyday_words(names: Iterable[str], words: Array, usages: Array) -> set[str]:
     """The names, lower-cased, that posts mostly write in lower case."""
     usage = np.frombuffer(usages, USAGE)
     is_everyday = (usage["everyday"] >= 4) & (usage["capitalised"] <= 3)
