@@ -1,6 +1,6 @@
 """Runs the steps of adaptation on this machine, for `jorl adapt` and `jorl link --adapt`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 from jorl._cli.inputs import Inputs
-from jorl._core.pool import process_pool
+from jorl._core.pool import sharing_pool
 from jorl._core.post import Point, Post
 from jorl._io.progress import watching
 from jorl._places.adaptation import steps
@@ -18,8 +18,6 @@ from jorl._places.expectation import Expectation, Expectations
 from jorl._places.model import Model
 from jorl._places.scope import Scope
 from jorl._places.training.store import FolderStore, Store
-
-_work: list[Callable[[int], None]] = []  # a forked worker inherits it, and with it the model
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,6 @@ class Adapting:
         if len(shards) == 1:
             run(0)
             return
-        with process_pool(len(shards), "fork", "--jobs", lambda: _work.append(run)) as pool:
-            list(pool.map(_run_shard, shards))
-
-
-def _run_shard(shard: int) -> None:
-    _work[0](shard)
+        with sharing_pool(run, len(shards), "--jobs") as submit:
+            for running in list(map(submit, shards)):
+                running.result()

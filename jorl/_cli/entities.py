@@ -9,7 +9,7 @@ from jorl._cli.streaming import Request, link_and_write
 from jorl._core.errors import JorlError
 from jorl._core.tables.columns import NamedFields
 from jorl._entities.choices import DEFAULT_METHOD, Step
-from jorl._io.run import LinkPost
+from jorl._io.batches import Binder, one_by_one
 from jorl._io.writers.formats import Style
 
 _CLEANING = "Cleaning"
@@ -51,7 +51,7 @@ def entities(
     if kb is None:
         raise JorlError("Give --kb a file; `jorl kb build DUMP -o FILE` makes one from Wikipedia.")
 
-    def load() -> LinkPost:
+    def load() -> Binder:
         # These bring in numpy, which `jorl link` does without.
         from jorl._entities.linker import EntityLinker
         from jorl._gazetteer.sources.pairs import read_pairs
@@ -69,9 +69,10 @@ def entities(
             without=without or (),
             handles_are_people=handles_are_people,
         )
-        return partial(
+        link = partial(
             linker.link, method=method, min_confidence=min_confidence, alternatives=alternatives
         )
+        return partial(one_by_one, link)
 
     named = NamedFields(text_field, id_field)
     request = Request(files or [], text, named, author_context, format_, output, jobs)

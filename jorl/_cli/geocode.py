@@ -6,8 +6,8 @@ import typer
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
 from jorl._core.tables.columns import NamedFields
+from jorl._io.batches import Binder, one_by_one
 from jorl._io.readers.locations import read_locations
-from jorl._io.run import LinkPost
 from jorl._io.writers.formats import Style
 from jorl._places.linker import Linker
 
@@ -41,7 +41,7 @@ def geocode(
 ) -> None:
     """Give one place, or none, for each profile location or cell of a place column."""
 
-    def load() -> LinkPost:
+    def load() -> Binder:
         linker = Linker.load(model, gazetteers=gazetteer or ())
         geocode_post = partial(
             linker.geocode,
@@ -52,7 +52,7 @@ def geocode(
             alternatives=alternatives,
         )
         geocode_post("")  # checks the options before any record is read
-        return geocode_post
+        return partial(one_by_one, geocode_post)
 
     named = NamedFields(text_field, id_field)
     request = Request(

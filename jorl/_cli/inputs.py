@@ -12,11 +12,11 @@ from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES, bytes_read, reading, reason, unpacked
 from jorl._core.tables.columns import USUAL_FIELDS, NamedFields
 from jorl._io.progress import note
-from jorl._io.readers.posts import Item, read_posts
+from jorl._io.readers.posts import Item, Part, items_of, read_parts
 
 STANDARD_INPUT = "-"
 
-Read = Callable[[BufferedReader, str, NamedFields], Iterator[Item]]
+Read = Callable[[BufferedReader, str, NamedFields], Iterator[Part]]
 
 
 class Inputs:
@@ -40,7 +40,10 @@ class Inputs:
                 self._copies[at] = _copied(name)
                 self._sizes[at] = self._copies[at].tell()
 
-    def posts(self, read: Read = read_posts) -> Iterator[Item]:
+    def posts(self, read: Read = read_parts) -> Iterator[Item]:
+        return items_of(self.parts(read))
+
+    def parts(self, read: Read) -> Iterator[Part]:
         self._finished_bytes = 0
         for at, name in enumerate(self._names):
             with reading(_source(name)), unpacked(self._opened(at)) as self._stream:

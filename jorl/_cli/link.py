@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -6,10 +7,11 @@ from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
 from jorl._core.post import Post
 from jorl._core.tables.columns import NamedFields
+from jorl._io.batches import Binder
 from jorl._io.progress import note
-from jorl._io.run import LinkPost
+from jorl._io.readers.posts import items_of
 from jorl._io.writers.formats import Style
-from jorl._places.linker import Linker, bound_link
+from jorl._places.linker import Linker, bound_batch
 from jorl._places.loading import load_model
 from jorl._places.model import Model
 
@@ -42,8 +44,9 @@ def link(
 ) -> None:
     """Find the places in posts, and link them to coordinates."""
 
-    def bound(loaded: Model) -> LinkPost:
-        return bound_link(
+    def bound(loaded: Model) -> Binder:
+        return partial(
+            bound_batch,
             Linker(loaded),
             near=near,
             within=within,
@@ -52,9 +55,10 @@ def link(
             alternatives=alternatives,
         )
 
-    def load() -> LinkPost:
+    def load() -> Binder:
         loaded = load_model(model, gazetteer or ())
-        unadapted = bound(loaded)  # checks the options before any post is read
+        unadapted = bound(loaded)
+        unadapted()  # checks the options before any post is read
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
 
     named = NamedFields(text_field, id_field)
@@ -70,7 +74,7 @@ def _adapted(model: Model, request: Request, near: str | None, language: str | N
     adapting = Adapting.checked(model, near, language, request.jobs)
     request.inputs.spool()
     # Bad lines are reported by the second reading, which links.
-    posts = (item for item in request.items() if isinstance(item, Post))
+    posts = (item for item in items_of(request.parts()) if isinstance(item, Post))
     adapted = adapting.adapted(posts, request.inputs)
     if adapted is None:
         return model

@@ -12,13 +12,13 @@ from jorl._cli.inputs import STANDARD_INPUT, Inputs, Read
 from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
-from jorl._core.post import FilePost, post_from_fields
+from jorl._core.post import post_from_fields
 from jorl._core.replacing import replacing
 from jorl._core.tables.columns import NamedFields
+from jorl._io.batches import Binder, Work
 from jorl._io.progress import note, watching
-from jorl._io.readers.authors import with_author_context
-from jorl._io.readers.posts import Item, read_posts
-from jorl._io.run import LinkPost, Run, encoding
+from jorl._io.readers.posts import Part, items_of, read_parts
+from jorl._io.run import Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer
 
 
@@ -31,7 +31,7 @@ class Request:
     format: Format | None
     output: Path | None
     jobs: int
-    read: Read = read_posts
+    read: Read = read_parts
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -43,16 +43,16 @@ class Request:
             raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
         return Inputs(self.files or [STANDARD_INPUT], self.named)
 
-    def items(self) -> Iterable[Item]:
+    def parts(self) -> Iterable[Part]:
         if self.text is None:
-            return self.inputs.posts(self.read)
+            return self.inputs.parts(self.read)
         return [post_from_fields({"text": self.text}, "1")]
 
 
 def link_and_write(
     request: Request,
     style: Style,
-    load: Callable[[], LinkPost],
+    load: Callable[[], Binder],
     also_read: Iterable[Path | str | None],
 ) -> None:
     """Link the request's posts and write them. `load` is slow, so the request is checked first."""
@@ -65,25 +65,26 @@ def link_and_write(
     if output:
         check_output(output, [*request.files, *also_read])
     run = Run(problems.report)
-    posts: Iterable[FilePost] = run.sift(request.items())
+    parts = request.parts()
     if request.author_context:
-        posts = with_author_context(posts)
-    link = load()
+        from jorl._io.readers.authors import with_author_context
+
+        parts = with_author_context(run.posts_only(items_of(parts)))
+    bind = load()
     style = replace(
         style,
         title=", ".join(Path(name).name for name in request.files[:3] if name != STANDARD_INPUT)
         or style.title,
         has_colour=on_terminal and not os.environ.get("NO_COLOR"),
         is_eager=on_terminal or (output is None and inputs.size is None),
-        left_out=run.left_out,
     )
-    chosen = writer(format_, style)
+    chosen = writer(format_, replace(style, left_out=run.left_out))
     with (
-        encoding(link, chosen, request.jobs) as encode,
+        encoding(Work(bind, format_, style), request.jobs, inputs.size is None) as encode,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
         watching("Linking", inputs.size, inputs.position, not on_terminal),
     ):
-        chosen.write(run.count(encode(posts)), stream)
+        chosen.write(run.count(encode(parts)), stream)
         stream.flush()
     if output or run.others:
         note(f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}.")

@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, NoPost
-from jorl._core.results import Result
 from jorl._core.tables.lines import BadLine
-from jorl._io.readers.posts import Item
-from jorl._io.writers.formats import Writer
+from jorl._io.batches import BATCH_CHARACTERS, Encoded, Work, batches
+from jorl._io.readers.posts import Item, Part
 
-LinkPost = Callable[[FilePost], Result[Any]]
-Mapper = Callable[[Iterable[FilePost]], Iterator[tuple[int, Any]]]
+_CHARACTERS_A_TASK = 250_000  # enough to hide the cost of sending it to a worker
 
 
 @dataclass
@@ -27,27 +25,48 @@ class Run:
     others: Counter[str] = field(default_factory=Counter)
 
     def sift(self, items: Iterable[Item]) -> Iterator[FilePost]:
-        """Yield the posts and count the rest.
-
-        Fail if every line is bad, so no output is replaced.
-        """
+        """Yield the posts and count the rest."""
         for item in items:
             if isinstance(item, FilePost):
                 self.posts += 1
                 yield item
-            elif isinstance(item, NoPost):
-                self.others[item.kind] += 1
             else:
-                self.bad_lines += 1
-                self.report(item)
+                self._leave_out(item)
+        self._check_any_read()
+
+    def posts_only(self, items: Iterable[Item]) -> Iterator[FilePost]:
+        """As `sift`, for posts that `count` is yet to see."""
+        for item in items:
+            if isinstance(item, FilePost):
+                yield item
+            else:
+                self._leave_out(item)
+
+    def count(self, encoded: Iterable[Encoded]) -> Iterator[Any]:
+        """Yield the pieces for the writer."""
+        for batch in encoded:
+            self.posts += batch.posts
+            self.named += batch.named
+            self.mentions += batch.mentions
+            self.others.update(batch.others)
+            for output in batch.output:
+                if isinstance(output, BadLine):
+                    self._leave_out(output)
+                else:
+                    yield from output
+        self._check_any_read()
+
+    def _leave_out(self, item: NoPost | BadLine) -> None:
+        if isinstance(item, NoPost):
+            self.others[item.kind] += 1
+        else:
+            self.bad_lines += 1
+            self.report(item)
+
+    def _check_any_read(self) -> None:
+        """Fail if every line is bad, so no output is replaced."""
         if self.bad_lines and not self.posts:
             raise JorlError("No post could be read.")
-
-    def count(self, encoded: Iterable[tuple[int, Any]]) -> Iterator[Any]:
-        for mentions, piece in encoded:
-            self.mentions += mentions
-            self.named += mentions > 0
-            yield piece
 
     def not_posts(self) -> list[str]:
         return [
@@ -60,15 +79,15 @@ class Run:
         return self.not_posts() + unread
 
 
-def encoding(link: LinkPost, writer: Writer, jobs: int = 1) -> AbstractContextManager[Mapper]:
-    """Yield a function that links posts, giving each one's mention count and encoded output."""
-
-    def encode(post: FilePost) -> tuple[int, Any]:
-        result = link(post)
-        return len(result.mentions), writer.encode(post, result)
-
+@contextmanager
+def encoding(
+    work: Work, jobs: int = 1, is_live: bool = False
+) -> Iterator[Callable[[Iterable[Part]], Iterator[Encoded]]]:
+    """Yield a function that does the work in batches. A live stream's hold what has arrived."""
     if jobs == 1:
-        return nullcontext(lambda posts: map(encode, posts))
+        yield lambda parts: map(work, batches(parts, 0 if is_live else BATCH_CHARACTERS))
+        return
     from jorl._io.jobs import worker_pool
 
-    return worker_pool(encode, jobs)
+    with worker_pool(work, jobs) as ordered:
+        yield lambda parts: ordered(batches(parts, _CHARACTERS_A_TASK))

@@ -13,25 +13,28 @@ from typing import Any
 from jorl._core.errors import JorlError, StoreError
 from jorl._core.opening import reading, unpacked
 from jorl._core.post import FilePost, NoPost
-from jorl._core.results import Result
 from jorl._core.s3.bucket import Bucket, MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
+from jorl._io.batches import LinkBatch, batches, linked, one_by_one
 from jorl._io.readers.posts import Item, read_posts
 from jorl._io.writers.jsonl import json_line
-from jorl._places.linker import Linker, bound_link
+from jorl._places.linker import Linker, bound_batch
 from jorl._service.drops import ENTITIES_FOLDER, Drop
 from jorl._service.serving import Serving
 from jorl._service.versions import NO_BASE, NO_MODEL, Entities
 
-PART_BYTES = 8_000_000
+PART_BYTES = 48_000_000  # each part costs two PUTs, as much as a third of a second's work
 # A continued file is read again up to where it stopped, which must leave time to go on.
 MAX_DROP_BYTES = 5_000_000_000
 MAX_DROP_RECORDS = 50_000_000
 
+_ENTITY_PARTS_A_PART = 6  # entities are slower, and a part must end in the time held back for it
 _BYTES_A_RECORD = 50  # so that a part of records with no output ends too
 
 Manifest = dict[str, Any]
+# A record's line of output, and its number of mentions; None if it is no post.
+Written = tuple[bytes, int | None]
 
 
 @dataclass
@@ -75,9 +78,14 @@ class Bulk:
         if version:
             linker = serving.exactly(version).linker
             try:
-                link = linker.link if is_entities else bound_link(linker, **self._options(drop))
-                items = islice(self._items(drop), progress.records, None)
-                while _write_part(items, link, folder, progress):
+                link = (
+                    one_by_one(linker.link)
+                    if is_entities
+                    else bound_batch(linker, **self._options(drop))
+                )
+                lines = _lines(islice(self._items(drop), progress.records, None), link)
+                part_bytes = PART_BYTES // _ENTITY_PARTS_A_PART if is_entities else PART_BYTES
+                while _write_part(lines, part_bytes, folder, progress):
                     scratch.write_json("progress", asdict(progress))
                     if not has_time():
                         return None
@@ -139,38 +147,45 @@ def _fixed_version(scratch: Bucket, serving: Serving[Any]) -> str | None:
     return version.decode() if version else None
 
 
+def _lines(items: Iterable[Item], link: LinkBatch) -> Iterator[Written]:
+    for batch in batches(items):
+        in_order, _, results = linked(batch, link)
+        answers = iter(results)
+        for item in in_order:
+            if isinstance(item, FilePost):
+                yield json_line(result := next(answers)), len(result.mentions)
+            elif isinstance(item, NoPost):
+                yield b"", None
+            else:
+                rejection = json.dumps({"line": item.number, "reason": item.problem})
+                yield f"{rejection}\n".encode(), None
+
+
 def _write_part(
-    items: Iterable[Item],
-    link: Callable[[FilePost], Result[Any]],
-    folder: Bucket,
-    progress: Progress,
+    written: Iterator[Written], part_bytes: int, folder: Bucket, progress: Progress
 ) -> bool:
     """Link and write one part; return whether there may be more. `progress` is updated last."""
-    linked, rejected = [], []
+    posts, rejected = [], []
     records = mentions = size = 0
-    for item in items:
+    for line, count in written:
         records += 1
-        line = b""
-        if isinstance(item, FilePost):
-            result = link(item)
-            mentions += len(result.mentions)
-            linked.append(line := json_line(result))
-        elif not isinstance(item, NoPost):
-            rejected.append(
-                line := f"{json.dumps({'line': item.number, 'reason': item.problem})}\n".encode()
-            )
-        if (size := size + (len(line) or _BYTES_A_RECORD)) >= PART_BYTES:
+        if count is not None:
+            mentions += count
+            posts.append(line)
+        elif line:
+            rejected.append(line)
+        if (size := size + (len(line) or _BYTES_A_RECORD)) >= part_bytes:
             break
     for kind, lines, names in (
-        ("posts", linked, progress.result_parts),
+        ("posts", posts, progress.result_parts),
         ("rejected", rejected, progress.rejected_parts),
     ):
         if lines:
             names.append(f"{kind}-{len(names):05}.jsonl")
             folder.write(names[-1], b"".join(lines))
     progress.records += records
-    progress.posts += len(linked)
+    progress.posts += len(posts)
     progress.mentions += mentions
     progress.rejected += len(rejected)
-    progress.not_posts += records - len(linked) - len(rejected)
-    return size >= PART_BYTES
+    progress.not_posts += records - len(posts) - len(rejected)
+    return size >= part_bytes

@@ -17,12 +17,13 @@ from jorl._core.opening import PEEK_BYTES, reading, unpacked
 from jorl._core.post import post_from_fields
 from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import BadLine
+from jorl._io.batches import Work
 from jorl._io.pages import render
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.posts import read_parts
 from jorl._io.run import Run, encoding
 from jorl._io.writers.explanation import explanation
 from jorl._io.writers.formats import Format, Style, writer
-from jorl._places.linker import Linker, bound_link
+from jorl._places.linker import Linker, bound_batch
 from jorl._places.model import Model
 from jorl._service.api import MAX_BODY_BYTES, Api, RefusedError, Reply
 from jorl._service.validation import parse_request
@@ -72,18 +73,19 @@ class Site:
         run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
         style = Style(title=name, left_out=lambda: [*run.left_out(), *map(str, named_lines)])
         areas = query["within"].split(";") if "within" in query else None
-        link = bound_link(
+        link = bound_batch(
             self.linker, near=query.get("near"), within=areas, language=query.get("language")
         )
+        work = Work(lambda: link, Format.HTML, style)
         html, page = writer(Format.HTML, style), BytesIO()
         try:
             with (
                 reading(name),
                 unpacked(_body()) as stream,
-                encoding(link, html) as encode,
+                encoding(work) as encode,
             ):
-                posts = run.sift(read_posts(stream, name, NamedFields(query.get("text_field"))))
-                html.write(run.count(encode(posts)), page)
+                parts = read_parts(stream, name, NamedFields(query.get("text_field")))
+                html.write(run.count(encode(parts)), page)
         except JorlError as error:
             raise JorlError(" ".join(map(str, (error, *named_lines[:1])))) from None
         return _page(page.getvalue())

@@ -14,6 +14,11 @@ from jorl._core.pool import process_pool
 from tests.support import ROOT, jorl
 
 POSTS = "".join(f"post {at}: snow in Oslo, fog in Lima\n" for at in range(8000))
+SPAWNING = """
+import multiprocessing, jorl._cli.app
+multiprocessing.set_start_method("spawn")
+jorl._cli.app.main()
+"""
 
 
 def start(*arguments, **streams):
@@ -29,6 +34,29 @@ def test_jobs_give_the_same_output(format_):
         jorl("link", "--format", format_, "--jobs", x, stdin=POSTS).stdout for x in (1, 3)
     )
     assert "Oslo" in one and one.splitlines() == three.splitlines()
+
+
+@pytest.mark.parametrize(
+    "arguments", [["link", "--within", "NO"], ["link", "--adapt"], ["geocode", "--format", "csv"]]
+)
+def test_spawned_workers_give_the_same_output_and_errors(tmp_path, arguments):
+    lines = (
+        f'{{"text": "Oslo", "n": "{at:0900}"}}\n' if at % 300 else "{oops\n" for at in range(900)
+    )
+    (posts := tmp_path / "posts.jsonl").write_text("".join(lines))
+    command = [sys.executable, "-c", SPAWNING, *arguments, posts, "--jobs", "2"]
+    two = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT)
+    one = jorl(*arguments, posts)
+    assert (two.returncode, two.stdout, two.stderr) == (1, one.stdout, one.stderr)
+    assert "Norway" in two.stdout and "posts.jsonl:601: " in two.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_what_was_read_before_a_failure_is_answered(tmp_path, jobs):
+    (tmp_path / "a.txt").write_text("snow in Oslo\n")
+    (tmp_path / "b.csv").write_text("key,words\n1,hi\n")
+    done = jorl("link", tmp_path / "a.txt", tmp_path / "b.csv", "--jobs", jobs)
+    assert done.returncode == 2 and "Norway" in done.stdout
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

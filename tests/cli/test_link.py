@@ -44,6 +44,17 @@ def test_each_answer_comes_before_the_next_post_is_sent():
         assert places(run.stdout.readline()) == [("1", ["Oslo"])]
 
 
+def test_whole_lines_of_a_stream_are_answered_while_the_next_is_half_sent():
+    command = [sys.executable, "-m", "jorl", "link"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT) as run:
+        run.stdin.write(f'{POSTS}{{"id": "c", "te'.encode())
+        run.stdin.flush()
+        assert [places(run.stdout.readline())[0][0] for _ in range(2)] == ["a", "b"]
+        run.stdin.write(b'xt": "fog in Lima"}\n')
+        run.stdin.flush()
+        assert places(run.stdout.readline()) == [("c", ["Lima"])]
+
+
 def test_a_terminal_gets_colour_and_no_control_codes_from_the_post():
     reading, writing = pty.openpty()
     command = [sys.executable, "-m", "jorl", "link", "--text", "\x1b[2J snow in Oslo"]

@@ -2,12 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES
+from jorl._core.tables.pieces import Pieces
 
 MAX_RECORD_LENGTH = 16_000_000  # a line, a row or an object; a page of 500 tweets has 3 million
 NOT_UTF_8 = "it is not UTF-8; save the file as UTF-8"
@@ -30,35 +30,26 @@ class BadLine:
 Line = tuple[int, str]
 
 
-def read_text(stream: io.BufferedReader, source: str) -> tuple[str, Iterator[str]]:
+def read_text(stream: io.BufferedReader, source: str) -> tuple[str, Pieces]:
     """Return the stream's start, to detect its format, and all its lines, long ones in pieces."""
     start = stream.peek()[:PEEK_BYTES]
     if start.startswith(_SHEETS):
         raise JorlError(f"{source} is an archive or a workbook; unpack it, or save it as CSV.")
     if start[:64].count(0) > 1 or start.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise JorlError(f"{source} is not UTF-8 text; save it as UTF-8.")
-    pieces, head = _pieces(stream), []
+    pieces, head = Pieces(stream), []
     for piece in pieces:
         head.append(piece)
         if piece.strip() or len(head) > PEEK_BYTES:
             break
-    return max(start.decode("utf-8-sig", "replace"), "".join(head), key=len), chain(head, pieces)
+    pieces.put_back(head)
+    return max(start.decode("utf-8-sig", "replace"), "".join(head), key=len), pieces
 
 
-def _pieces(stream: io.BufferedReader) -> Iterator[str]:
-    text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
-    try:
-        while piece := text.readline(PEEK_BYTES):
-            yield piece
-    finally:
-        if not stream.closed:
-            text.detach()  # the stream is the caller's to close
-
-
-def whole_lines(pieces: Iterable[str], source: str) -> Iterator[Line | BadLine]:
+def whole_lines(pieces: Pieces, source: str) -> Iterator[Line | BadLine]:
     """Join pieces into numbered lines, which keep their line endings."""
-    pieces = iter(pieces)
-    for number, piece in enumerate(pieces, 1):
+    for piece in pieces:
+        pieces.lines = number = pieces.lines + 1
         parts = [piece]
         while not piece.endswith(("\n", "\r")) and (piece := next(pieces, "")):
             if len(parts) * PEEK_BYTES <= MAX_RECORD_LENGTH:
@@ -70,7 +61,7 @@ def whole_lines(pieces: Iterable[str], source: str) -> Iterator[Line | BadLine]:
             yield number, line.removeprefix("\ufeff")  # concatenated files repeat the BOM
 
 
-def filled_lines(pieces: Iterable[str], source: str) -> Iterator[Line | BadLine]:
+def filled_lines(pieces: Pieces, source: str) -> Iterator[Line | BadLine]:
     """The numbered lines that are not blank, without their endings."""
     for line in whole_lines(pieces, source):
         if isinstance(line, BadLine):

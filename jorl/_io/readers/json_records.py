@@ -5,12 +5,16 @@ A damaged object is reported, and reading goes on at the next one.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 from jorl._core.errors import PostError
 from jorl._core.opening import PEEK_BYTES, content_suffix
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, NOT_UTF_8, TOO_LONG, UNDECODED, BadLine
+from jorl._core.tables.pieces import Pieces
+from jorl._io.readers.records import Record, Records
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
 _ARCHIVE = r"window\.YTD\.[\w.]+ *="
@@ -19,6 +23,7 @@ _BETWEEN = re.compile(rf"(?:[\s,;\]\ufeff]+|{_ARCHIVE})*+")
 _ARRAY = re.compile(r'\[\s*([{"\]]|\Z)')
 _INDENTED = re.compile(r"\{[ \t\r]*\n([ \t]*)")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\\]{0,50}")')
+_BLANK = re.compile(r"\s*+")
 _LONGEST_LITERAL = 16  # an error this close to the buffer's end may be a cut-off value
 _LOOK_BACK = 200
 
@@ -29,10 +34,14 @@ def is_json(source: str, start: str) -> bool:
     return content_suffix(source) in _SUFFIXES or _START.match(start) is not None
 
 
-def json_records(
-    pieces: Iterator[str], source: str
-) -> Iterator[tuple[int, dict[str, Any]] | BadLine]:
+def json_records(pieces: Pieces, source: str) -> Iterator[tuple[int, Record] | BadLine]:
     """Each object with its line number. A string in an array becomes an object with that text."""
+    for found in json_runs(pieces, source):
+        yield from found if isinstance(found, Records) else [found]
+
+
+def json_runs(pieces: Pieces, source: str) -> Iterator[Records | tuple[int, Record] | BadLine]:
+    """As `json_records`, with runs of lines that hold one sound object each kept together."""
     scanner = _Scanner(pieces)
     while scanner.find_value():
         line = scanner.line
@@ -47,6 +56,8 @@ def json_records(
             yield line, {"text": value}
         else:
             yield BadLine(source, line, 'expected a JSON object with a "text" field')
+        if run := scanner.take_lines():
+            yield run
     if scanner.in_array and not scanner.ended_in_damage:
         yield BadLine(source, scanner.line, "the array is not closed, so the file may be cut off")
 
@@ -54,7 +65,7 @@ def json_records(
 class _Scanner:
     """An incremental JSON scanner. It reads only what the next value needs, so pipes stream."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
+    def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
         self._text, self._at = "", 0
         self.line = 1
@@ -96,6 +107,21 @@ class _Scanner:
         self._advance(self._at + length + window.startswith("\n", length))
         return value
 
+    def take_lines(self) -> Records | None:
+        """The waiting lines, up to the first that msgspec does not take as one object."""
+        if self.in_array or not _BLANK.fullmatch(self._text, self._at):
+            return None
+        records: list[Record] = []
+        with suppress(ValueError, RecursionError):  # `extend` keeps those before it
+            records.extend(_decoded(self._pieces.plain_lines()))
+        if not records:
+            return None
+        self._advance(len(self._text))
+        first, lines = self.line, self._pieces.skip(len(records))
+        self.line += len(lines)
+        size = sum(map(len, lines))
+        return Records(range(first, self.line), size, partial(_decoded, lines), records)
+
     def skip_damage(self) -> str:
         """Skip to where the next value seems to start, and return a note of what was skipped."""
         first_line, skipped, next_start = self.line, 0, self._next_start()
@@ -132,6 +158,17 @@ class _Scanner:
             wanted -= len(piece)
         self._text, self._at = "".join(parts), 0
         return len(parts) > 1
+
+
+def _decoded(lines: Iterable[str]) -> Iterator[Record]:
+    return map(_line_decoder(), lines)
+
+
+@cache
+def _line_decoder() -> Callable[[str], Record]:
+    import msgspec  # a command that reads no JSON starts without it
+
+    return msgspec.json.Decoder(dict).decode
 
 
 def _may_be_cut(error: json.JSONDecodeError) -> bool:

@@ -25,7 +25,8 @@ from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read
 from jorl._io.readers import mastodon, x
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.post_tables import TABLE_SUFFIXES, records_below
-from jorl._io.readers.posts import Item, Record, is_from_platform, post_of, unwrapped
+from jorl._io.readers.posts import Item, is_from_platform, post_of, unwrapped
+from jorl._io.readers.records import Record
 
 _WHOLE = "user_location userlocation author_location profile_location location locations place"
 # Without such a column, these are joined, in this order.

@@ -1,7 +1,10 @@
 """A table of posts: its header is found by a column that could hold their text."""
 
+import csv
 from collections.abc import Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice, repeat
 
 from jorl._core.errors import JorlError, PostError
 from jorl._core.opening import content_suffix
@@ -19,8 +22,10 @@ from jorl._core.tables.headers import (
     find_header,
     possible_headers,
 )
-from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded
+from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, whole_lines
+from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.rows import table_rows
+from jorl._io.readers.records import Record, Records
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _WORDS_OF_A_COLUMN = 4
@@ -43,12 +48,50 @@ def is_table(source: str, start: str, named: NamedFields) -> bool:
     return False
 
 
-def table_records(
-    lines: Iterator[Line | BadLine], source: str, named: NamedFields
-) -> Iterator[tuple[int, dict[str, str]] | BadLine]:
+def table_runs(
+    pieces: Pieces, source: str, named: NamedFields
+) -> Iterator[Records | tuple[int, Record] | BadLine]:
+    """The table's rows, with runs of ordinary ones kept together."""
+    lines = whole_lines(pieces, source)
     top = list(islice(lines, LINES_BEFORE_HEADER))
-    found = _checked_header([x for x in top if isinstance(x, tuple)], source, named)
-    yield from records_below(found, top, lines, source)
+    header = _checked_header([x for x in top if isinstance(x, tuple)], source, named)
+    for row in records_below(header, top, lines, source):
+        yield row
+        is_at_last_line = isinstance(row, tuple) and row[0] == pieces.lines
+        if header and is_at_last_line and (run := _take_rows(pieces, header)):
+            yield run
+
+
+def _take_rows(pieces: Pieces, header: Header) -> Records | None:
+    """The waiting rows, up to the first that `records_below` might not take as it stands."""
+    _, line, separator, names = header
+    reader = csv.reader(
+        pieces.plain_lines(),
+        delimiter=separator,
+        skipinitialspace=f"{separator} " in line,
+        strict=True,
+    )
+    rows, starts, taken, first = [], [], 0, pieces.lines + 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if (
+                len(cells) != len(names)
+                or (start := cells[0].strip()) == names[0]
+                or not (start or any(map(str.strip, cells)))
+                or (separator == "\t" and reader.line_num > taken + 1)
+            ):
+                break
+            rows.append(cells)
+            starts.append(first + taken)
+            taken = reader.line_num
+    if not rows:
+        return None
+    size = sum(map(len, pieces.skip(taken)))
+    return Records(starts, size, partial(_named_cells, _distinct(names), rows))
+
+
+def _named_cells(names: list[str], rows: list[list[str]]) -> Iterator[Record]:
+    return map(dict, map(zip, repeat(names), rows))
 
 
 def records_below(

@@ -1,58 +1,122 @@
 """Streams the posts of a file, in whichever format its content shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from io import BufferedReader
-from itertools import count
-from typing import Any
 
 from jorl._core.errors import PostError
 from jorl._core.opening import reading
 from jorl._core.post import FilePost, NoPost, post_from_fields
 from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
-from jorl._core.tables.lines import BadLine, filled_lines, read_text, whole_lines
+from jorl._core.tables.lines import BadLine, filled_lines, read_text
+from jorl._core.tables.pieces import Pieces
 from jorl._io.readers import bluesky, mastodon, x
-from jorl._io.readers.json_records import is_json, json_records
-from jorl._io.readers.post_tables import is_table, table_records
+from jorl._io.readers.flat import flat_maker
+from jorl._io.readers.json_records import is_json, json_runs
+from jorl._io.readers.post_tables import is_table, table_runs
+from jorl._io.readers.records import Record, Records
 
 Item = FilePost | NoPost | BadLine
-Record = dict[str, Any]
 
 _LISTS = ("posts", "tweets", "orderedItems")
 _ENVELOPE_KEYS = x.ENVELOPE_KEYS | {*_LISTS, "feed"}
 _PLATFORM_KEYS = x.TWEET_KEYS | bluesky.KEYS | mastodon.KEYS
 
 
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Records that give one item each, and only when asked: a worker can make their posts."""
+
+    records: Records
+    source: str
+    named: NamedFields
+    first_number: int
+
+    def items(self) -> list[Item]:
+        items: list[Item] = []
+        keys, make = None, None
+        for number, (line, record) in enumerate(self.records, self.first_number):
+            if (own_keys := tuple(record)) != keys:
+                keys, make = own_keys, flat_maker(own_keys, self.named, _PLATFORM_KEYS)
+            post = make and make(record, number)
+            items.append(post or _item(record, self.named, number, self.source, line))
+        return items
+
+
+Part = Item | Block
+
+
 def read_posts(
     stream: BufferedReader, source: str, named: NamedFields = USUAL_FIELDS
 ) -> Iterator[Item]:
     """Read a stream's posts. One with no id gets its number in the file, counting bad ones."""
+    return items_of(read_parts(stream, source, named))
+
+
+def items_of(parts: Iterable[Part]) -> Iterator[Item]:
+    for part in parts:
+        if isinstance(part, Block):
+            yield from part.items()
+        else:
+            yield part
+
+
+def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Iterator[Part]:
+    """As `read_posts`, with blocks left whole. A part is given before the stream is read again."""
+    number = 1
     with reading(source):
-        numbers = map(str, count(1))
-        for item in _records(stream, source, named):
-            if isinstance(item, BadLine):
-                next(numbers)
-                yield item
-                continue
-            line, record = item
-            for inner in unwrapped(record, named):
-                try:
-                    yield (
-                        inner if isinstance(inner, NoPost) else post_of(inner, named, next(numbers))
-                    )
-                except PostError as error:
-                    yield BadLine(source, line, str(error))
+        for found in _records(stream, source, named):
+            if isinstance(found, BadLine):
+                number += 1
+                yield found
+            elif isinstance(found, Records) and not _may_hold_envelopes(found):
+                yield Block(found, source, named, number)
+                number += len(found.lines)
+            else:
+                for line, record in found if isinstance(found, Records) else [found]:
+                    for inner in unwrapped(record, named):
+                        if isinstance(inner, NoPost):
+                            yield inner
+                        else:
+                            yield _item(inner, named, number, source, line)
+                            number += 1
 
 
 def _records(
     stream: BufferedReader, source: str, named: NamedFields
-) -> Iterator[tuple[int, Record] | BadLine]:
+) -> Iterator[Records | tuple[int, Record] | BadLine]:
     start, pieces = read_text(stream, source)
     if is_json(source, start):
-        return json_records(pieces, source)
+        return json_runs(pieces, source)
     if is_table(source, start, named):
-        return table_records(whole_lines(pieces, source), source, named)
-    lines = filled_lines(pieces, source)
-    return (x if isinstance(x, BadLine) else (x[0], {"text": x[1]}) for x in lines)
+        return table_runs(pieces, source, named)
+    return _text_runs(pieces, source)
+
+
+def _text_runs(pieces: Pieces, source: str) -> Iterator[Records | tuple[int, Record] | BadLine]:
+    for line in filled_lines(pieces, source):
+        yield line if isinstance(line, BadLine) else (line[0], {"text": line[1]})
+        first, lines = pieces.lines + 1, pieces.skip(len(list(pieces.plain_lines())))
+        if numbers := [number for number, text in enumerate(lines, first) if not text.isspace()]:
+            yield Records(numbers, sum(map(len, lines)), partial(_text_records, lines))
+
+
+def _text_records(lines: list[str]) -> list[Record]:
+    return [{"text": line.rstrip("\r\n")} for line in lines if not line.isspace()]
+
+
+def _may_hold_envelopes(records: Records) -> bool:
+    """Only JSON can, and its reader makes the records."""
+    textless = [record for record in records.made or () if "text" not in record]
+    return not all(map(_ENVELOPE_KEYS.isdisjoint, textless))
+
+
+def _item(record: Record, named: NamedFields, number: int, source: str, line: int) -> Item:
+    try:
+        return post_of(record, named, str(number))
+    except PostError as error:
+        return BadLine(source, line, str(error))
 
 
 def unwrapped(record: Record, named: NamedFields) -> list[Record | NoPost]:

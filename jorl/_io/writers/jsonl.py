@@ -14,28 +14,47 @@ _CACHED_LINKS = 8192
 
 to_json = json.JSONEncoder(check_circular=False).encode
 
+_number_json = lru_cache(2048, typed=True)(str)  # confidences have three decimals
+# By a link's identity, as a hash costs a call. Each entry holds its link, so that stays its own.
+_links: dict[int, tuple[str, object]] = {}
+
 
 def json_line(result: Result[Any]) -> bytes:
-    return f"{result_json(result)}\n".encode()
+    return result_json(result, "\n").encode()
 
 
-def result_json(result: Result[Any]) -> str:
+def result_json(result: Result[Any], end: str = "") -> str:
     id_ = quoted(result.id) if isinstance(result.id, str) else to_json(result.id)
-    mentions = ", ".join(map(_mention_json, result.mentions))
-    head = f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]'
-    details = result._details()
-    return f"{head}, {to_json(details)[1:]}" if details else f"{head}}}"
+    mentions = ", ".join(map(_mention_json, result.mentions)) if result.mentions else ""
+    details = ""
+    if result.error:
+        details += f', "error": {quoted(result.error)}'
+    if result.author:
+        details += f', "author": {_value_json(result.author)}'
+    if result.time:
+        details += f', "time": {_value_json(result.time)}'
+    if result.near:
+        details += f', "near": {to_json(result.near)}'
+    return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
+
+
+def _value_json(value: object) -> str:
+    return quoted(value) if isinstance(value, str) else to_json(value)
 
 
 def _mention_json(mention: Mention[Any]) -> str:
     if mention.type or mention.alternatives:
         return to_json(mention.to_dict())
+    link = mention.link
+    known = _links.get(id(link)) or _remember(link)
     return (
         f'{{"start": {mention.start}, "end": {mention.end}, "text": {quoted(mention.text)}, '
-        f'"confidence": {mention.confidence}, "link": {_link_json(mention.link)}}}'
+        f'"confidence": {_number_json(mention.confidence)}, "link": {known[0]}}}'
     )
 
 
-@lru_cache(_CACHED_LINKS)
-def _link_json(link: Link | Article | None) -> str:
-    return to_json(link and link.to_dict())
+def _remember(link: Link | Article | None) -> tuple[str, object]:
+    if len(_links) >= _CACHED_LINKS:
+        _links.clear()
+    _links[id(link)] = known = to_json(link and link.to_dict()), link
+    return known

@@ -1,14 +1,19 @@
 """Files of text, JSON and tables, as people save them."""
 
 import gzip
+import io
 import json
+import pickle
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jorl import JorlError
+from jorl._core.opening import PEEK_BYTES
+from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, BadLine
+from jorl._io.readers.posts import items_of, read_parts
 from tests.support import read
 
 POSTS = [{"id": "007", "text": 'a }{ "b",\nc'}, {"id": "8", "text": "café"}]
@@ -184,3 +189,67 @@ def test_bad_rows_of_a_table_are_named():
 def test_a_file_that_cannot_be_read_names_the_cause(content, message):
     with pytest.raises(JorlError, match=message):
         read(content)
+
+
+def read_in_steps(content, name, step):
+    """The items, where the bytes arrive `step` at a time and each block goes through a pickle."""
+    data = io.BytesIO(content)
+
+    class Trickle(io.RawIOBase):
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            return data.readinto(memoryview(buffer)[:step])
+
+    parts = read_parts(io.BufferedReader(Trickle(), PEEK_BYTES), name, NamedFields())
+    return list(map(repr, items_of(pickle.loads(pickle.dumps(part)) for part in parts)))
+
+
+RECORDS = st.fixed_dictionaries(
+    {"text": st.sampled_from(["a", "", "é}{", "\ud83d", None])},
+    optional={
+        "id": st.sampled_from(["7", "", None, 0, 2**70, 1.5, True]),
+        "user": st.sampled_from(["ann", "", 0, None, 1.5, {"id": 3}]),
+        "time": st.sampled_from(["2024-01-31 10:00:00", "", 1700000000, None]),
+        "lang": st.sampled_from(["es", "", 3]),
+        "n": st.floats(),
+    },
+)
+JSON_LINES = RECORDS.map(lambda x: json.dumps(x).encode()) | st.sampled_from(
+    [b'{"data": [{"text": "a"}, {"text": "b"}]}', b'{"limit": {}}', b'{"text": "a"}{"text": "b"}']
+)
+ROWS = st.sampled_from([b"1,a", b",b", b'2,"c\nd"', b"id,text", b" , ", b"3", b"4,e,f", b'5,"g'])
+DAMAGE = st.sampled_from([b"", b"\xe9", b"\xef\xbb\xbf6,h", b"{", b"[", b"\r"])
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "lines"),
+    [
+        ("a.jsonl", b"", JSON_LINES),
+        ("a.csv", b"id,text\n" + b"0,z\n" * 20, ROWS),
+        ("a.txt", b"z\n", st.sampled_from([b"a", b" b ", b" ", "é".encode()])),
+    ],
+    ids=["json", "csv", "text"],
+)
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(data=st.data(), ending=st.sampled_from([b"\n", b"\r\n"]))
+def test_lines_read_together_give_what_they_give_one_by_one(name, top, lines, data, ending):
+    body = data.draw(st.lists(st.one_of(lines, lines, lines, DAMAGE), min_size=5))
+    content = top + ending.join(body)
+    assert read_in_steps(content, name, PEEK_BYTES) == read_in_steps(content, name, 1)
+
+
+@pytest.mark.parametrize(
+    ("written", "standard"),
+    [
+        ("2024-01-31 10:00:00.123456789+00:00", "2024-01-31T10:00:00Z"),
+        ("2024-01-31T10:00:00+01:00", "2024-01-31T09:00:00Z"),
+        ("Wed Oct 10 20:19:24 +0000 2018", "2018-10-10T20:19:24Z"),
+        ("Wed Oct 10 20:19:24 +0100 2018", "2018-10-10T19:19:24Z"),
+        ("2024-02-31T10:00:00Z", "2024-02-31T10:00:00Z"),
+        ("Wed Feb 30 20:19:24 +0000 2018", "Wed Feb 30 20:19:24 +0000 2018"),
+    ],
+)
+def test_a_time_is_given_in_utc_or_else_as_written(written, standard):
+    assert [x.time for x in read([{"text": "a", "time": written}] * 2)] == [standard] * 2

@@ -1,0 +1,61 @@
+"""A short cut from the most common records to their posts.
+
+It gives what `post_fields` and `post_from_fields` give, and leaves to them whatever is unusual.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from jorl._core.errors import PostError
+from jorl._core.post import MAX_POST_LENGTH, FilePost
+from jorl._core.tables.columns import NamedFields, match_columns
+from jorl._core.times import standard_time
+from jorl._io.readers.records import Record
+
+Maker = Callable[[Record, int], FilePost | None]
+
+_SIMPLE_FIELDS = frozenset(("text", "id", "author", "time", "lang"))
+_NESTED = frozenset((dict, list))
+
+
+@lru_cache(256)
+def flat_maker(
+    keys: tuple[str, ...], named: NamedFields, platform_keys: frozenset[str]
+) -> Maker | None:
+    """What makes the post of a record with these keys, given its number in the file."""
+    if any(name and "." in name and name not in keys for name in named):
+        return None
+    try:
+        matched = match_columns(keys, named)
+    except PostError:
+        return None
+    if not _SIMPLE_FIELDS.issuperset(matched):
+        return None
+    text_key, id_key = matched["text"], matched.get("id")
+    author_key, time_key, language_key = map(matched.get, ("author", "time", "lang"))
+    has_details = not {"text", "id"}.issuperset(matched)
+    may_be_platforms = not platform_keys.isdisjoint(keys)
+
+    def make(record: Record, number: int) -> FilePost | None:
+        text, id_ = record[text_key], None if id_key is None else record[id_key]
+        if type(text) is not str or len(text) > MAX_POST_LENGTH:
+            return None
+        if may_be_platforms and not _NESTED.isdisjoint(map(type, record.values())):
+            return None
+        is_numbered = False
+        if type(id_) is not str or not id_:
+            is_numbered = id_ is None or id_ == ""
+            if not (is_numbered or type(id_) is int):
+                return None
+            id_ = str(number if is_numbered else id_)
+        author = time = language = None
+        if has_details:
+            if author_key and isinstance(given := record[author_key], (str, int)):
+                author = str(given) or None
+            if time_key:
+                time = standard_time(record[time_key])
+            if language_key and isinstance(given := record[language_key], str):
+                language = given or None
+        return FilePost(text, id_, None, (), author, time, None, language, record, (), is_numbered)
+
+    return make
