@@ -133,6 +133,11 @@ class Mention(Generic[Target]):
             fields["alternatives"] = [other.to_dict() for other in self.alternatives]
         return fields
 
+    def _repr_html_(self) -> str:
+        from jorl._core.notebook import mention_html
+
+        return mention_html(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Result(Generic[Target]):
@@ -149,6 +154,11 @@ class Result(Generic[Target]):
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
         return {"id": self.id, "text": self.text, "mentions": mentions, **self._details()}
+
+    def _repr_html_(self) -> str:
+        from jorl._core.notebook import result_html
+
+        return result_html(self)
 
     def _details(self) -> dict[str, Any]:
         """The optional fields that are set."""
