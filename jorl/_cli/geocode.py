@@ -17,8 +17,8 @@ def geocode(
         list[str] | None,
         typer.Argument(
             metavar="[FILE]...",
-            help="CSV, TSV or JSON with a place column, exports of X or Mastodon, or text with one "
-            "place a line; also gzipped. `-` is standard input.",
+            help="CSV, TSV, JSON or Parquet with a place column, exports of X or Mastodon, or text "
+            "with one place a line; also gzipped. `-` is standard input.",
         ),
     ] = None,
     text: Annotated[

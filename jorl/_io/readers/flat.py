@@ -50,10 +50,14 @@ def flat_maker(
             id_ = str(number if is_numbered else id_)
         author = time = language = None
         if has_details:
-            if author_key and isinstance(given := record[author_key], (str, int)):
+            if author_key and (given := record[author_key]) is not None:
+                if type(given) is not str and type(given) is not int:
+                    return None
                 author = str(given) or None
             if time_key:
-                time = standard_time(record[time_key])
+                if isinstance(given := record[time_key], float):  # in Parquet, NaN is no time
+                    return None
+                time = standard_time(given)
             if language_key and isinstance(given := record[language_key], str):
                 language = given or None
         return FilePost(text, id_, None, (), author, time, None, language, record, (), is_numbered)

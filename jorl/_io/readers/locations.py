@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from io import BufferedReader
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from jorl._core.errors import JorlError, PostError
 from jorl._core.nested import dig
@@ -22,11 +22,13 @@ from jorl._core.tables.headers import (
     possible_headers,
 )
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read_text, whole_lines
+from jorl._core.tables.typed_row import TypedRow
 from jorl._io.readers import mastodon, x
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.post_tables import TABLE_SUFFIXES, records_below
 from jorl._io.readers.posts import Item, is_from_platform, post_of, unwrapped
 from jorl._io.readers.records import Record
+from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_row
 
 _WHOLE = "user_location userlocation author_location profile_location location locations place"
 # Without such a column, these are joined, in this order.
@@ -56,8 +58,10 @@ def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> I
                 yield item
                 continue
             line, outer = item
+            row = outer if isinstance(outer, TypedRow) else None
+            outer = plain_row(row, named) if row else outer
             users = {str(user.get("id")): user for user in x.objects(outer, "includes.users")}
-            for record in unwrapped(outer, named):
+            for record in [outer] if row else unwrapped(outer, named):
                 if isinstance(record, NoPost):
                     yield record
                     continue
@@ -66,7 +70,8 @@ def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> I
                 try:
                     number, location = next(numbers), _location(record, named)
                     has_records, has_field = True, has_field or location is not None
-                    yield _post(record, location or "", named, number)
+                    post = _post(record, location or "", named, number)
+                    yield replace(post, columns=row) if row else post
                 except PostError as error:
                     yield BadLine(source, line, str(error))
     if has_records and not has_field:
@@ -77,6 +82,8 @@ def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> I
 def _records(
     stream: BufferedReader, source: str, named: NamedFields
 ) -> Iterator[tuple[int, Record] | BadLine]:
+    if is_parquet(stream, source):
+        return chain.from_iterable(parquet_runs(stream, source, named, _check_named))
     start, pieces = read_text(stream, source)
     if is_json(source, start):
         return json_records(pieces, source)
@@ -89,6 +96,12 @@ def _records(
     ):
         return _table_records(lines, source, named)
     return (_line_record(line, source) for line in lines)
+
+
+def _check_named(header: tuple[str, ...], named: NamedFields) -> None:
+    for name in named:
+        if name and column_key(name) not in map(column_key, header):
+            raise PostError(f"there is no field {name!r} among {listed_names(header)}")
 
 
 def _is_header(cells: list[str]) -> bool:

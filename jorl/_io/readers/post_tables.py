@@ -87,7 +87,7 @@ def _take_rows(pieces: Pieces, header: Header) -> Records | None:
     if not rows:
         return None
     size = sum(map(len, pieces.skip(taken)))
-    return Records(starts, size, partial(_named_cells, _distinct(names), rows))
+    return Records(starts, size, partial(_named_cells, distinct_names(names), rows))
 
 
 def _named_cells(names: list[str], rows: list[list[str]]) -> Iterator[Record]:
@@ -106,7 +106,7 @@ def records_below(
         yield from (x for x in chain(top, lines) if isinstance(x, BadLine))
         return
     number, line, separator, header = found
-    names, is_padded = _distinct(header), f"{separator} " in line
+    names, is_padded = distinct_names(header), f"{separator} " in line
     keeps_empty = keeps_blank_cells and len(header) == 1
     for row in table_rows(chain(top[number:], lines), source, separator, is_padded, keeps_empty):
         if isinstance(row, BadLine):
@@ -154,7 +154,7 @@ def _is_terse(header: list[str]) -> bool:
     return all(len(name.split()) <= _WORDS_OF_A_COLUMN for name in header)
 
 
-def _distinct(header: list[str]) -> list[str]:
+def distinct_names(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for at, name in enumerate(header, 1):
         names[f"{name} ({at})" if name in names else name] = None

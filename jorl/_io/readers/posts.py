@@ -1,7 +1,7 @@
 """Streams the posts of a file, in whichever format its content shows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BufferedReader
 
@@ -11,11 +11,13 @@ from jorl._core.post import FilePost, NoPost, post_from_fields
 from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
 from jorl._core.tables.lines import BadLine, filled_lines, read_text
 from jorl._core.tables.pieces import Pieces
+from jorl._core.tables.typed_row import TypedRow
 from jorl._io.readers import bluesky, mastodon, x
 from jorl._io.readers.flat import flat_maker
 from jorl._io.readers.json_records import is_json, json_runs
 from jorl._io.readers.post_tables import is_table, table_runs
 from jorl._io.readers.records import Record, Records
+from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_post
 
 Item = FilePost | NoPost | BadLine
 
@@ -86,6 +88,8 @@ def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Itera
 def _records(
     stream: BufferedReader, source: str, named: NamedFields
 ) -> Iterator[Records | tuple[int, Record] | BadLine]:
+    if is_parquet(stream, source):
+        return parquet_runs(stream, source, named)
     start, pieces = read_text(stream, source)
     if is_json(source, start):
         return json_runs(pieces, source)
@@ -114,7 +118,10 @@ def _may_hold_envelopes(records: Records) -> bool:
 
 def _item(record: Record, named: NamedFields, number: int, source: str, line: int) -> Item:
     try:
-        return post_of(record, named, str(number))
+        if not isinstance(record, TypedRow):
+            return post_of(record, named, str(number))
+        post = post_of(plain_post(record, named), named, str(number))
+        return replace(post, columns=record) if isinstance(post, FilePost) else post
     except PostError as error:
         return BadLine(source, line, str(error))
 
