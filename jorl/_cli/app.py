@@ -1,73 +1,75 @@
-"""The `jorl` command: its subcommands, and how it ends when something goes wrong."""
+"""The `jorl` command: how it starts, and how it ends when something goes wrong."""
 
+import errno
+import gc
 import io
 import os
 import signal
 import sys
 import warnings
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from jorl._cli import fetch, gazetteer, kb
-from jorl._cli.adapt import adapt
-from jorl._cli.entities import entities
-from jorl._cli.evaluate import evaluate
-from jorl._cli.explain import explain
-from jorl._cli.geocode import geocode
-from jorl._cli.link import link
 from jorl._cli.problems import FAILED
-from jorl._cli.publish import publish
-from jorl._cli.serve import serve
-from jorl._cli.several import SeveralValues
-from jorl._cli.train import train
 from jorl._core.errors import JorlError
+from jorl._core.garbage import collect_seldom
 from jorl._core.opening import reason
 from jorl._io.progress import note
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (link, geocode, entities, explain, evaluate, adapt, train, serve, publish):
-    app.command(cls=SeveralValues)(command)
-for name, commands, help_ in (
-    ("gazetteer", (gazetteer.build, fetch.fetch), "Make gazetteers from open data or your lists."),
-    ("kb", (kb.build, kb.add), "Make knowledge bases from Wikipedia and your lists."),
-):
-    group = typer.Typer(help=help_, no_args_is_help=True)
-    for subcommand in commands:
-        group.command()(subcommand)
-    app.add_typer(group, name=name)
+_PIPE_CLOSED = 1
 
+if TYPE_CHECKING:
+    from jorl._cli.commands import app as app
+else:
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+    def __getattr__(name):
+        """Import `app` lazily: a plain `jorl link` and a spawned worker do without it."""
+        if name != "app":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from jorl._cli.commands import app
 
-        print(f"jorl {version('jorl')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _jorl(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Link the places in short posts to coordinates, and other names to Wikipedia."""
+        return app
 
 
 def main() -> None:
-    # SIGTERM raises an exception, so that half-written files are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    collect_seldom()
+    # SIGTERM raises an exception, so that half-written files are removed. So does Ctrl-Break.
+    for stop in (signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)):
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: note(f"jorl: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # Windows would give a redirected output its legacy code page.
+        encoding = "utf-8" if sys.platform == "win32" else None
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        app(prog_name="jorl")
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except JorlError as error:
         note(f"jorl: {error}")
         sys.exit(FAILED)
     except OSError as error:
-        note(f"jorl: Cannot write {error.filename or 'the output'}: {reason(error)}.")
+        if not (is_closed := _is_closed_pipe(error)):
+            note(f"jorl: Cannot write {error.filename or 'the output'}: {reason(error)}.")
         # Python would try to flush the same output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(FAILED)
+        sys.exit(_PIPE_CLOSED if is_closed else FAILED)
+    finally:
+        gc.freeze()  # spares the collections at exit
+
+
+def _run(words: list[str]) -> None:
+    from jorl._cli.shortcut import link_arguments
+
+    if (arguments := link_arguments(words)) is None:
+        from jorl._cli.commands import app
+
+        app(prog_name="jorl")
+    else:
+        from jorl._cli.link import link
+
+        link(**arguments)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_windows_way = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return is_windows_way or error.errno == errno.EPIPE

@@ -1,9 +1,8 @@
 """Reports bad lines as they are found, and sets the exit status if there were any."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
-
-import typer
 
 from jorl._core.tables.lines import BadLine
 from jorl._io.progress import note
@@ -32,4 +31,4 @@ class Problems:
     def exit_if_any(self) -> None:
         if self.count:
             note(f"jorl: skipped {self.count:,} problem{'s' * (self.count > 1)}, named above.")
-            raise typer.Exit(SOME_LINES_SKIPPED)
+            sys.exit(SOME_LINES_SKIPPED)

@@ -21,6 +21,8 @@ from jorl._io.readers.posts import Part, items_of, read_parts
 from jorl._io.run import Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer
 
+_TERMINAL_VARIABLES = ("WT_SESSION", "TERM", "TERM_PROGRAM")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -75,7 +77,7 @@ def link_and_write(
         style,
         title=", ".join(Path(name).name for name in request.files[:3] if name != STANDARD_INPUT)
         or style.title,
-        has_colour=on_terminal and not os.environ.get("NO_COLOR"),
+        has_colour=on_terminal and _shows_colour(),
         is_eager=on_terminal or (output is None and inputs.size is None),
     )
     chosen = writer(format_, replace(style, left_out=run.left_out))
@@ -91,3 +93,9 @@ def link_and_write(
         for line in run.not_posts():
             note(f"{line}.")
     problems.exit_if_any()
+
+
+def _shows_colour() -> bool:
+    """Windows' own console would print the codes; terminals that take them set a variable."""
+    is_able = sys.platform != "win32" or any(map(os.environ.get, _TERMINAL_VARIABLES))
+    return is_able and not os.environ.get("NO_COLOR")

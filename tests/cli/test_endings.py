@@ -106,7 +106,8 @@ def test_a_failed_run_replaces_no_output(tmp_path, content, ending):
 
 
 def test_linking_places_imports_nothing_slow():
-    script = "import sys, jorl._cli.app; jorl.Linker.load().link('x'); print(*sys.modules)"
+    imports = "import sys, jorl._cli.app, jorl._cli.commands"
+    script = f"{imports}; jorl.Linker.load().link('x'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split()
     assert not {"numpy", "boto3", "jinja2", "rich", "pycrfsuite"} & set(modules)
     assert not {"bottle", "waitress", "msgspec", "tomli_w"} & set(modules)

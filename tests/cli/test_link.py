@@ -1,11 +1,16 @@
 import gzip
+import inspect
 import os
 import pty
 import subprocess
 import sys
 
 import pytest
+import typer
 
+from jorl._cli.commands import app
+from jorl._cli.link import link
+from jorl._cli.shortcut import link_arguments
 from tests.support import ROOT, TOWN, jorl, json_lines
 
 POSTS = '{"id": "a", "text": "snow in Oslo"}\n{"id": "b", "text": ""}\n'
@@ -80,6 +85,25 @@ def test_a_failure_is_one_line(arguments, message):
     done = jorl("link", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a - b -o x --output y --jobs 2 --format csv",
+        "--text -o --near -1,2 --model m --language es --text-field a.b --id-field c",
+    ],
+)
+def test_the_shortcut_reads_a_command_line_as_typer_does(line):
+    given = inspect.signature(link).bind(**link_arguments(["link", *line.split()]))
+    given.apply_defaults()
+    parsed = typer.main.get_command(app).commands["link"].make_context("link", line.split()).params
+    assert {x: y for x, y in given.arguments.items() if y} == {x: y for x, y in parsed.items() if y}
+
+
+@pytest.mark.parametrize("line", ["--help", "--jobs 0", "--format x", "-o", "-- a", "--text=a"])
+def test_the_shortcut_leaves_the_rest_to_typer(line):
+    assert link_arguments(["link", *line.split()]) is None
 
 
 def test_the_output_may_not_replace_the_input(tmp_path):
