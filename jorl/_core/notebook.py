@@ -12,6 +12,7 @@ _MOST_CHARACTERS = 5000
 _MOST_MENTIONS = 50
 # Without these classes, Jupyter typesets what stands between two dollar signs.
 _OPENING = '<div class="tex2jax_ignore mathjax_ignore">'
+_CELL = "text-align: left; padding: 0.25em 0.6em"
 _LINKED = "background: rgba(46, 160, 67, 0.3)"
 _UNLINKED = "background: rgba(210, 153, 34, 0.2); border-bottom: 1px dashed"
 
@@ -55,7 +56,8 @@ def _table(mentions: Sequence[AnyMention]) -> str:
         rows.append(_link_row(_mark(mention), mention.confidence, mention.link, mention.type))
         rows += (_link_row("<i>or</i>", x.confidence, x.link) for x in mention.alternatives)
     rest = len(mentions) - _MOST_MENTIONS
-    return f"<table>{''.join(rows)}</table>{_note(f'… and {rest:,} more') if rest > 0 else ''}"
+    more = _note(f"… and {rest:,} more") if rest > 0 else ""
+    return f'<table style="color: inherit">{"".join(rows)}</table>{more}'
 
 
 def _link_row(
@@ -79,7 +81,7 @@ def _name(link: Link | Article) -> str:
 
 
 def _row(tag: str, *cells: str) -> str:
-    return "<tr>" + "".join(f'<{tag} style="text-align: left">{x}</{tag}>' for x in cells) + "</tr>"
+    return "<tr>" + "".join(f'<{tag} style="{_CELL}">{x}</{tag}>' for x in cells) + "</tr>"
 
 
 def _note(text: str) -> str:
