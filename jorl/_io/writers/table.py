@@ -10,6 +10,7 @@ from codecs import getwriter
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from datetime import date, time
 from functools import lru_cache
+from math import isfinite
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
@@ -106,6 +107,8 @@ def as_text(value: object) -> str:
 
 def _cell(value: object) -> str:
     """Format a cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if type(value) is int or (type(value) is float and isfinite(value)):
+        return repr(value)  # as JSON has it, and sooner
     if isinstance(value, int | float):
         return json.dumps(value)
     if value is None:
