@@ -117,11 +117,12 @@ def _check_holds_text(column: nw.Series[Any]) -> None:
 
 def _cells(column: nw.Series[Any]) -> list[Any]:
     """The values, with None for each of the ways to say that one is missing."""
-    if not column.implementation.is_pandas_like():
-        return (column.fill_nan(None) if column.dtype.is_float() else column).to_list()
     cells = column.to_list()
-    for at in np.flatnonzero(column.is_null().to_numpy()).tolist():
-        cells[at] = None
+    if column.implementation.is_pandas_like():
+        for at in np.flatnonzero(column.is_null().to_numpy()).tolist():
+            cells[at] = None
+    elif column.dtype.is_float():
+        return [cell if cell == cell else None for cell in cells]  # NaN is not itself
     return cells
 
 
