@@ -1,7 +1,7 @@
 """Atomic writes: the old file is replaced only once the new one is complete."""
 
 import os
-import shutil
+import stat
 import sys
 import threading
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             yield stream
         _move(draft, target)
     finally:

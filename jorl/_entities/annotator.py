@@ -31,6 +31,7 @@ _LIKELY_PERSON, _CERTAIN_LOCATION = 0.5, 0.8
 _PLACES_AROUND = 4
 _TRUST_IN_A_LIST = 0.95  # that a name in a user's list is meant; chosen, not measured
 _CACHED_ARTICLES = 30_000
+_CACHED_WORDS = 20_000
 
 NameOf = Callable[[str], str | None]
 _Sense = tuple[list[int], Evidence, dict[int, Fit]]
@@ -81,7 +82,7 @@ class Annotator:
             MentionTypes(self.base),
         )
         self._added = AddedNames(self.base)
-        self._word_id = lru_cache(60_000)(lambda text: word_id(self.base.word_key(text)))
+        self._word_id = lru_cache(_CACHED_WORDS)(lambda text: word_id(self.base.word_key(text)))
         self.article = lru_cache(_CACHED_ARTICLES)(self._located_article)
 
     def annotate(self, post: Post, name_of: NameOf, method: Method) -> list[Annotation]:

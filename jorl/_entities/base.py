@@ -36,8 +36,10 @@ TITLE, REDIRECT, UNQUALIFIED, ANCHOR, PART = range(5)
 _REMEDY = "build a knowledge base with `jorl kb build`"
 _GEOTAG_DECIMALS = 4  # as many as float32 holds
 _CACHED_NAMES = 30_000
-_CACHED_ENTITIES = 5000
-_CACHED_WORDS = 60_000
+_CACHED_ENTITIES = 2500
+_CACHED_WORDS = 20_000
+# Shared, as cached keyphrases would hold a float for each word.
+_WEIGHTS = [max(level, 1) / 255 for level in range(256)]
 
 
 class Sense(NamedTuple):
@@ -70,8 +72,8 @@ class Keyphrases:
         phrases, words = [], dict[int, float]()
         for word, weight, phrase_weight in self._keywords.tolist():
             if phrase_weight:
-                phrases.append(Keyphrase(words := {}, phrase_weight / 255))
-            words[word] = (weight or 1) / 255
+                phrases.append(Keyphrase(words := {}, _WEIGHTS[phrase_weight]))
+            words[word] = _WEIGHTS[weight]
         return phrases
 
     @cached_property

@@ -21,7 +21,7 @@ from jorl._kernel.core import (
     hash_text,
 )
 
-_CACHED_WORDS = 60_000
+_CACHED_WORDS = 20_000
 _LONGEST_WORD = 40
 _SHORT_WORD = 3
 _BRITISH = re.compile(r"(?<=\w{3})(our|is(?=e[sd]?$|ing$|ation))")

@@ -115,7 +115,7 @@ class Recogniser:
         for crf, own, start in zip(self._crfs.values(), own_keys, self._starts, strict=True):
             rows = np.frombuffer(crf.weights, "<f4").reshape(len(own), len(crf.tags))
             weights[keys.searchsorted(own), start : start + len(crf.tags)] = rows
-        return FeatureTable(keys.tobytes(), weights.tobytes(), self._columns)
+        return FeatureTable(keys.tobytes(), weights.data.cast("B"), self._columns)
 
     def read(self, words: Sequence[Word]) -> dict[str, Reading]:
         """Each line is read by itself, as the CRFs learned from no line breaks."""
