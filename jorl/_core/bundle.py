@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import msgpack
 
@@ -65,7 +65,7 @@ def shared_bundle(data: Array) -> Array:
     return _shared(io.BytesIO(data), bundle_version(data))
 
 
-def _shared(stream: BinaryIO, version: str) -> Array:
+def _shared(stream: io.FileIO | io.BytesIO, version: str) -> Array:
     from jorl._core.sharing import shared  # the built-in model starts sooner without it
 
     return shared(stream, version)

@@ -22,6 +22,8 @@ from jorl._core.arrays import Array
 if sys.platform != "win32":
     import fcntl
 
+Stream = io.FileIO | io.BytesIO
+
 LEAST_BYTES = 2**20  # a smaller bundle is not worth a file
 
 _PREFIX = f"jorl-{'' if sys.platform == 'win32' else os.getuid()}-"
@@ -31,55 +33,59 @@ _STEP = 2**18
 _mappings: weakref.WeakValueDictionary[Path, mmap] = weakref.WeakValueDictionary()
 
 
-def shared(source: BinaryIO, version: str) -> Array:
+def shared(source: Stream, version: str) -> Array:
     """All the stream's bytes, which never change. They are private if no copy can be made."""
     if source.seek(0, io.SEEK_END) >= LEAST_BYTES:
         with suppress(OSError, ValueError):
             path = Path(tempfile.gettempdir(), f"{_PREFIX}{version}{_ENDING}")
-            mapping = _mappings.get(path) or _mapped(path, source)
-            if _holds(mapping, source):
+            mapping, is_new = _mappings.get(path), False
+            if mapping is None:
+                is_new = not path.exists() and _write(path, source)
+                mapping = _mappings[path] = _mapped(path)
+            if is_new or _holds(memoryview(mapping), source):
                 return memoryview(mapping)
     source.seek(0)
     return source.read()
 
 
-def _mapped(path: Path, source: BinaryIO) -> mmap:
-    with ExitStack() as held:
-        try:
-            lock = held.enter_context(_opened(path))
-        except FileNotFoundError:
-            _sweep(path.parent)
-            _write(path, source)
-            lock = held.enter_context(_opened(path))
-        _hold(lock)
-        # A mapping would keep the lock of its own descriptor until the process is gone.
-        with _opened(path) as stream:
-            mapping = _mappings[path] = mmap(stream.fileno(), 0, access=ACCESS_READ)
-        held.pop_all()
-    weakref.finalize(mapping, _let_go, lock, path.parent)
-    return mapping
-
-
-def _write(path: Path, source: BinaryIO) -> None:
+def _write(path: Path, source: Stream) -> bool:
+    """False if another process was quicker. Those that start together must all map one copy."""
+    _sweep(path.parent)
     handle, draft = tempfile.mkstemp(_ENDING, _PREFIX, path.parent)
     try:
         with os.fdopen(handle, "wb") as stream:
             _hold(stream)
             source.seek(0)
             shutil.copyfileobj(source, stream, _STEP)
-        # Of processes that start together, all must map the copy that came first.
-        with suppress(FileExistsError):
-            os.link(draft, path)
+        os.link(draft, path)
+    except FileExistsError:
+        return False
     finally:
         Path(draft).unlink(missing_ok=True)
+    return True
 
 
-def _holds(mapping: mmap, source: BinaryIO) -> bool:
+def _mapped(path: Path) -> mmap:
+    with ExitStack() as held:
+        _hold(lock := held.enter_context(_opened(path)))
+        # A mapping would keep the lock of its own descriptor until the process is gone.
+        with _opened(path) as stream:
+            mapping = mmap(stream.fileno(), 0, access=ACCESS_READ)
+        held.pop_all()
+    weakref.finalize(mapping, _let_go, lock, path.parent)
+    return mapping
+
+
+def _holds(copy: memoryview, source: Stream) -> bool:
+    if source.seek(0, io.SEEK_END) != len(copy):
+        return False
     source.seek(0)
-    starts = range(0, len(mapping), _STEP)
-    return all(source.read(_STEP) == mapping[at : at + _STEP] for at in starts) and not source.read(
-        1
-    )
+    piece = bytearray(_STEP)  # unlike bytes, it is compared with a view at once
+    for at in range(0, len(copy), _STEP):
+        del piece[source.readinto(piece) :]
+        if piece != copy[at : at + _STEP]:
+            return False
+    return True
 
 
 def _opened(path: Path) -> BinaryIO:
