@@ -27,12 +27,14 @@ class OwnColumns:
     def __init__(self) -> None:
         self.schemas: list[pa.Schema] = []  # of the inputs that have one
         self._seen: dict[str, list[pa.Field]] = {}
+        self._is_one_table = True  # else some rows may lack a column
         self._not_floats: set[str] = set()  # they have whole numbers that a float would change
 
     def see(self, rows: Sequence[Mapping[str, object]], schema: pa.Schema | None) -> None:
         """Note the columns of rows that share a schema, or have none."""
         if schema is not None and not any(schema.equals(x, True) for x in self.schemas):
             self.schemas.append(schema)
+        self._is_one_table &= schema is not None and schema.equals(self.schemas[0])
         typed = {field.name: field for field in schema or ()}
         for name in names_in(rows):
             if name in typed:
@@ -67,8 +69,11 @@ class OwnColumns:
             )
         except pa.ArrowException:
             return text
+        if pa.types.is_dictionary(field.type):  # cells do not tell the order of their categories
+            field = field.with_type(pa.dictionary(field.type.index_type, field.type.value_type))
         is_lossy = name in self._not_floats and pa.types.is_floating(field.type)
-        return text if is_lossy else field.with_nullable(True)
+        is_nullable = field.nullable or not self._is_one_table
+        return text if is_lossy else field.with_nullable(is_nullable)
 
 
 def names_in(rows: Sequence[Mapping[str, object]]) -> list[str]:
@@ -83,6 +88,10 @@ def array_of(cells: list[Any], type_: pa.DataType) -> pa.Array:
         return pa.array(cells, type_)
     except UnicodeEncodeError:
         return pa.array(_encodable(cells), type_)
+    except NotImplementedError:
+        if not isinstance(type_, pa.BaseExtensionType):
+            raise
+        return type_.wrap_array(pa.array(cells, type_.storage_type))  # a tensor's cell is a list
 
 
 def _encodable(value: Any) -> Any:

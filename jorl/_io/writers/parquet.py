@@ -89,7 +89,13 @@ def _record_batch(chunk: Chunk, fields: dict[str, pa.Field], schema: pa.Schema) 
     for name, field in fields.items():
         try:
             own.append(array_of(cells.get(name) or [None] * len(added[0]), field.type))
-        except (pa.ArrowException, OverflowError) as error:
+        except (
+            pa.ArrowException,
+            NotImplementedError,
+            OverflowError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise JorlError(
                 f"Cannot write the column {name!r} as {field.type}: {error}. "
                 "Give it one type in all the inputs, or write CSV."

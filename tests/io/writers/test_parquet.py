@@ -12,7 +12,7 @@ import geopandas
 import pandas as pd
 import pyarrow as pa
 import pytest
-from pyarrow.parquet import ParquetFile, read_table
+from pyarrow.parquet import ParquetFile, read_table, write_table
 
 from jorl import JorlError
 from jorl._core.post import FilePost
@@ -125,6 +125,32 @@ def test_typed_columns_keep_their_types(linker):
     table = read_table(written(linker, typed_rows(TYPED))).select(range(TYPED.num_columns))
     assert table.schema == TYPED.schema
     assert table.to_pylist() == TYPED.to_pylist()[1:] * 2
+
+
+def test_parquet_to_parquet_is_link_frame(linker, tmp_path):
+    tensor = pa.fixed_shape_tensor(pa.int8(), [1, 2], permutation=[0, 1])
+    posts = TYPED.append_column(
+        pa.field("nanoseconds", pa.timestamp("ns"), nullable=False), [[1, 2]]
+    ).append_column("image", tensor.wrap_array(pa.array([[1, 2], [3, 4]], tensor.storage_type)))
+    write_table(posts, source := tmp_path / "posts.parquet")
+    jorl("link", source, "-o", tmp_path / "out.parquet", "--jobs", 2)
+    table = read_table(tmp_path / "out.parquet").drop_columns("geometry")
+    expected = linker.link_frame(read_table(source))
+    assert table.schema == expected.schema and table.to_pylist() == expected.to_pylist()
+
+
+def test_categories_claim_no_order_that_they_have_lost(linker):
+    sizes = pd.Categorical(["l", "s"], ["s", "l"], ordered=True)
+    rows = typed_rows(pa.table({"id": [1, 2], "text": ["in Oslo"] * 2, "size": sizes}))
+    column = pd.read_parquet(written(linker, rows))["size"]
+    assert list(column) == ["l", "s"] and not column.cat.ordered
+
+
+def test_a_required_column_may_be_missing_from_another_input(linker):
+    first = pa.table({"id": [1], "text": ["in Oslo"]})
+    second = first.append_column(pa.field("n", pa.int8(), nullable=False), [[1]])
+    table = read_table(written(linker, typed_rows(second) + typed_rows(first)))
+    assert table["n"].to_pylist() == [1, None]
 
 
 def test_typed_columns_are_text_in_csv(linker):
