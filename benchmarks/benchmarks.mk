@@ -1,13 +1,10 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy adaptation languages pins speed release-speed city merging geocoding paper entities limits stack-speed compatibility mutations
+.PHONY: accuracy adaptation languages pins speed city merging geocoding paper entities limits stack-speed compatibility mutations
 
 accuracy adaptation languages pins city merging paper compatibility: $(INSTALLED)
 	$(RUN).$@ $(DATA)
-
-release-speed: $(INSTALLED)
-	$(RUN).compatibility.speed $(DATA)
 
 geocoding mutations: $(INSTALLED)
 	$(RUN).$@

@@ -1,9 +1,16 @@
-"""Speed beside spaCy, cold start and scaling: `python -m benchmarks.speed DATA SPACY_PYTHON`."""
+"""The last commit's speed beside a release's and spaCy's.
+
+`python -m benchmarks.speed DATA SPACY_PYTHON`, on Linux with two idle cores. Both versions get a
+plain install, as an editable one starts more slowly. They take turns, so that a busy spell of the
+machine slows both.
+"""
 
 import gzip
 import os
 import shutil
 import subprocess
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -11,11 +18,35 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from benchmarks.processes import jorl_cost
+from benchmarks.compatibility.installs import CACHE, Install, install_release, run
+from benchmarks.processes import Cost, jorl_cost, memory_heavy_job, processor, worker_megabytes
 
-_ROUNDS = 3
+_RELEASE = "bf73062"
+_STARTS = 21
+_FILE_TURNS = 5
+_TURNS = 3
 _SPACY_READS_ONE_IN = 10
-_COLD_STARTS = 11
+
+# Prints the seconds that one thread takes on all the posts, then two on half each.
+_THREADS = """
+import json, sys, time
+from concurrent.futures import ThreadPoolExecutor
+from jorl import Linker
+texts = [json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8")]
+linker = Linker.load()
+def seconds(lists):
+    with ThreadPoolExecutor(len(lists)) as pool:
+        start = time.perf_counter()
+        list(pool.map(lambda posts: sum(1 for _ in linker.link_many(posts)), lists))
+        return time.perf_counter() - start
+seconds([texts[::20], texts[1::20]])
+print(seconds([texts]), seconds([texts[::2], texts[1::2]]))
+"""
+_STARTING_WORKERS_BY = """
+import multiprocessing, runpy, sys
+multiprocessing.set_start_method(sys.argv.pop(1))
+runpy.run_module("jorl")
+"""
 
 
 def repeated_tweets(data: Path, path: Path, times: int) -> int:
@@ -39,28 +70,99 @@ def spacy_rate(python: Path, posts: Path, sample: Path) -> float:
     return len(chosen) / float(seconds)
 
 
+def _spread(values: Iterable[float], form: str) -> str:
+    ordered = sorted(values)
+    middle = f"{median(ordered):{form}}"
+    return f"{middle} ({ordered[0]:{form}} to {ordered[-1]:{form}})" if ordered[1:] else middle
+
+
+def _row(name: str, old: Iterable[float], new: Iterable[float], form: str) -> None:
+    """Print the medians, with the least and the most."""
+    print(f"{name}: {_RELEASE} {_spread(old, form)}; now {_spread(new, form)}", flush=True)
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    old: Install
+    new: Install
+    output: Path
+
+    def turns(self, count: int, measure: Callable[[Install], float]) -> list[list[float]]:
+        pairs = [(measure(self.old), measure(self.new)) for _ in range(count)]
+        return [list(values) for values in zip(*pairs, strict=True)]
+
+    def link(self, install: Install, *arguments: object) -> Cost:
+        return jorl_cost("link", *arguments, "-o", self.output, python=install.interpreter)
+
+    def start(self) -> None:
+        post = ("--text", "flooding in #Houston")
+        old, new = self.turns(_STARTS, lambda x: self.link(x, *post).wall_seconds)
+        _row("seconds to the first answer", old, new, ".3f")
+        old, new = self.turns(1, lambda x: self.link(x, *post).megabytes)
+        _row("  MB", old, new, ".0f")
+
+    def file(self, posts: Path, count: int, spacy_python: Path) -> None:
+        def rate(install: Install) -> float:
+            return count / self.link(install, posts).cpu_seconds
+
+        old, new = self.turns(_FILE_TURNS, rate)
+        _row("posts a CPU second", old, new, ",.0f")
+        gains = (now / before for before, now in zip(old, new, strict=True))
+        print(f"  times {_RELEASE}: {_spread(gains, '.2f')}")
+        theirs = [spacy_rate(spacy_python, posts, self.output) for _ in range(_TURNS)]
+        times_old, times_new = ([median(x) / median(theirs)] for x in (old, new))
+        _row(f"  times spaCy's {_spread(theirs, ',.0f')}", times_old, times_new, ".1f")
+        with memory_heavy_job():
+            busy_old, busy_new = self.turns(_TURNS, rate)
+        _row("beside a memory-heavy job", busy_old, busy_new, ",.0f")
+        kept_old, kept_new = median(busy_old) / median(old), median(busy_new) / median(new)
+        _row("  share of the speed alone", [kept_old], [kept_new], ".0%")
+
+    def threads(self, posts: Path, count: int) -> None:
+        def seconds(install: Install) -> list[float]:
+            return list(map(float, install.python("-c", _THREADS, posts).split()))
+
+        runs = [[seconds(self.old)], [seconds(self.new) for _ in range(_FILE_TURNS)]]
+        old, new = ([count / one for one, _ in x] for x in runs)
+        _row("link_many, posts a second on one thread", old, new, ",.0f")
+        old, new = ([one / two for one, two in x] for x in runs)
+        _row("  two threads, times one", old, new, ".2f")
+
+    def jobs(self, posts: Path, count: int) -> None:
+        def costs(install: Install) -> list[Cost]:
+            return [self.link(install, posts, "--jobs", jobs) for jobs in (1, 2)]
+
+        runs = [[costs(self.old)], [costs(self.new) for _ in range(_TURNS)]]
+        old, new = ([one.wall_seconds for one, _ in x] for x in runs)
+        _row(f"seconds for {count:,} posts", old, new, ".1f")
+        old, new = ([one.megabytes for one, _ in x] for x in runs)
+        _row("  MB", old, new, ".0f")
+        old, new = ([one.wall_seconds / two.wall_seconds for one, two in x] for x in runs)
+        _row("  --jobs 2, times one", old, new, ".2f")
+
+    def workers(self, posts: Path) -> None:
+        def megabytes(install: Install, method: str) -> float:
+            link = ("link", posts, "-o", self.output, "--jobs", 2)
+            return worker_megabytes(install.command("-c", _STARTING_WORKERS_BY, method, *link))
+
+        old, new = self.turns(1, lambda x: megabytes(x, "fork"))
+        _row("a forked worker's own MB", old, new, ".0f")
+        print(f"a spawned worker's own MB: now {megabytes(self.new, 'spawn'):.0f}")
+
+
 def main(data: Path, spacy_python: Path) -> None:
-    starts = [jorl_cost("link", "--text", "flooding in #Houston") for _ in range(_COLD_STARTS)]
-    print(
-        f"cold start: {median(x.wall_seconds for x in starts):.2f} s, "
-        f"{max(x.megabytes for x in starts):.0f} MB"
-    )
+    head = run("git", "rev-parse", "--short", "HEAD").strip()
     with TemporaryDirectory() as folder:
-        posts, sample, output = (Path(folder, f"{x}.jsonl") for x in ("posts", "sample", "output"))
+        old = install_release(_RELEASE, CACHE / _RELEASE)
+        new = install_release(head, Path(folder, "install"))
+        print(f"{head} on {processor()}, {os.cpu_count()} cores; medians (least to most)")
+        posts, comparison = Path(folder, "posts.jsonl"), _Comparison(old, new, Path(folder, "out"))
         count = repeated_tweets(data, posts, 1)
-        for _ in range(_ROUNDS):
-            cost = jorl_cost("link", posts, "-o", output)
-            ours, theirs = count / cost.cpu_seconds, spacy_rate(spacy_python, posts, sample)
-            print(
-                f"posts a CPU second: jorl {ours:,.0f}, spaCy {theirs:,.0f}: {ours / theirs:.1f}×"
-            )
-        print(f"{count:,} posts: {cost.cpu_seconds:.1f} CPU s, {cost.megabytes:.0f} MB")
-        count = repeated_tweets(data, posts, 10)
-        cost = jorl_cost("link", posts, "-o", output)
-        print(f"{count:,} posts: {cost.cpu_seconds:.1f} CPU s, {cost.megabytes:.0f} MB")
-        for _ in range(_ROUNDS):
-            one, two = (jorl_cost("link", posts, "-o", output, "--jobs", x) for x in (1, 2))
-            print(f"  --jobs 2 is {one.wall_seconds / two.wall_seconds:.2f}× as fast")
+        comparison.start()
+        comparison.file(posts, count, spacy_python)
+        comparison.threads(posts, count)
+        comparison.workers(posts)
+        comparison.jobs(posts, repeated_tweets(data, posts, 10))
 
 
 if __name__ == "__main__":
