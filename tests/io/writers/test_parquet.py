@@ -130,7 +130,8 @@ def test_typed_columns_keep_their_types(linker):
 def test_parquet_to_parquet_is_link_frame(linker, tmp_path):
     tensor = pa.fixed_shape_tensor(pa.int8(), [1, 2], permutation=[0, 1])
     posts = TYPED.append_column(
-        pa.field("nanoseconds", pa.timestamp("ns"), nullable=False), [[1, 2]]
+        pa.field("nanoseconds", pa.timestamp("ns"), nullable=False),
+        pa.array([1, 2], "timestamp[ns]"),
     ).append_column("image", tensor.wrap_array(pa.array([[1, 2], [3, 4]], tensor.storage_type)))
     write_table(posts, source := tmp_path / "posts.parquet")
     jorl("link", source, "-o", tmp_path / "out.parquet", "--jobs", 2)
@@ -148,7 +149,7 @@ def test_categories_claim_no_order_that_they_have_lost(linker):
 
 def test_a_required_column_may_be_missing_from_another_input(linker):
     first = pa.table({"id": [1], "text": ["in Oslo"]})
-    second = first.append_column(pa.field("n", pa.int8(), nullable=False), [[1]])
+    second = first.append_column(pa.field("n", pa.int64(), nullable=False), [[1]])
     table = read_table(written(linker, typed_rows(second) + typed_rows(first)))
     assert table["n"].to_pylist() == [1, None]
 
