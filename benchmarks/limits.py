@@ -12,6 +12,7 @@ import typer
 
 from benchmarks.processes import jorl_cost
 from benchmarks.speed import repeated_tweets
+from jorl._core.post import MAX_POST_LENGTH
 
 _MEGABYTE = b"x" * 2**20
 _USUAL_POSTS = 20_000
@@ -39,26 +40,27 @@ def _refusals(folder: Path) -> None:
         _report(what, "link", _write(folder / name, pieces), status=2)
 
 
-def _repeated_names(kb: Path, tweets: Path) -> None:
-    _report(
-        "one ambiguous place, to the length limit",
-        "link",
-        "--text",
-        ("Springfield " * 3000)[:25_000],
-    )
-    with tweets.open() as lines:
-        many = " ".join(json.loads(line)["text"] for line in islice(lines, 0, None, 200))
-    for what, text in (
-        ("one ambiguous entity", "Victoria, " * 2500),
-        ("200 tweets as one post", many),
-    ):
-        _report(
-            f"{what}, by KORE", "entities", "--kb", kb, "--method", "kore", "--text", text[:25_000]
-        )
+def _long_texts(folder: Path, kb: Path, tweets: Path, data: Path) -> None:
+    texts = {
+        "news": "\n\n".join(x["text"] for x in _posts(data / "news/lgl.dev.jsonl", _USUAL_POSTS)),
+        "tweets": " ".join(x["text"] for x in _posts(tweets, _USUAL_POSTS)),
+        "one ambiguous name": "Victoria, ",
+        "a place and its area": "Paris, TX ",
+        "Japanese with no stops": "東京都から大阪府へ行く",
+    }
+    for what, text in texts.items():
+        for length in (MAX_POST_LENGTH // 10, MAX_POST_LENGTH):
+            post = {"text": (text * (length // len(text) + 1))[:length]}
+            file = _write(folder / "long.jsonl", [json.dumps(post).encode()])
+            _report(f"{length:,} characters of {what}", "link", file)
+            _report("  its entities, by KORE", "entities", file, "--kb", kb, "--method", "kore")
+    post = {"text": "x" * (MAX_POST_LENGTH + 1)}
+    file = _write(folder / "long.jsonl", [json.dumps(post).encode()])
+    _report("a text past the limit", "link", file, status=2)
 
 
 def _posts(tweets: Path, count: int) -> Iterator[dict[str, str]]:
-    with tweets.open() as lines:
+    with tweets.open(encoding="utf-8") as lines:
         yield from map(json.loads, islice(lines, count))
 
 
@@ -68,7 +70,7 @@ def _growth(folder: Path, tweets: Path) -> None:
             b"," * bool(at) + json.dumps(x).encode() for at, x in enumerate(_posts(tweets, count))
         )
         array = _write(folder / "posts.json.gz", chain([b"["], objects, [b"]"]))
-        with (table := folder / "posts.csv").open("w", newline="") as stream:
+        with (table := folder / "posts.csv").open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream).writerows(
                 chain([("id", "text")], ((x["id"], x["text"]) for x in _posts(tweets, count)))
             )
@@ -86,7 +88,7 @@ def main(data: Path, kb: Path) -> None:
     with TemporaryDirectory() as folder:
         repeated_tweets(data, tweets := Path(folder, "tweets.jsonl"), 3)
         _refusals(Path(folder))
-        _repeated_names(kb, tweets)
+        _long_texts(Path(folder), kb, tweets, data)
         _growth(Path(folder), tweets)
 
 

@@ -76,7 +76,10 @@ components:
         application/json:
           schema: {type: object, required: [error], properties: {error: {type: string}}}
   schemas:
-    Text: {type: string, maxLength: 25000}
+    Text:
+      description: The body's limit of 1,000,000 bytes is reached first.
+      type: string
+      maxLength: 1000000
     Point:
       description: Latitude, then longitude.
       type: array
@@ -104,7 +107,11 @@ components:
         near:
           description: A point; or a name, where the post is the whole request to /link.
           oneOf: [$ref: "#/components/schemas/Point", type: string]
-        context: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Text"}}
+        context:
+          description: The author's other posts. At most the first 25,000 characters of each are read.
+          type: array
+          maxItems: 20
+          items: {$ref: "#/components/schemas/Text"}
         author: {type: string}
         time: {type: string}
         display_names: {type: object, additionalProperties: {type: string}}

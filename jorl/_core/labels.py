@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from jorl._core.errors import PostError
-from jorl._core.post import Point, Post, checked_point, post_from_fields
+from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, checked_point, post_from_fields
 from jorl._core.results import Article, Link
 from jorl._core.tables.rows import whole_number
 from jorl._kernel.core import haversine_km
@@ -83,6 +83,11 @@ class LabeledPost:
 
 def labeled_post(fields: dict[str, Any]) -> LabeledPost:
     post = post_from_fields(fields)
+    if len(post.text) > MAX_PIECE_LENGTH:  # training reads a post whole
+        raise PostError(
+            f"the labeled post has {len(post.text):,} characters and the limit is "
+            f"{MAX_PIECE_LENGTH:,}; split it"
+        )
     mentions = fields.get("mentions")
     if not isinstance(mentions, list):
         raise PostError('a labeled post needs a "mentions" list, empty if it names no place')

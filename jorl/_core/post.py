@@ -5,7 +5,8 @@ from typing import Any, cast
 from jorl._core.errors import PostError
 from jorl._core.times import standard_time
 
-MAX_POST_LENGTH = 25_000  # code points: the longest post that X allows
+MAX_POST_LENGTH = 1_000_000  # code points
+MAX_PIECE_LENGTH = 25_000  # what a model reads at once: the longest post that X allows
 MAX_CONTEXT_POSTS = 20
 CONTEXT_POSTS = 5  # of an author's other posts, as in section 3.1 of the thesis
 

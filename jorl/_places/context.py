@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jorl._core.post import Point
+from jorl._core.post import MAX_PIECE_LENGTH, Point
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import haversine_km
 from jorl._places.model import Finder
@@ -15,10 +15,13 @@ _MOST_ANCHORS = 20
 
 
 def anchors(finder: Finder, gazetteer: Gazetteer, texts: Iterable[str]) -> list[Point]:
-    """The coordinates of the places that the texts name unambiguously."""
+    """The coordinates of the places that the texts name unambiguously.
+
+    Only the start of a long text is read, as each of its author's posts reads it again.
+    """
     points: dict[Point, None] = {}
     for text in texts:
-        for _, _, row, _, rivals in finder.decode(text, ()):
+        for _, _, row, _, rivals in finder.decode(text[:MAX_PIECE_LENGTH], ()):
             if row < 0 or (place := gazetteer.link(row)).kind in _WIDE_KINDS:
                 continue
             others = [(score, gazetteer.link(other)) for score, other in rivals if other >= 0]

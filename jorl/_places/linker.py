@@ -15,6 +15,8 @@ from jorl._places.context import anchors
 from jorl._places.expectation import DETECTED, Expectation, Expectations
 from jorl._places.loading import load_model
 from jorl._places.model import Model
+from jorl._places.pieces import decode_in_pieces
+from jorl._places.pipeline import Decoded
 from jorl._places.scope import Near, Scope, Within
 
 if TYPE_CHECKING:
@@ -223,7 +225,14 @@ class Linker:
             if expected is not self._expected:
                 self._expect(expected)
             # The kernel takes exact strings; numpy and pandas hand out subclasses.
-            decoded = self._decoder.decode(str.__str__(text), points, allowed)
+            decoded = decode_in_pieces(
+                self._decoder, self._gazetteer, str.__str__(text), points, allowed
+            )
+            return result_of(post, self._mentions(text, decoded, min_confidence, alternatives))
+
+    def _mentions(
+        self, text: str, decoded: Iterable[Decoded], min_confidence: float, alternatives: int
+    ) -> list[Mention]:
         mentions = []
         for start, end, row, margin, rivals in decoded:
             confidence = is_place = self._calibration.span_probability(margin, row >= 0)
@@ -239,7 +248,7 @@ class Linker:
                     else ()
                 )
                 mentions.append(Mention(start, end, text[start:end], confidence, link, others))
-        return result_of(post, mentions)
+        return mentions
 
     def _rank(
         self,

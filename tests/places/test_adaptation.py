@@ -239,7 +239,7 @@ def test_the_sample_is_bounded_and_ignores_order_and_copies(monkeypatch, limit, 
 
 
 def test_bad_posts_are_passed_over_and_bad_calls_refused(linker):
-    posts = [None, {"id": 1}, "x" * 30_000, Post("hi", near=(99, 0)), {"text": PAPER[0]}]
+    posts = [None, {"id": 1}, "x" * 1_000_001, Post("hi", near=(99, 0)), {"text": PAPER[0]}]
     assert linker.adapted(posts).learned().startswith("Learned from 1 distinct post.")
     with pytest.raises(PostError, match="list of posts"):
         linker.adapted("one post")

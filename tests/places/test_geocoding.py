@@ -165,8 +165,8 @@ def test_released_model():
 
 def test_long_strings(linker):
     assert place(linker, "so " * 3000 + "glad to be back in Nairobi") == "Nairobi, KE"
-    with pytest.raises(PostError, match="25,000"):
-        linker.geocode("x" * 25_001)
+    with pytest.raises(PostError, match="1,000,000"):
+        linker.geocode("x" * 1_000_001)
 
 
 PIECES = ["Paris", "TX", "new", "York", "St", "to", "and", "via", "not", "12", "🇫🇷", "é", "\u0301"]

@@ -112,9 +112,9 @@ def test_a_post_has_one_answer_alone_in_a_batch_and_across_threads(linker):
 
 
 def test_a_bad_post_is_refused_alone(linker):
-    posts = ["x" * 25_001, {"id": 2, "text": None}, {"id": "3", "text": "snow in Oslo"}]
+    posts = ["x" * 1_000_001, {"id": 2, "text": None}, {"id": "3", "text": "snow in Oslo"}]
     too_long, no_text, good = linker.link_many(posts)
-    assert "limit is 25,000" in too_long.error
+    assert "limit is 1,000,000" in too_long.error
     assert (no_text.id, no_text.mentions) == ("2", ()) and "text" in no_text.error
     assert (good.id, good.error, good.mentions[0].text) == ("3", None, "Oslo")
 
@@ -122,7 +122,7 @@ def test_a_bad_post_is_refused_alone(linker):
 @pytest.mark.parametrize(
     "arguments",
     [
-        {"text": "x" * 25_001},
+        {"text": "x" * 1_000_001},
         {"text": b"bytes"},
         {"text": "", "near": (91, 0)},
         {"text": "", "near": (float("nan"), 0)},

@@ -39,13 +39,20 @@ def test_the_library_the_api_and_bulk_agree(stack, registry, kb, path):
     assert stack.deliver() == [] and results_of(stack, key)[1] == expected
 
 
-def test_options_and_an_error_for_each_bad_item(stack, registry):
+def test_options_and_an_error_for_each_bad_item(stack, registry, monkeypatch):
+    monkeypatch.setattr("jorl._core.post.MAX_POST_LENGTH", 25_000)  # no body holds a longer post
     posts = ["lunch at KFC", 5, {"id": 9, "text": "x" * 25_001}]
     request = {"posts": posts, "near": "10.121,19.941", "alternatives": 1, "min_confidence": 0.1}
     good, number, long = stack.call("POST", "/link", request)[1]["results"]
     (mention,) = good["mentions"]
     assert (mention["link"]["id"], len(mention["alternatives"])) == ("kfc-lot", 1)
     assert "string" in number["error"] and (long["id"], "25,000" in long["error"]) == ("9", True)
+
+
+def test_a_long_text(stack, registry):
+    text = "Nothing happened that day. " * 4000 + "lunch at KFC"
+    status, result = stack.call("POST", "/link", {"text": text})
+    assert (status, [x["start"] for x in result["mentions"]]) == (200, [len(text) - 3])
 
 
 def test_near_by_name_and_within_for_one_post_and_a_batch(stack, registry):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from jorl._core.post import MAX_POST_LENGTH
+from jorl._core.post import MAX_PIECE_LENGTH
 from jorl._core.tables.lines import BadLine
 
 _TAG = re.compile(r"O|([BIELSU])(?:[-_](.+))?", re.IGNORECASE)
@@ -46,7 +46,7 @@ def _blocks(
         if number > previous + 1 and block:
             yield block
             block = []
-        if len(block) <= MAX_POST_LENGTH:  # enough to be refused as too long
+        if len(block) <= MAX_PIECE_LENGTH:  # enough to be refused as too long
             block.append(line)
         previous = number
     yield block

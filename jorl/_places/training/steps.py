@@ -21,6 +21,7 @@ from jorl._core.labels import LabeledPost, labeled_post
 from jorl._core.post import Post, post_from_fields
 from jorl._kernel.core import Template
 from jorl._places.model import Model
+from jorl._places.pieces import as_short_posts
 from jorl._places.training.calibration import calibrate
 from jorl._places.training.changes import Change, State
 from jorl._places.training.multiview import VIEW_RANGES, VIEWS, learn_to_agree
@@ -85,7 +86,9 @@ def plan(
     if options.two_views and options.unlabeled_weight:
         # As in section 5.1, a post with no name of the inventory has nothing to teach.
         matches = start.decoder().inventory_matches
-        phases[UNLABELED] = [{"text": x.text, "near": x.near} for x in unlabeled if matches(x.text)]
+        phases[UNLABELED] = [
+            {"text": x.text, "near": x.near} for x in as_short_posts(unlabeled) if matches(x.text)
+        ]
     sizes = {}
     for phase, posts in phases.items():
         Random(options.seed).shuffle(posts)

@@ -85,6 +85,6 @@ def test_no_place_column_is_an_error(content, name, named):
 
 
 def test_bad_records_are_named():
-    items = read([{"location": {"x": 1}}, {"location": "x" * 25_001}, {"location": "Oslo"}])
+    items = read([{"location": {"x": 1}}, {"location": "x" * 1_000_001}, {"location": "Oslo"}])
     assert [isinstance(x, BadLine) for x in items] == [True, True, False]
     assert items[2].id == "3"

@@ -67,7 +67,7 @@ def test_a_line_of_text_is_a_post_whose_id_is_its_number():
         (b'{"text": "x", "context": [1]}', '"context" must'),
         (b'{"text": "caf\xe9"}', "not UTF-8"),
         (b'{"a":' * 100_000, "nested too deeply"),
-        (b'{"text": "' + b"x" * 25_001 + b'"}', "limit is 25,000"),
+        (b'{"text": "' + b"x" * 1_000_001 + b'"}', "limit is 1,000,000"),
         (b'{"text": "' + b"x" * MAX_RECORD_LENGTH + b'"}', "over 16,000,000"),
     ],
     ids=range(12),
