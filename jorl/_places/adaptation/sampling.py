@@ -2,11 +2,12 @@
 
 import heapq
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
 from jorl._core.post import Post, checked_point
+from jorl._places.pieces import as_short_posts
 
 MOST_POSTS = 50_000
 MOST_CHARACTERS = 10_000_000
@@ -29,8 +30,14 @@ def sample(posts: Iterable[Post]) -> Sample:
     kept: dict[bytes, Post] = {}
     heap: list[bytes] = []
     read, characters, cut = 0, 0, b""
-    for post in posts:
-        read += 1
+
+    def counted() -> Iterator[Post]:
+        nonlocal read
+        for post in posts:
+            read += 1
+            yield post
+
+    for post in as_short_posts(counted()):
         text = str.__str__(post.text)
         digest = _fingerprint(text)
         if digest <= cut:
