@@ -7,7 +7,7 @@ from itertools import chain, islice
 from math import inf
 from typing import TypeVar
 
-from jorl._core.post import CONTEXT_POSTS, Post
+from jorl._core.post import CONTEXT_POSTS, MAX_PIECE_LENGTH, Post
 from jorl._core.times import parse_time
 
 WINDOW = 20_000  # posts before and after, so that memory stays flat
@@ -59,12 +59,15 @@ def with_author_context(posts: Iterable[AnyPost]) -> Iterator[AnyPost]:
                 del timelines[author]
         return post
 
+    characters = 0
     for position, post in enumerate(posts):
         time = parse_time(post.time)
         seconds = time.timestamp() if time else None
-        timelines[post.author].later.append(_Seen(position, seconds, post.text))
+        timelines[post.author].later.append(_Seen(position, seconds, post.text[:MAX_PIECE_LENGTH]))
         waiting.append(post)
-        if len(waiting) > WINDOW:
+        characters += len(post.text)
+        while len(waiting) > WINDOW or characters > WINDOW * MAX_PIECE_LENGTH:
+            characters -= len(waiting[0].text)
             yield release()
     while waiting:
         yield release()
