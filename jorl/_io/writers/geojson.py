@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from jorl._core.post import FilePost
+from jorl._core.post import MAX_PIECE_LENGTH, FilePost
 from jorl._core.results import AREA_FIELDS, Article, Mention, Result
 
 
@@ -30,13 +30,14 @@ def _encoded(features: Iterable[dict[str, Any]]) -> bytes:
 def _feature(result: Result[Any], mention: Mention[Any], own: dict[str, Any]) -> dict[str, Any]:
     link = mention.link
     point = [link.lon, link.lat] if link and link.lat is not None else None
+    is_shown = len(result.text) <= MAX_PIECE_LENGTH or mention is result.mentions[0]
     return {
         "type": "Feature",
         "geometry": point and {"type": "Point", "coordinates": point},
         # GDAL takes a property called "id" for the feature's own, which must not repeat.
         "properties": {
             "post_id": result.id,
-            "text": result.text,
+            "text": result.text if is_shown else None,
             "author": result.author,
             "time": result.time,
             "mention": mention.text,

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 
 from jorl._core.errors import JorlError
 from jorl._core.frames.added import added_columns, unused_names
-from jorl._core.post import FilePost
+from jorl._core.post import MAX_PIECE_LENGTH, FilePost
 from jorl._core.results import Article, Link, Mention, Result
 from jorl._core.tables.typed_row import TypedRow
 
@@ -77,7 +77,10 @@ def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None
         waiting.seek(0)
         for own, mentions in map(json.loads, waiting):
             start = [own.get(name, "") for name in own_columns]
-            rows.writerows(start + cells for cells in mentions)
+            rows.writerow(start + mentions[0])
+            # A long text stands in its first row alone, or the table would grow by its square.
+            start = [x if len(x) <= MAX_PIECE_LENGTH + 1 else "" for x in start]
+            rows.writerows(start + cells for cells in mentions[1:])
 
 
 def _mention_cells(is_entities: bool, mention: Mention[Any]) -> list[str]:

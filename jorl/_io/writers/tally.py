@@ -1,9 +1,10 @@
 """Aggregates results for the map report, in bounded memory: all are counted, some are kept."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from jorl._core.post import MAX_PIECE_LENGTH
 from jorl._core.results import Link, Result
 from jorl._core.times import parse_time
 from jorl._io.writers.text import parts
@@ -13,6 +14,7 @@ MAX_PLACES = 20_000
 _MOST_POSTS_A_PLACE = 500
 _MOST_KEPT_CHARACTERS = 6_000_000
 _CHARACTERS_AROUND_A_POST = 80  # what its markup and details add
+_CHARACTERS_AROUND_A_MENTION = 150
 _MOST_BINS = 10_000
 _BIN_SECONDS = (1, 60, 3600, 86_400, 30 * 86_400, 360 * 86_400)
 
@@ -44,8 +46,9 @@ class Tally:
                 levels[mention.link] = max(level, levels.get(mention.link, 0))
             else:
                 self._counts["unlinked"] += 1
+        passages = _passages(result) if len(result.text) > MAX_PIECE_LENGTH else {}
         for link, level in levels.items():
-            self._add_to(self._places[link], result, level)
+            self._add_to(self._places[link], passages.get(link, result), level)
         if levels:
             self._counts["placed"] += 1
             self._add_time(result.time, max(levels.values()))
@@ -135,6 +138,18 @@ class Tally:
     @property
     def totals(self) -> dict[str, int]:
         return {x: self._counts[x] for x in ("posts", "placed")} | {"places": len(self._places)}
+
+
+def _passages(result: Result) -> dict[Link, Result]:
+    """For each place of a text too long to show, the passage around its surest mention."""
+    surest = {x.link: x for x in sorted(result.mentions, key=lambda x: x.confidence) if x.link}
+    passages = {}
+    for link, x in surest.items():
+        left = max(0, x.start - _CHARACTERS_AROUND_A_MENTION)
+        text = f"…{result.text[left : x.end + _CHARACTERS_AROUND_A_MENTION]}…"
+        moved = replace(x, start=x.start - left + 1, end=x.end - left + 1)
+        passages[link] = replace(result, text=text, mentions=(moved,))
+    return passages
 
 
 def _size(result: Result) -> int:

@@ -94,3 +94,18 @@ def test_the_report_counts_every_post_and_says_what_it_does_not_list(monkeypatch
     assert report["places"][0]["counts"] == [(10, 250), (19, 750)]
     assert 10 < len(report["posts"]) < 60 and "counted, not listed" in counted.notes()[-1]
     assert len(report["bins"]) <= 100 and sum(count for *_, count in report["bins"]) == 1000
+
+
+def test_a_long_text_is_written_once_and_the_report_shows_its_passages(tmp_path):
+    text = "Snow in Oslo. " + "Nothing happened that day. " * 36_000 + "Rain in Lima and in Quito."
+    (posts := tmp_path / "posts.jsonl").write_bytes(json.dumps({"id": "a", "text": text}).encode())
+    for ending in ("csv", "geojson", "html"):
+        jorl("link", posts, "-o", tmp_path / f"out.{ending}")
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as stream:
+        rows = [(x["id"], x["text"], x["mention"]) for x in csv.DictReader(stream)]
+    assert rows == [("a", text, "Oslo"), ("a", "", "Lima"), ("a", "", "Quito")]
+    features = json.loads((tmp_path / "out.geojson").read_bytes())["features"]
+    assert [x["properties"]["text"] for x in features] == [text, None, None]
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "Rain in " in page and page.count("Nothing happened") < 30
