@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from operator import attrgetter
+from typing import Any, Self, cast
 
 from jorl._core.errors import PostError
 from jorl._core.times import standard_time
@@ -35,13 +36,41 @@ class Post:
     language: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class FilePost(Post):
     """A post read from a file, with the other fields of its record."""
 
     columns: Mapping[str, object] | None = None  # of a table or of flat JSON
     urls: Sequence[str] = ()  # in full, where the text has short ones
     is_numbered: bool = False  # it has no id, and is known by its number in the file
+
+    def __init__(
+        self: Any,
+        text: str,
+        id: str | None = None,
+        near: Point | None = None,
+        context: Sequence[str] = (),
+        author: str | None = None,
+        time: str | None = None,
+        display_names: Mapping[str, str] | None = None,
+        language: str | None = None,
+        columns: Mapping[str, object] | None = None,
+        urls: Sequence[str] = (),
+        is_numbered: bool = False,
+    ) -> None:
+        self.text, self.id, self.near = text, id, near
+        self.context, self.author, self.time = context, author, time
+        self.display_names, self.language = display_names, language
+        self.columns, self.urls, self.is_numbered = columns, urls, is_numbered
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), _VALUES(self)  # several times faster than a dataclass's own way
+
+
+_VALUES = attrgetter(*FilePost.__match_args__)
+# Going round the guards of a frozen class would cost more than reading the post does.
+for _guard in ("__setattr__", "__delattr__"):
+    setattr(FilePost, _guard, getattr(object, _guard))
 
 
 @dataclass(frozen=True, slots=True)
