@@ -17,7 +17,7 @@ from jorl._core.s3.bucket import Bucket, MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import LinkBatch, batches, linked, one_by_one
-from jorl._io.readers.posts import Item, read_posts
+from jorl._io.readers.posts import Block, Part, items_of, read_parts
 from jorl._io.writers.jsonl import json_line
 from jorl._places.linker import Linker, bound_batch
 from jorl._service.drops import ENTITIES_FOLDER, Drop
@@ -83,7 +83,7 @@ class Bulk:
                     if is_entities
                     else bound_batch(linker, **self._options(drop))
                 )
-                lines = _lines(islice(self._items(drop), progress.records, None), link)
+                lines = _lines(_after(progress.records, self._parts(drop)), link)
                 part_bytes = PART_BYTES // _ENTITY_PARTS_A_PART if is_entities else PART_BYTES
                 while _write_part(lines, part_bytes, folder, progress):
                     scratch.write_json("progress", asdict(progress))
@@ -117,16 +117,13 @@ class Bulk:
             "language": opened.metadata.get("language"),
         }
 
-    def _items(self, drop: Drop) -> Iterator[Item]:
+    def _parts(self, drop: Drop) -> Iterator[Part]:
         opened = self.drops.open(drop.key, drop.version)
         named = NamedFields(opened.metadata.get("text-field"), opened.metadata.get("id-field"))
         with reading(drop.key), unpacked(opened.stream, MAX_DROP_BYTES) as stream:
             if opened.size > MAX_DROP_BYTES:
                 raise JorlError(f"The file is over {MAX_DROP_BYTES:,} bytes; split it.")
-            items = read_posts(stream, drop.key, named)
-            yield from islice(items, MAX_DROP_RECORDS)
-            if next(items, None):
-                raise JorlError(f"The file has over {MAX_DROP_RECORDS:,} records; split it.")
+            yield from read_parts(stream, drop.key, named)
 
     def _note_if_newest(self, drop: Drop, folder: Bucket) -> None:
         """Update latest.json if S3 says this version is the newest, whatever the events' order."""
@@ -147,8 +144,21 @@ def _fixed_version(scratch: Bucket, serving: Serving[Any]) -> str | None:
     return version.decode() if version else None
 
 
-def _lines(items: Iterable[Item], link: LinkBatch) -> Iterator[Written]:
-    for batch in batches(items):
+def _after(done: int, parts: Iterable[Part]) -> Iterator[Part]:
+    """All but the first `done` records, up to the limit. No posts are made of those passed over."""
+    start = 0
+    for part in parts:
+        end = start + (len(part.records.lines) if isinstance(part, Block) else 1)
+        if done <= start and end <= MAX_DROP_RECORDS:
+            yield part
+        elif done < end:
+            yield from islice(items_of([part]), max(0, done - start), MAX_DROP_RECORDS - start)
+        if (start := end) > MAX_DROP_RECORDS:
+            raise JorlError(f"The file has over {MAX_DROP_RECORDS:,} records; split it.")
+
+
+def _lines(parts: Iterable[Part], link: LinkBatch) -> Iterator[Written]:
+    for batch in batches(parts):
         in_order, _, results = linked(batch, link)
         answers = iter(results)
         for item in in_order:

@@ -157,10 +157,11 @@ def test_odd_keys_each_get_a_folder_of_their_own(stack, registry):
         ("a.gz", gzip.compress(POSTS)[:-9], "cut off"),
         ("entities/a.txt", b"hi", "jorl kb build"),
         ("a.jsonl", b'{"words": "hi"}', "No post could be read"),
+        ("a.parquet", b"PAR1", "or in bulk"),
         ("large", POSTS * 2, "split it"),
         ("large.gz", gzip.compress(POSTS * 2), "split it"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_cannot_be_linked_gets_a_failed_manifest(
     stack, registry, monkeypatch, key, content, cause
@@ -170,6 +171,15 @@ def test_a_file_that_cannot_be_linked_gets_a_failed_manifest(
     assert stack.deliver() == []
     manifest = results_of(stack, key)[0]
     assert manifest["status"] == "failed" and cause in manifest["error"]
+
+
+def test_a_file_of_too_many_records_fails(stack, registry, monkeypatch):
+    monkeypatch.setattr(bulk, "MAX_DROP_RECORDS", len(IDS))
+    for key, content in (("posts", POSTS), ("more", POSTS + b'{"text": "one more"}\n')):
+        stack.bucket("DropBucket").write(key, content)
+    assert stack.deliver() == []
+    assert assert_each_post_once(stack)["status"] == "done"
+    assert "over 40 records" in results_of(stack, "more")[0]["error"]
 
 
 def test_metadata_names_the_text_column(stack, registry):
