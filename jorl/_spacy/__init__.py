@@ -1,0 +1,1 @@
+"""The spaCy pipeline component. Only spaCy imports it, through an entry point."""
