@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+SOURCES := pyproject.toml setup.py $(wildcard jorl/_kernel/*.pyx jorl/_kernel/*/*.pxi)
 PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-programs test-integrations lint fuzz
+.PHONY: demo test test-programs install-integrations test-integrations lint fuzz
 
 demo: $(INSTALLED)
 	$(BIN)/jorl link examples/posts.jsonl --format text
@@ -16,8 +17,10 @@ test: $(INSTALLED)
 test-programs: $(INSTALLED)
 	$(BIN)/pytest -q -m programs
 
+install-integrations: $(VENV)/.integrations
+
 # Inside Spark, Dask and spaCy. Spark needs Java 17.
-test-integrations: $(VENV)/.integrations
+test-integrations: install-integrations
 	$(BIN)/pytest -q -m integrations
 
 lint: $(INSTALLED)
@@ -39,13 +42,15 @@ fuzz: $(INSTALLED)
 		LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
 		$(abspath $(BIN))/python -m benchmarks.fuzz $(ROUNDS)
 
-$(INSTALLED): pyproject.toml setup.py $(wildcard jorl/_kernel/*.pyx jorl/_kernel/*/*.pxi)
+$(INSTALLED): $(SOURCES)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev]"
 	touch $@
 
-$(VENV)/.integrations: $(INSTALLED)
+# It stands for the install above too, which saves building the kernel twice.
+$(VENV)/.integrations: $(SOURCES)
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev,integrations]"
-	touch $@
+	touch $(INSTALLED) $@
 
 include infra/stack.mk recipes/recipes.mk benchmarks/benchmarks.mk
