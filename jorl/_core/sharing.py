@@ -19,14 +19,17 @@ from typing import BinaryIO
 
 from jorl._core.arrays import Array
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    _PREFIX = "jorl-"  # each user has a temporary folder
+else:
     import fcntl
+
+    _PREFIX = f"jorl-{os.getuid()}-"
 
 Stream = io.FileIO | io.BytesIO
 
 LEAST_BYTES = 2**20  # a smaller bundle is not worth a file
 
-_PREFIX = f"jorl-{'' if sys.platform == 'win32' else os.getuid()}-"
 _ENDING = ".mapped"
 _STEP = 2**18
 
@@ -121,7 +124,7 @@ def _sweep(folder: Path) -> None:
 def _delete_unless_held(path: Path) -> None:
     if sys.platform == "win32":
         path.unlink()
-        return
-    with _opened(path) as stream:
-        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        path.unlink()
+    else:
+        with _opened(path) as stream:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            path.unlink()
