@@ -1,19 +1,18 @@
 """Reads the lines of a UTF-8 stream in bounded memory."""
 
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.pieces import Pieces
+from jorl._core.tables.pieces import is_undecoded as is_undecoded
 
 MAX_RECORD_LENGTH = 16_000_000  # a line, a row or an object; a page of 500 tweets has 3 million
 NOT_UTF_8 = "it is not UTF-8; save the file as UTF-8"
 TOO_LONG = f"it has over {MAX_RECORD_LENGTH:,} characters"
 
-UNDECODED = re.compile("[\udc80-\udcff]")
 _SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1")
 
 
@@ -70,7 +69,3 @@ def filled_lines(pieces: Pieces, source: str) -> Iterator[Line | BadLine]:
             yield BadLine(source, line[0], NOT_UTF_8)
         elif line[1].strip():
             yield line[0], line[1].rstrip("\r\n")
-
-
-def is_undecoded(text: str) -> bool:
-    return not text.isascii() and UNDECODED.search(text) is not None

@@ -2,12 +2,15 @@
 
 import codecs
 import io
+import re
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from typing import Self
 
 from jorl._core.opening import PEEK_BYTES
+
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 _ENDINGS = ("\n", "\r")
 
@@ -33,7 +36,7 @@ class Pieces:
         return self._waiting.popleft()
 
     def put_back(self, pieces: list[str]) -> None:
-        self._are_plain &= all(x.endswith(_ENDINGS) and _is_plain(x) for x in pieces)
+        self._are_plain &= all(map(_is_plain, pieces))
         self._waiting.extendleft(reversed(pieces))
 
     def plain_lines(self) -> Iterator[str]:
@@ -51,27 +54,48 @@ class Pieces:
 
 def _blocks(stream: io.BufferedReader) -> Iterator[tuple[deque[str], bool]]:
     """The pieces that each read completes, and whether all are plain lines."""
-    utf_8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(utf_8, translate=False)  # never parts CR from LF
-    rest = ""
-    while True:
-        data = stream.read1(PEEK_BYTES)
-        text, rest = rest + decoder.decode(data, final=not data), ""
+    splitter = _Splitter()
+    while data := stream.read1(PEEK_BYTES):
+        # The lines between the first ending and the last are whole and short, so need less care.
+        start, end = data.find(b"\n") + 1, data.rfind(b"\n") + 1
+        pieces, lines = splitter.split(data[:start]), data[start:end].splitlines(keepends=True)
+        are_plain = all(map(_is_plain, pieces)) and not _has_marked_line(data, lines)
+        try:
+            pieces += list(map(bytes.decode, lines))
+        except UnicodeDecodeError:
+            pieces += (line.decode(errors="surrogateescape") for line in lines)
+            are_plain = False
+        last = splitter.split(data[end:])
+        pieces += last
+        yield pieces, are_plain and all(map(_is_plain, last))
+    yield splitter.split(b"", is_end=True), False
+
+
+class _Splitter:
+    """Makes pieces of bytes that may start and stop anywhere."""
+
+    def __init__(self) -> None:
+        utf_8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+        self._decoder = io.IncrementalNewlineDecoder(utf_8, translate=False)  # keeps CR with LF
+        self._rest = ""
+
+    def split(self, data: bytes, is_end: bool = False) -> deque[str]:
+        text, self._rest = self._rest + self._decoder.decode(data, is_end), ""
         pieces = deque(iter(partial(io.StringIO(text, newline="").readline, PEEK_BYTES), ""))
-        if data and pieces and len(pieces[-1]) < PEEK_BYTES and not text.endswith(_ENDINGS):
-            rest = pieces.pop()
-        is_whole = bool(data) and max(map(len, pieces), default=0) < PEEK_BYTES
-        yield pieces, is_whole and _is_plain(text)
-        if not data:
-            return
+        if not is_end and pieces and len(pieces[-1]) < PEEK_BYTES and not text.endswith(_ENDINGS):
+            self._rest = pieces.pop()
+        return pieces
 
 
-def _is_plain(text: str) -> bool:
-    """Whether it was all UTF-8, and no line starts with a byte order mark."""
-    if text.isascii():
-        return True
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return "\ufeff" not in text or not any(x.startswith("\ufeff") for x in text.splitlines())
+def _has_marked_line(data: bytes, lines: list[bytes]) -> bool:
+    return codecs.BOM_UTF8 in data and any(line.startswith(codecs.BOM_UTF8) for line in lines)
+
+
+def _is_plain(piece: str) -> bool:
+    """Whether it is a whole line, all of UTF-8, with no byte order mark before it."""
+    is_whole = len(piece) < PEEK_BYTES and piece.endswith(_ENDINGS)
+    return is_whole and not piece.startswith("\ufeff") and not is_undecoded(piece)
+
+
+def is_undecoded(text: str) -> bool:
+    return not text.isascii() and UNDECODED.search(text) is not None

@@ -12,8 +12,8 @@ from typing import Any
 
 from jorl._core.errors import PostError
 from jorl._core.opening import PEEK_BYTES, content_suffix
-from jorl._core.tables.lines import MAX_RECORD_LENGTH, NOT_UTF_8, TOO_LONG, UNDECODED, BadLine
-from jorl._core.tables.pieces import Pieces
+from jorl._core.tables.lines import MAX_RECORD_LENGTH, NOT_UTF_8, TOO_LONG, BadLine
+from jorl._core.tables.pieces import UNDECODED, Pieces
 from jorl._io.readers.records import Record, Records
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json")
