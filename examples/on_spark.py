@@ -4,13 +4,15 @@ import os
 import sys
 
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import StructType
 
 from jorl import Linker
 
 
 def link_in_spark(posts: DataFrame, linker: Linker) -> DataFrame:
     empty = linker.link_frame(posts.limit(0).toArrow())
-    schema = posts.sparkSession.createDataFrame(empty).schema
+    added = posts.sparkSession.createDataFrame(empty).schema[len(posts.columns) :]
+    schema = StructType([*posts.schema, *added])
     return posts.mapInArrow(lambda batches: map(linker.link_frame, batches), schema)
 
 
