@@ -1,7 +1,9 @@
 """Links a data frame's column, for `link_frame` of both linkers."""
 
+import gc
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -85,10 +87,11 @@ def _linked(
     added = AddedCells(columns)
     refused: dict[int, str] = {}
     rows: list[int] = []
-    for first in range(0, len(frame), _BATCH_ROWS):
+
+    def link_batch(first: int) -> None:
         cells = {x: _cells(column[first : first + _BATCH_ROWS]) for x, column in read.items()}
         posts, bad = posts_of(cells)
-        refused |= {first + at: problem for at, problem in bad.items()}
+        refused.update((first + at, problem) for at, problem in bad.items())
         mentions = []
         for row, result in enumerate(link(posts), first):
             for mention in result.mentions:
@@ -97,6 +100,10 @@ def _linked(
             if result.error:
                 refused[row] = result.error
         added.extend(mentions)
+
+    for first in range(0, len(frame), _BATCH_ROWS):
+        with _collector_paused():
+            link_batch(first)
     link_rows, series = np.array(added.link_rows, np.int64), []
     names = unused_names((column.name for column in columns), frame.columns)
     for name, column in zip(names, columns, strict=True):
@@ -105,6 +112,19 @@ def _linked(
         )
         series.append(made[link_rows] if column.is_of_link else made)
     return joined(frame, np.array(rows, np.int64), series), refused
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch frees all that it makes. Collecting meanwhile walks the caller's objects in vain."""
+    if not gc.isenabled():  # by the caller's choice, or in another thread's batch
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _check_holds_text(column: nw.Series[Any]) -> None:

@@ -1,4 +1,5 @@
 import csv
+import gc
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -242,6 +243,23 @@ def test_a_lazy_frame_is_linked_before_the_rest_of_its_query(linker):
 def test_what_cannot_be_linked_says_why(linker, frame, options, message):
     with pytest.raises(PostError, match=message):
         linker.link_frame(frame, **options)
+
+
+def test_the_garbage_collector_is_left_as_it_was(linker):
+    def interrupted(posts):
+        if posts:
+            raise KeyboardInterrupt
+
+    frame = pa.table({"text": ["in Oslo"]})
+    with pytest.raises(KeyboardInterrupt):
+        linking.link_frame(frame, "text", interrupted, is_entities=False)
+    assert gc.isenabled()
+    gc.disable()
+    try:
+        linker.link_frame(frame)
+        assert not gc.isenabled()
+    finally:
+        gc.enable()
 
 
 def run_without(module, code):
