@@ -20,23 +20,29 @@ def worker_pool(
     work: Callable[[Batch], Answer], jobs: int
 ) -> Iterator[Callable[[Iterable[Batch]], Iterator[Answer]]]:
     def ordered(batches: Iterable[Batch]) -> Iterator[Answer]:
-        running: deque[Future[Answer]] = deque()
-        failure = None
-        unread = iter(batches)
+        running: deque[tuple[Batch, Future[Answer]]] = deque()
+        unread, failure = iter(batches), None
         while True:
             try:
-                running.append(submit(next(unread)))
+                batch = next(unread)
             except StopIteration:
                 break
             except JorlError as error:  # what was read before it is still answered
                 failure = error
                 break
+            running.append((batch, submit(batch)))
             if len(running) > _BATCHES_A_WORKER * jobs:
-                yield running.popleft().result()
+                yield answer(*running.popleft())
         while running:
-            yield running.popleft().result()
+            yield answer(*running.popleft())
         if failure:
             raise failure
+
+    def answer(batch: Batch, future: Future[Answer]) -> Answer:
+        try:
+            return future.result()
+        except RecursionError:  # pickle takes less deep a record than the readers do
+            return work(batch)
 
     with sharing_pool(work, jobs, "--jobs") as submit:
         yield ordered

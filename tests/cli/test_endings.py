@@ -71,6 +71,11 @@ def test_an_interruption_leaves_the_earlier_output_and_nothing_else(tmp_path, jo
     assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "earlier")
 
 
+def test_a_record_too_deep_to_pickle_is_still_linked():
+    posts = f'[{{"text": "in Oslo", "more": {"[" * 800}{"]" * 800}}}]'
+    assert "Norway" in jorl("link", "--jobs", 2, stdin=posts).stdout
+
+
 def test_a_killed_worker_is_an_error_that_names_the_option():
     with pytest.raises(JorlError, match="fewer --jobs"), process_pool(1, "spawn", "--jobs") as pool:
         pool.submit(signal.raise_signal, signal.SIGKILL).result()
