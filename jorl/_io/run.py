@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, NoPost
 from jorl._core.tables.lines import BadLine
 from jorl._io.batches import BATCH_CHARACTERS, Encoded, Work, batches
-from jorl._io.readers.posts import Item, Part
+from jorl._io.readers.posts import Block, Item, Part
 
 _CHARACTERS_A_TASK = 250_000  # enough to hide the cost of sending it to a worker
 
@@ -89,5 +91,18 @@ def encoding(
         return
     from jorl._io.jobs import worker_pool
 
-    with worker_pool(work, jobs) as ordered:
-        yield lambda parts: ordered(batches(parts, _CHARACTERS_A_TASK))
+    with worker_pool(partial(_run_task, work), jobs) as ordered:
+        yield lambda parts: chain.from_iterable(
+            ordered(batches(map(_packed, parts), _CHARACTERS_A_TASK))
+        )
+
+
+def _run_task(work: Work, parts: list[Part]) -> list[Encoded]:
+    """In several batches, as the objects of a whole task would not fit the processor's cache."""
+    return list(map(work, batches(parts)))
+
+
+def _packed(part: Part) -> Part:
+    if isinstance(part, Block):
+        part.records.pack()
+    return part

@@ -88,7 +88,9 @@ class _Splitter:
 
 
 def _has_marked_line(data: bytes, lines: list[bytes]) -> bool:
-    return codecs.BOM_UTF8 in data and any(line.startswith(codecs.BOM_UTF8) for line in lines)
+    mark = codecs.BOM_UTF8
+    # A search for one byte is many times faster.
+    return mark[0] in data and mark in data and any(line.startswith(mark) for line in lines)
 
 
 def _is_plain(piece: str) -> bool:

@@ -1,8 +1,10 @@
 """A run of sound records, which costs the reading process little and travels as it was read."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import partial
+from typing import Any
 
 Record = dict[str, Any]
 
@@ -17,5 +19,11 @@ class Records:
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         return zip(self.lines, self.made or self.make(), strict=True)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
-        return type(self), (self.lines, self.size, self.make)
+    def pack(self) -> None:
+        """Keep them as one run of bytes, to be sent. Their objects are freed while still cached."""
+        self.make, self.made = partial(_unpacked, pickle.dumps(self.make)), None
+
+
+def _unpacked(packed: bytes) -> Iterable[Record]:
+    make: Callable[[], Iterable[Record]] = pickle.loads(packed)
+    return make()

@@ -13,7 +13,7 @@ from jorl import JorlError
 from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, BadLine
-from jorl._io.readers.posts import items_of, read_parts
+from jorl._io.readers.posts import Block, items_of, read_parts
 from tests.support import read
 
 POSTS = [{"id": "007", "text": 'a }{ "b",\nc'}, {"id": "8", "text": "café"}]
@@ -202,7 +202,9 @@ def read_in_steps(content, name, step):
         def readinto(self, buffer):
             return data.readinto(memoryview(buffer)[:step])
 
-    parts = read_parts(io.BufferedReader(Trickle(), PEEK_BYTES), name, NamedFields())
+    parts = list(read_parts(io.BufferedReader(Trickle(), PEEK_BYTES), name, NamedFields()))
+    for block in (part for part in parts if isinstance(part, Block)):
+        block.records.pack()
     return list(map(repr, items_of(pickle.loads(pickle.dumps(part)) for part in parts)))
 
 
