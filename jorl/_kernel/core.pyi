@@ -1,5 +1,6 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import IntEnum
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +8,10 @@ from numpy.typing import NDArray
 # A stored array, at any alignment.
 _Array = bytes | memoryview
 _Point = tuple[float, float]
+_Curve = tuple[float, float]
+_Record = TypeVar("_Record")
+# Start, end, a row or -1, the span's margin, and each rival's score and row.
+_Decoded = tuple[int, int, int, float, list[tuple[float, int]]]
 # First token, last token, type, and a row or -1.
 _Step = tuple[int, int, Segment, int]
 # Start, end, whether it is ignored, and which rows are right.
@@ -236,6 +241,37 @@ class Priors:
         regions: Iterable[tuple[float, float, float, float]],
     ) -> None: ...
 
+MARGIN_SCALE: int
+
+def squash(margin: float) -> float: ...
+def fame_of(prominence: int) -> float: ...
+
+class Curves:
+    def __init__(
+        self, linked_span: _Curve, nil_span: _Curve, link: _Curve, fame: float
+    ) -> None: ...
+    def span_probability(self, margin: float, linked: bool) -> float: ...
+    def link_probability(self, margin: float, prominence: int) -> float: ...
+    def confidence(
+        self, span_margin: float, linked: bool, link_margin: float, prominence: int
+    ) -> float: ...
+
+class Records(Generic[_Record]):
+    def __init__(self, kind: type[_Record]) -> None: ...
+    def __call__(self, *values: object) -> _Record: ...
+    def many(self, *columns: Iterable[object]) -> list[_Record]: ...
+
+class Findings:
+    def decoded(self, post: int) -> list[_Decoded]: ...
+    def mentions_of(
+        self,
+        texts: list[str],
+        curves: Curves,
+        least: float,
+        link_of: Callable[[int], object],
+        make: Records[_Record],
+    ) -> list[tuple[_Record, ...]]: ...
+
 class Decoder:
     def __init__(
         self,
@@ -246,11 +282,19 @@ class Decoder:
         beam_width: int,
         has_phrases: bool,
         priors: Priors | None = None,
+        floors: Sequence[float] | None = None,
     ) -> None: ...
     def expect(self, language: int, is_certain: bool) -> None: ...
     def decode(
         self, text: str, near: Sequence[_Point] = (), allowed: bytes | None = None
-    ) -> list[tuple[int, int, int, float, list[tuple[float, int]]]]: ...
+    ) -> list[_Decoded]: ...
+    def decode_many(
+        self,
+        texts: list[str],
+        near: list[tuple[_Point, ...]] | None,
+        expected: Sequence[tuple[int, bool]] | None,
+        allowed: bytes | None,
+    ) -> Findings: ...
 
 class InspectingDecoder(Decoder):
     def inspect(
@@ -262,6 +306,7 @@ class InspectingDecoder(Decoder):
     def priors(
         self, text: str, structure: list[_Step], near: Sequence[_Point] = ()
     ) -> tuple[float, float]: ...
+    def leads(self, text: str, near: Sequence[_Point] = ()) -> list[tuple[bool, float, float]]: ...
     def uses(self, text: str, near: Sequence[_Point] = ()) -> bytes: ...
     def slots(self, text: str, structure: list[_Step], near: Sequence[_Point] = ()) -> bytes: ...
     def describe(

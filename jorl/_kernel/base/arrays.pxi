@@ -1,41 +1,7 @@
-cdef extern from *:
-    """
-    #ifdef __linux__
-    #include <sys/mman.h>
-    #endif
-    static void prefer_huge_pages(void* start, size_t size) {
-    #ifdef MADV_HUGEPAGE
-        size_t skipped = -(size_t)start % 4096;
-        madvise((char*)start + skipped, size - skipped, MADV_HUGEPAGE);
-    #endif
-    }
-    """
-    # For a large table that is read at random. Call it before the table is first written.
-    void prefer_huge_pages(void* start, size_t size) noexcept
-    void __builtin_prefetch(const void*) noexcept
-
-
 cdef int require(bint condition, str what) except -1:
     if not condition:
         raise ValueError(f"{what} are malformed")
     return 0
-
-
-# Bundles are mapped, not copied, and their arrays start at any byte.
-cdef extern from *:
-    """
-    #ifdef __GNUC__
-    #define JORL_UNALIGNED __attribute__((aligned(1)))
-    #else
-    #define JORL_UNALIGNED
-    #endif
-    typedef uint32_t JORL_UNALIGNED stored_u32;
-    typedef uint64_t JORL_UNALIGNED stored_u64;
-    typedef float JORL_UNALIGNED stored_float;
-    """
-    ctypedef u32 stored_u32
-    ctypedef u64 stored_u64
-    ctypedef float stored_float
 
 
 cdef Py_ssize_t item_count(const u8[::1] data, Py_ssize_t item_size, str what) except -1:
@@ -73,7 +39,7 @@ cdef Ragged ragged(const u8[::1] offsets, const u8[::1] values, str what) except
     return lists
 
 
-cdef inline bint ragged_has(const Ragged* lists, int i, u32 value) noexcept:
+cdef inline bint ragged_has(const Ragged* lists, int i, u32 value) noexcept nogil:
     cdef u32 at
     for at in range(lists.offsets[i], lists.offsets[i + 1]):
         if lists.values[at] == value:
@@ -81,8 +47,24 @@ cdef inline bint ragged_has(const Ragged* lists, int i, u32 value) noexcept:
     return False
 
 
-cdef inline u64 filter_bits(u64 key) noexcept:
+cdef inline u64 filter_bits(u64 key) noexcept nogil:
     return <u64>1 << (key & 63) | <u64>1 << (key >> 6 & 63) | <u64>1 << (key >> 12 & 63)
+
+
+cdef bint index_hashes(const stored_u64* hashes, int count, int shift, u32* directory, u64* filters) noexcept nogil:
+    """Return whether they are sorted. No entry is read back, which would make each step wait for the last."""
+    cdef u64 key, last = 0, bits = 0
+    cdef size_t bucket
+    cdef bint is_sorted = True
+    cdef int i
+    for i in range(count):
+        key = hashes[i]
+        is_sorted &= key >= last
+        bits = bits & -<u64>((key ^ last) >> shift == 0) | filter_bits(key)
+        filters[key >> shift], directory[(key >> shift) + 1], last = bits, i + 1, key
+    for bucket in range(<size_t>1 << (64 - shift)):
+        directory[bucket + 1] = max(directory[bucket + 1], directory[bucket])
+    return is_sorted
 
 
 @cython.final
@@ -107,24 +89,37 @@ cdef class SortedHashes:
         self.shift = 64 - bits
         self.directory.resize((1 << bits) + 1)
         self.filters.resize(1 << bits)
-        for i in range(self.count):
-            if i and self.hashes[i - 1] > self.hashes[i]:
-                require(False, "the keys")
-            self.directory[(self.hashes[i] >> self.shift) + 1] += 1
-            self.filters[self.hashes[i] >> self.shift] |= filter_bits(self.hashes[i])
-        for i in range(1 << bits):
-            self.directory[i + 1] += self.directory[i]
+        require(index_hashes(self.hashes, self.count, self.shift, self.directory.data(), self.filters.data()), "the keys")
 
-    cdef inline void prefetch(self, u64 key) noexcept:
-        __builtin_prefetch(&self.filters[key >> self.shift])
+    cdef inline void prefetch(self, u64 key) noexcept nogil:
+        prefetch(&self.filters[key >> self.shift])
 
-    cdef inline void prefetch_hashes(self, u64 key) noexcept:
-        __builtin_prefetch(&self.hashes[self.directory[key >> self.shift]])
+    cdef inline void prefetch_directory(self, u64 key) noexcept nogil:
+        prefetch(&self.directory[key >> self.shift])
 
-    cdef inline bint may_have(self, u64 key) noexcept:
+    cdef inline void prefetch_bucket(self, u64 key, const void* values, size_t value_size) noexcept nogil:
+        """Its hashes, and their values in a parallel array."""
+        cdef size_t first = self.directory[key >> self.shift], last = self.directory[(key >> self.shift) + 1] - 1
+        prefetch(self.hashes + first)
+        prefetch(<const char*>values + first * value_size)
+        if first < last < <size_t>self.count:
+            prefetch(self.hashes + last)
+            prefetch(<const char*>values + last * value_size)
+
+    cdef void prefetch_all(self, const u64* keys, int count, const void* values, size_t value_size) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            prefetch(&self.filters[keys[i] >> self.shift])
+        for i in range(count):
+            self.prefetch_directory(keys[i] & -<u64>self.may_have(keys[i]))
+        for i in range(count):
+            if self.may_have(keys[i]):
+                self.prefetch_bucket(keys[i], values, value_size)
+
+    cdef inline bint may_have(self, u64 key) noexcept nogil:
         return not filter_bits(key) & ~self.filters[key >> self.shift]
 
-    cdef inline Range find(self, u64 key) noexcept:
+    cdef inline Range find(self, u64 key) noexcept nogil:
         cdef Range found
         found.first = found.stop = 0
         if not self.may_have(key):

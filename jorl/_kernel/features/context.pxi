@@ -1,38 +1,37 @@
 # What the rest of a post says about a link: the area that binds it, its list, and the other places.
 
-cdef inline int steps_of(float weight) noexcept:
+cdef inline int steps_of(float weight) noexcept nogil:
     return (weight > 0.12) + (weight > 0.4) + (weight > 0.75) + (weight > 1.5) + (weight > 2.5) + (weight > 4.5)
 
 
-cdef inline int wording_of(const Binding* binding) noexcept:
+cdef inline int wording_of(const Binding* binding) noexcept nogil:
     return (binding.joint * 8 + binding.area_size) * 2 + binding.in_list
 
 
-cdef inline int obscurity_of(Places places, const Entry* entry) noexcept:
+cdef inline int obscurity_of(Places places, const Entry* entry) noexcept nogil:
     """Merging leaves an article whose name mostly means something else as a variant of no rank."""
     cdef int prominence = places.rows[entry.row].prominence
     return (prominence < 2) + (prominence < 1) if places.is_wide and entry.form == Form.VARIANT else 0
 
 
-cdef void bound_segment_features(Features* out, Candidates candidates, int index) noexcept:
+cdef void bound_segment_features(Features* out, Candidates candidates, int index) noexcept nogil:
     """An area after it is evidence for a name, even an everyday one: "in West, Texas"."""
-    cdef Lattice lattice = candidates.lattice
     cdef const Binding* binding = &candidates.bindings.items[index]
-    cdef const Span* span = &lattice.spans[index]
-    cdef const Token* first = &lattice.tokens[span.left]
-    if is_matched(span) and obscurity_of(lattice.places, lattice.best_entry(index)):
-        add(out, Template.OBSCURE_SEGMENT, obscurity_of(lattice.places, lattice.best_entry(index)), span.words > 1, (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION)
+    cdef const Span* span = &candidates.lattice.spans[index]
+    cdef const Token* first = &candidates.lattice.tokens[span.left]
+    if is_matched(span) and obscurity_of(candidates.lattice.places, candidates.lattice.best_entry(index)):
+        add(out, Template.OBSCURE_SEGMENT, obscurity_of(candidates.lattice.places, candidates.lattice.best_entry(index)), span.words > 1, (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION)
     if binding.area >= 0:
         add(out, Template.SEGMENT_BEFORE_AREA, wording_of(binding) >> 1, binding.best_placement * 2 + is_matched(span), coarse_shape(first) > 1)
         if binding.best_placement:
             add(out, Template.SEGMENT_IN_AREA, binding.joint, first.lexeme.usage.word_class > 0, first.lexeme.is_plain)
     if binding.holding:
-        add(out, Template.SEGMENT_HOLDS_PLACE, lattice.best_entry(index).form == Form.CODE, (first - 1).lexeme.word == COMMA, coarse_shape(first) > 1)
+        add(out, Template.SEGMENT_HOLDS_PLACE, candidates.lattice.best_entry(index).form == Form.CODE, (first - 1).lexeme.word == COMMA, coarse_shape(first) > 1)
     if binding.plural:
         add(out, Template.SEGMENT_BEFORE_PLURAL, is_matched(span), coarse_shape(first) > 1, 0)
 
 
-cdef void context_features(Features* out, Candidates candidates, int index, int choice) noexcept:
+cdef void context_features(Features* out, Candidates candidates, int index, int choice) noexcept nogil:
     cdef const Candidate* candidate = &candidates.items[choice]
     cdef const Binding* binding = &candidates.bindings.items[index]
     cdef const Span* span = &candidates.lattice.spans[index]
@@ -43,7 +42,7 @@ cdef void context_features(Features* out, Candidates candidates, int index, int 
     cdef int obscurity = obscurity_of(candidates.places, candidate.entry)
     if obscurity:
         add(out, Template.OBSCURE_ROW, obscurity, size == OTHER_SIZED, 0)
-        add(out, Template.OBSCURE_ROW, obscurity, size == OTHER_SIZED, 1 + (candidate.placement or candidate.support.close > 0.4))
+        add(out, Template.OBSCURE_ROW, obscurity, size == OTHER_SIZED, 1 + max(candidate.placement, <u8>(candidate.support.close > 0.4)))
     if candidate.placement or is_bound:
         add(out, Template.PLACEMENT, candidate.placement, binding.area_size, binding.joint)
         add(out, Template.PLACEMENT_AND_WORDING, candidate.placement, wording_of(binding), size)
@@ -61,7 +60,7 @@ cdef void context_features(Features* out, Candidates candidates, int index, int 
 
 cdef void support_features(
     Features* out, Candidates candidates, const Span* span, const Candidate* candidate, int level, bint is_loose
-) noexcept:
+) noexcept nogil:
     cdef int size = size_of(candidates.places.rows[candidate.row].kind), group = min(size, <int>COUNTY_SIZED)
     cdef int others = candidates.region.name_count() - candidates.region.has_name(span.entries.first)
     cdef int near = steps_of(candidate.support.near), state = steps_of(candidate.support.state), country = steps_of(candidate.support.country)
@@ -98,7 +97,7 @@ cdef void support_features(
         add(out, Template.OUTSIDE_NAMED_AREAS, smallest, level >= 6, 1 + candidates.senses.has_hashtag_area)
 
 
-cdef void nil_context_features(Features* out, Candidates candidates, int index) noexcept:
+cdef void nil_context_features(Features* out, Candidates candidates, int index) noexcept nogil:
     cdef const Binding* binding = &candidates.bindings.items[index]
     cdef const Span* span = &candidates.lattice.spans[index]
     if not is_matched(span):
@@ -110,14 +109,13 @@ cdef void nil_context_features(Features* out, Candidates candidates, int index) 
         add(out, Template.SENSE_GIVEN, 2, sense == NIL, 0)
 
 
-cdef void pair_features(Features* out, Candidates candidates, Choice mention, Choice before) noexcept:
+cdef void pair_features(Features* out, Candidates candidates, Choice mention, Choice before) noexcept nogil:
     """How a mention's link fits that of the one before, where only a joint parts them."""
-    cdef Lattice lattice = candidates.lattice
-    cdef int at = token_after(lattice, &lattice.spans[before.span]), joint = read_joint(lattice, &at)
-    if joint == NO_JOINT or at != lattice.spans[mention.span].left or mention.candidate == NIL or before.candidate == NIL:
+    cdef const Binding* binding = &candidates.bindings.items[before.span]
+    if binding.next_name != candidates.lattice.spans[mention.span].left or mention.candidate == NIL or before.candidate == NIL:
         return
     cdef int row = candidates.items[mention.candidate].row, other = candidates.items[before.candidate].row
     cdef int size = size_of(candidates.places.rows[row].kind), other_size = size_of(candidates.places.rows[other].kind)
     cdef int relation = 2 if placement_in(candidates.places, row, other) else size == other_size
-    add(out, Template.JOINED_PLACES, joint * 2 + candidates.bindings.items[before.span].in_list, relation, size)
-    add(out, Template.JOINED_PLACES, joint * 2 + candidates.bindings.items[before.span].in_list, relation, 8)
+    add(out, Template.JOINED_PLACES, binding.next_joint * 2 + binding.in_list, relation, size)
+    add(out, Template.JOINED_PLACES, binding.next_joint * 2 + binding.in_list, relation, 8)

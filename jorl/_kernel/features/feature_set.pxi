@@ -1,13 +1,6 @@
-# The templates, buckets and limits that one model names, and the hashing of its features.
-
-cpdef enum:
-    # The table holds the two views' English weights, then those that other languages add to each.
-    VIEW_SLOTS = 1 << 21
-    FOREIGN_VIEW_SLOTS = 1 << 20
-    WEIGHT_SLOTS = 2 * VIEW_SLOTS + 2 * FOREIGN_VIEW_SLOTS
+# The templates, buckets and limits that one model names.
 
 cdef enum:
-    COLUMNS = 5  # of weights after a feature's slot: one for each place of a token in a segment
     MOST_THRESHOLDS = 12
     MOST_FEATURES = 384  # that any one node has, within these bounds
 
@@ -69,17 +62,17 @@ cdef class FeatureSet:
                 template not in FOREIGN_ONLY,
             )
 
-    cdef inline const Hashing* templates_for(self, const Token* token) noexcept:
-        return self.foreign_templates.data() if token.language else self.templates.data()
+    cdef inline const Hashing* templates_for(self, bint is_foreign) noexcept nogil:
+        return self.foreign_templates.data() if is_foreign else self.templates.data()
 
-    cdef inline int closeness(self, double km) noexcept:
+    cdef inline int closeness(self, double km) noexcept nogil:
         """How many of the distances this one is within."""
         cdef size_t steps = 0
         while steps < self.distances_km.size() and km < self.distances_km[steps]:
             steps += 1
         return steps
 
-    cdef inline int coherence_level(self, double coherence) noexcept:
+    cdef inline int coherence_level(self, double coherence) noexcept nogil:
         cdef size_t steps = 0
         while steps < self.coherences.size() and coherence > self.coherences[steps]:
             steps += 1
@@ -93,59 +86,3 @@ cdef int fill_levels(u8* levels, vector[double] thresholds) except -1:
         for amount in range(256):
             levels[amount] += amount >= threshold
     return 0
-
-
-cdef struct Trace:
-    int template
-    u64 first
-    u64 second
-    bint is_borrowed  # an English weight, which another language corrects with one of its own
-
-
-# The features of one post, in the order of their making.
-cdef struct Features:
-    const Hashing* templates
-    u32* slots
-    int count
-    Trace* traces  # parallel to `slots` when explaining, else NULL
-
-
-cdef inline u32 slot_in_view(u64 hashed, u64 view_slots) noexcept:
-    """A slot is the first of a row of columns, which must stay inside the view."""
-    return <u32>((hashed * (view_slots - COLUMNS)) >> 32)
-
-
-cdef inline void add(Features* out, int template, u64 first, u64 second, u64 third) noexcept:
-    """Only the usual case is here, which keeps it small enough to inline."""
-    cdef const Hashing* hashing = &out.templates[template]
-    if out.traces or hashing.first_foreign_slot:
-        add_in_full(out, template, first, second, third)
-    elif hashing.is_used:
-        out.slots[out.count] = hashing.first_slot + slot_in_view(feature_hash(hashing, first, second, third), VIEW_SLOTS)
-        out.count += 1
-
-
-cdef inline u64 feature_hash(const Hashing* hashing, u64 first, u64 second, u64 third) noexcept:
-    return mix(combine(combine(hashing.seed + first, second), third)) >> 32
-
-
-cdef void add_in_full(Features* out, int template, u64 first, u64 second, u64 third) noexcept:
-    cdef const Hashing* hashing = &out.templates[template]
-    cdef u64 hashed = feature_hash(hashing, first, second, third)
-    if hashing.is_used:
-        out.slots[out.count] = hashing.first_slot + slot_in_view(hashed, VIEW_SLOTS)
-        if out.traces:
-            out.traces[out.count] = Trace(template, first, second, hashing.first_foreign_slot != 0)
-        out.count += 1
-    if hashing.first_foreign_slot:
-        out.slots[out.count] = hashing.first_foreign_slot + slot_in_view(hashed, FOREIGN_VIEW_SLOTS)
-        if out.traces:
-            out.traces[out.count] = Trace(template, first, second, False)
-        out.count += 1
-
-
-cdef inline void add_steps(Features* out, int template, int steps, u64 value) noexcept:
-    """One feature for each threshold passed, so that close amounts share most of their weight."""
-    cdef int step
-    for step in range(steps):
-        add(out, template, step, value, 0)

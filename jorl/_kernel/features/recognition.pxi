@@ -1,12 +1,12 @@
 # Table 2's token and segment features. A masked token hides its identity, as an unseen name would.
 
-cdef inline int coarse_shape(const Token* token) noexcept:
+cdef inline int coarse_shape(const Token* token) noexcept nogil:
     if token.kind != TokenKind.WORD:
         return 0
     return 1 if token.lexeme.shape < SHAPE_TITLE else 2 if token.lexeme.shape <= SHAPE_LETTER else 3
 
 
-cdef inline u64 context_class(const Token* token) noexcept:
+cdef inline u64 context_class(const Token* token) noexcept nogil:
     """A neighbour in few words: which mark or listed class it is, else how it is written."""
     if token.kind == TokenKind.PUNCTUATION:
         return token.lexeme.word
@@ -15,20 +15,25 @@ cdef inline u64 context_class(const Token* token) noexcept:
     return (token.kind * 4 + coarse_shape(token)) * 2 + (token.end > 0)
 
 
-cdef void token_features(Features* out, Lattice lattice, int i, bint masked) noexcept:
-    cdef const Token* token = &lattice.tokens[i]
-    cdef const Lexeme* word = &token.lexeme
-    cdef const Usage* usage = &word.usage
-    cdef int size, shape = coarse_shape(token) * 8 + lattice.casing
+cdef void word_features(Features* out, const Lexeme* word, bint masked) noexcept nogil:
+    """Those of a token that its lexeme settles."""
+    cdef int size
     if not masked:
         add(out, Template.WORD_AS_WRITTEN, word.word, word.surface, 0)
         add(out, Template.WORD_FOLDED, word.word, 0, 0)
         for size in range(3):
             add(out, Template.WORD_PREFIX, size, word.prefixes[size], 0)
             add(out, Template.WORD_SUFFIX, size, word.suffixes[size], 0)
-        add(out, Template.WORD_CLUSTER, 12, usage.cluster, 0)
-    add(out, Template.WORD_CLUSTER, 4, usage.cluster >> 8, 0)
-    add(out, Template.WORD_CLUSTER, 8, usage.cluster >> 4, 0)
+        add(out, Template.WORD_CLUSTER, 12, word.usage.cluster, 0)
+    add(out, Template.WORD_CLUSTER, 4, word.usage.cluster >> 8, 0)
+    add(out, Template.WORD_CLUSTER, 8, word.usage.cluster >> 4, 0)
+
+
+cdef void token_features(Features* out, Lattice lattice, int i) noexcept nogil:
+    cdef const Token* token = &lattice.tokens[i]
+    cdef const Lexeme* word = token.lexeme
+    cdef const Usage* usage = &word.usage
+    cdef int shape = coarse_shape(token) * 8 + lattice.casing
     add(out, Template.WORD_SHAPE, word.shape, lattice.casing * 2 + token.starts_sentence, token.hashtag)
     add(out, Template.WORD_BEFORE, (token - 1).lexeme.word, 0, 0)
     add(out, Template.WORD_AFTER, token[1].lexeme.word, 0, 0)
@@ -49,19 +54,19 @@ cdef void token_features(Features* out, Lattice lattice, int i, bint masked) noe
     add(out, Template.EVERYDAY_WORD, (usage.everyday + 1) >> 1, shape, 0)
 
 
-cdef int span_shape(Lattice lattice, const Span* span) noexcept:
+cdef int span_shape(Lattice lattice, const Span* span) noexcept nogil:
     """Lower, capitalised or upper throughout, or which end of a mixed span has the capital."""
     cdef int i, shape, seen = 0
     for i in range(span.left, span.right + 1):
         shape = coarse_shape(&lattice.tokens[i])
-        if shape and (span.words == 1 or not is_function_word(&lattice.tokens[i].lexeme)):
+        if shape and (span.words == 1 or not is_function_word(lattice.tokens[i].lexeme)):
             seen |= 1 << shape
     if seen & 2 and seen != 2:
         return 4 + (coarse_shape(&lattice.tokens[span.left]) > 1) + 2 * (coarse_shape(&lattice.tokens[span.right]) > 1)
     return 2 if seen & 4 else 3 if seen & 8 else seen >> 1
 
 
-cdef const Usage* rarest_usage(Lattice lattice, const Span* span) noexcept:
+cdef const Usage* rarest_usage(Lattice lattice, const Span* span) noexcept nogil:
     """A name is as everyday as its least everyday word."""
     cdef const Usage* rarest = &lattice.tokens[span.left].lexeme.usage
     cdef int i
@@ -71,7 +76,11 @@ cdef const Usage* rarest_usage(Lattice lattice, const Span* span) noexcept:
     return rarest
 
 
-cdef inline int match_strength_of(Lattice lattice, int index) noexcept:
+cdef inline void summarise_words(Lattice lattice, Span* span) noexcept nogil:
+    span.shape, span.rarest = span_shape(lattice, span), rarest_usage(lattice, span)
+
+
+cdef inline int match_strength_of(Lattice lattice, int index) noexcept nogil:
     """How strongly a span matches the gazetteer, from 0 (no match) to 4."""
     if index < 0 or not is_matched(&lattice.spans[index]):
         return 0
@@ -79,14 +88,14 @@ cdef inline int match_strength_of(Lattice lattice, int index) noexcept:
     return 1 + lattice.feature_set.match_strength[max(0, priority)]
 
 
-cdef int strongest_ending_at(Lattice lattice, int right) noexcept:
+cdef int strongest_ending_at(Lattice lattice, int right) noexcept nogil:
     cdef int left, best = 0
     for left in range(max(0, right - 2), right + 1):
         best = max(best, match_strength_of(lattice, lattice.find(left, right)))
     return best
 
 
-cdef int strongest_part(Lattice lattice, const Span* span, bint at_start) noexcept:
+cdef int strongest_part(Lattice lattice, const Span* span, bint at_start) noexcept nogil:
     """The strongest match that is the start, or the end, of a longer span."""
     cdef int cut, best = 0
     for cut in range(span.left, span.right):
@@ -94,11 +103,11 @@ cdef int strongest_part(Lattice lattice, const Span* span, bint at_start) noexce
     return best
 
 
-cdef inline bint separates_list(const Token* token) noexcept:
+cdef inline bint separates_list(const Token* token) noexcept nogil:
     return token.lexeme.word in (COMMA, AND, AMPERSAND, SLASH)
 
 
-cdef inline void add_neighbour(Features* out, const Token* token, int side, int match_strength, Lattice lattice) noexcept:
+cdef inline void add_neighbour(Features* out, const Token* token, int side, int match_strength, Lattice lattice) noexcept nogil:
     """Tells "Jordan Clarkson" from "Jordan Floods", however the post uses capitals."""
     cdef const Usage* usage = &token.lexeme.usage
     if is_word(token) and not usage.word_class:
@@ -109,14 +118,14 @@ cdef inline void add_neighbour(Features* out, const Token* token, int side, int 
         )
 
 
-cdef void phrase_features(Features* out, const Token* first, const Token* last) noexcept:
+cdef void phrase_features(Features* out, const Token* first, const Token* last) noexcept nogil:
     """How a long mention is put together, and what lies on both sides of its edges."""
     cdef const Token* token = first
     cdef u64 pattern = 0
     while token <= last:
         if token == first or context_class(token) != context_class(token - 1):
             pattern = combine(pattern, context_class(token))
-        if first < token < last and (token.kind == TokenKind.PUNCTUATION or is_function_word(&token.lexeme)):
+        if first < token < last and (token.kind == TokenKind.PUNCTUATION or is_function_word(token.lexeme)):
             add(out, Template.PHRASE_JOINT, token.lexeme.word, context_class(token - 1), context_class(token + 1))
             add(out, Template.PHRASE_JOINT, token.lexeme.word, 0, 0)
         token += 1
@@ -127,15 +136,15 @@ cdef void phrase_features(Features* out, const Token* first, const Token* last) 
     add(out, Template.PHRASE_EDGE, context_class(last), last[1].lexeme.word, 3)
 
 
-cdef void segment_features(Features* out, Lattice lattice, int index, bint masked) noexcept:
+cdef void segment_features(Features* out, Lattice lattice, int index, bint masked) noexcept nogil:
     cdef const Span* span = &lattice.spans[index]
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
     cdef u64 before = (first - 1).lexeme.word, after = last[1].lexeme.word, surface = 0, folded = 0
-    cdef int i, shape = span_shape(lattice, span), words = min(span.words, 5)
+    cdef int i, shape = span.shape, words = min(span.words, 5)
     cdef int match_strength = match_strength_of(lattice, index), several = span.words > 1, matched = match_strength > 0
     cdef int hashtag = (first.hashtag & ~ENDS_HASHTAG) * 8 + (last.hashtag & ~STARTS_HASHTAG)
-    cdef const Usage* usage = rarest_usage(lattice, span)
+    cdef const Usage* usage = span.rarest
     if not masked:
         for i in range(span.left, span.right + 1):
             surface = combine(surface, lattice.tokens[i].lexeme.surface)
@@ -196,7 +205,7 @@ cdef void segment_features(Features* out, Lattice lattice, int index, bint maske
         add(out, Template.AREA_SUPPORTS_SEGMENT, span.evidence, (usage.everyday + 3) >> 2, shape > 1)
 
 
-cdef bint is_under_segmented(Lattice lattice, const Span* span) noexcept:
+cdef bint is_under_segmented(Lattice lattice, const Span* span) noexcept nogil:
     """Section 4.5.2: not in the dictionary, though both of two parts are."""
     cdef int cut
     if not is_matched(span):

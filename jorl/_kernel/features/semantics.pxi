@@ -6,7 +6,7 @@ cdef enum:
     BEYOND_REACH = 3
 
 
-cdef void semantic_token_features(Features* out, Lattice lattice, int i) noexcept:
+cdef void semantic_token_features(Features* out, Lattice lattice, int i) noexcept nogil:
     cdef const Token* token = &lattice.tokens[i]
     cdef const Semantics* word = &token.lexeme.semantics
     if BEGIN <= lattice.prelabel[i] <= LAST:
@@ -17,7 +17,7 @@ cdef void semantic_token_features(Features* out, Lattice lattice, int i) noexcep
     add(out, Template.WIDELY_CAPITALISED, word.capitalised, coarse_shape(token), word.frequency >> 1)
 
 
-cdef const Semantics* telling_word(Lattice lattice, const Span* span) noexcept:
+cdef const Semantics* telling_word(Lattice lattice, const Span* span) noexcept nogil:
     """Of a known name, the word most like a place's; of another, the rarest."""
     cdef const Semantics* best = &lattice.tokens[span.left].lexeme.semantics
     cdef const Semantics* word
@@ -29,7 +29,7 @@ cdef const Semantics* telling_word(Lattice lattice, const Span* span) noexcept:
     return best
 
 
-cdef int topic_level(Lattice lattice, const Span* span) noexcept:
+cdef int topic_level(Lattice lattice, const Span* span) noexcept nogil:
     """From 0, among words of sport and music, to 7, among those of travel and weather."""
     cdef int i, total = 0, words = 2
     for i in range(max(0, span.left - TOPIC_REACH), min(lattice.count, span.right + 1 + TOPIC_REACH)):
@@ -39,13 +39,13 @@ cdef int topic_level(Lattice lattice, const Span* span) noexcept:
     return max(0, min(7, (total + 32 * words) // (8 * words)))
 
 
-cdef inline u64 neighbour_type(const Token* token) noexcept:
-    if token.kind != TokenKind.WORD or is_function_word(&token.lexeme):
+cdef inline u64 neighbour_type(const Token* token) noexcept nogil:
+    if token.kind != TokenKind.WORD or is_function_word(token.lexeme):
         return context_class(token)
     return 128 + token.lexeme.semantics.name_type * 2 + (token.lexeme.shape >= SHAPE_TITLE)
 
 
-cdef void add_word_beyond(Features* out, Lattice lattice, int edge, int step) noexcept:
+cdef void add_word_beyond(Features* out, Lattice lattice, int edge, int step) noexcept nogil:
     """The nearest word past marks and function words: "Leeds have signed", "Emma and Charlotte"."""
     cdef const Token* token
     cdef int distance, at
@@ -54,19 +54,19 @@ cdef void add_word_beyond(Features* out, Lattice lattice, int edge, int step) no
         if not 0 <= at < lattice.count:
             return
         token = &lattice.tokens[at]
-        if token.kind == TokenKind.WORD and not is_function_word(&token.lexeme):
+        if token.kind == TokenKind.WORD and not is_function_word(token.lexeme):
             if distance > 1:
                 add(out, Template.CLUSTER_BEYOND, token.lexeme.semantics.cluster, step > 0, 0)
                 add(out, Template.TYPE_BEYOND, lattice.tokens[edge + step].lexeme.word, neighbour_type(token), (step > 0) * 2 + (distance > 2))
             return
 
 
-cdef void semantic_segment_features(Features* out, Lattice lattice, int index) noexcept:
+cdef void semantic_segment_features(Features* out, Lattice lattice, int index) noexcept nogil:
     cdef const Span* span = &lattice.spans[index]
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
     cdef const Semantics* name = telling_word(lattice, span)
-    cdef int shape = span_shape(lattice, span), matched = is_matched(span), several = span.words > 1
+    cdef int shape = span.shape, matched = is_matched(span), several = span.words > 1
     cdef int match = match_strength_of(lattice, index) * 2 + several
     cdef bint is_located = (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION
     add(out, Template.LIKE_A_PLACE, name.place, match, shape > 1)

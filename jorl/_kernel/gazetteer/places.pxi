@@ -53,7 +53,7 @@ cdef double RADIANS = 3.141592653589793 / 180
 cdef double EARTH_DIAMETER_KM = 12742
 
 
-cpdef double haversine_km(double lat1, double lon1, double lat2, double lon2) noexcept:
+cpdef double haversine_km(double lat1, double lon1, double lat2, double lon2) noexcept nogil:
     cdef double north = sin((lat2 - lat1) * RADIANS / 2), east = sin((lon2 - lon1) * RADIANS / 2)
     cdef double h = north * north + cos(lat1 * RADIANS) * cos(lat2 * RADIANS) * east * east
     return EARTH_DIAMETER_KM * asin(min(1.0, sqrt(h)))
@@ -68,6 +68,7 @@ cdef class Places:
     cdef const Entry* entries
     cdef SortedHashes keys
     cdef SortedHashes words
+    cdef vector[u32] word_sieve  # see typos.pxi
     cdef const u8* word_prominence
     # One value a row, or NULL if the gazetteer has none.
     cdef const stored_float* radii
@@ -76,7 +77,7 @@ cdef class Places:
     cdef Py_ssize_t count
     cdef Ragged address_words
     cdef Ragged category_words
-    cdef set all_category_words
+    cdef unordered_set[u32] all_category_words
     cdef bint has_addresses
     cdef double extent_km
     cdef bint is_wide
@@ -104,6 +105,7 @@ cdef class Places:
         self.entries = <const Entry*>&entries[0]
         self.keys = SortedHashes(keys)
         self.words = SortedHashes(word_keys)
+        fill_sieve(&self.word_sieve, self.words)
         self.word_prominence = &word_prominence[0]
         require(len(word_prominence) == self.words.count, "the words")
         self.address_words = ragged(address_offsets, address_words, "the addresses")
@@ -121,9 +123,8 @@ cdef class Places:
         for i in range(self.keys.count):
             if self.entries[i].row >= count:
                 require(False, "the entries")
-        self.all_category_words = {
-            self.category_words.values[i] for i in range(len(category_words) // 4)
-        }
+        for i in range(len(category_words) // 4):
+            self.all_category_words.insert(self.category_words.values[i])
 
     def rows_named(self, str name not None):
         """(row, form) for each entry under the name's key, most likely first."""
@@ -138,14 +139,22 @@ cdef class Places:
             inside[row] = row == area or self.contains(area, row)
         return PyBytes_FromStringAndSize(<const char*>inside.data(), self.count)
 
-    cdef inline bint contains(self, int area, int row) noexcept:
+    cdef void prefetch_rows(self, Range entries) noexcept nogil:
+        """And their parents."""
+        cdef int i
+        for i in range(entries.first, entries.stop):
+            prefetch(self.rows + self.entries[i].row)
+        for i in range(entries.first, entries.stop):
+            prefetch(self.rows + max(0, self.rows[self.entries[i].row].parent))
+
+    cdef inline bint contains(self, int area, int row) noexcept nogil:
         for _ in range(MAX_DEPTH):
             row = self.rows[row].parent
             if row < 0 or row == area:
                 return row >= 0
         return False
 
-    cdef int smallest_shared_kind(self, int first, int second) noexcept:
+    cdef int smallest_shared_kind(self, int first, int second) noexcept nogil:
         """The kind of the smallest area that holds both rows, or -1."""
         for _ in range(MAX_DEPTH):
             first = self.rows[first].parent
@@ -155,7 +164,7 @@ cdef class Places:
                 return self.rows[first].kind
         return -1
 
-    cdef int area_of_kind(self, int row, int kind) noexcept:
+    cdef int area_of_kind(self, int row, int kind) noexcept nogil:
         """The row itself or the area around it that is of this kind, or -1."""
         for _ in range(MAX_DEPTH):
             if row < 0 or self.rows[row].kind == kind:
@@ -163,14 +172,14 @@ cdef class Places:
             row = self.rows[row].parent
         return -1
 
-    cdef inline double radius_km(self, int row) noexcept:
+    cdef inline double radius_km(self, int row) noexcept nogil:
         return self.radii[row] if self.radii else 0
 
-    cdef inline double km_from(self, int row, double lat, double lon) noexcept:
+    cdef inline double km_from(self, int row, double lat, double lon) noexcept nogil:
         return haversine_km(self.rows[row].lat * 1e-7, self.rows[row].lon * 1e-7, lat, lon)
 
-    cdef inline double km_between(self, int first, int second) noexcept:
+    cdef inline double km_between(self, int first, int second) noexcept nogil:
         return self.km_from(first, self.rows[second].lat * 1e-7, self.rows[second].lon * 1e-7)
 
-    cdef inline bint in_category(self, int row, u64 word) noexcept:
+    cdef inline bint in_category(self, int row, u64 word) noexcept nogil:
         return ragged_has(&self.category_words, self.rows[row].category, <u32>word)

@@ -7,7 +7,7 @@ cdef enum:
     MOST_HOME_ENTRIES = 40
 
 
-cdef int complete_foreign_spans(Lattice lattice) except -1:
+cdef int complete_foreign_spans(Lattice lattice) except -1 nogil:
     """Match the spans that hold other matches, and find each span's best row at home."""
     cdef Span* span
     cdef const Token* first
@@ -27,7 +27,7 @@ cdef int complete_foreign_spans(Lattice lattice) except -1:
             ):
                 at += 1
             inner = lattice.find(at, span.right)
-            if inner >= 0 and match_category(lattice.places, span, lattice.spans[inner].entries, &first.lexeme):
+            if inner >= 0 and match_category(lattice.places, span, lattice.spans[inner].entries, first.lexeme):
                 span.affix = AFTER_CATEGORY
         elif is_matched(span) and not span.category:
             narrow_to_category(lattice, span)
@@ -45,30 +45,28 @@ cdef int complete_foreign_spans(Lattice lattice) except -1:
     return 0
 
 
-cdef void narrow_to_category(Lattice lattice, Span* span) noexcept:
+cdef void narrow_to_category(Lattice lattice, Span* span) noexcept nogil:
     """After "estado de", "São Paulo" is the state."""
-    cdef const Lexeme* before = &lattice.tokens[span.left - 1].lexeme
-    cdef Places places = lattice.places
+    cdef const Lexeme* before = lattice.tokens[span.left - 1].lexeme
     cdef int i, row
     if before.usage.word_class == WordClass.CONNECTOR and before.word != AND:
-        before = &lattice.tokens[span.left - 2].lexeme
+        before = lattice.tokens[span.left - 2].lexeme
     if not before.names_category or before.usage.word_class != WordClass.AREA_WORD or before.script:
         return
-    cdef const Entry* best = &places.entries[span.entries.first]
+    cdef const Entry* best = &lattice.places.entries[span.entries.first]
     for i in range(span.entries.first, span.entries.stop):
-        row = places.entries[i].row
-        if places.in_category(row, before.word):
+        row = lattice.places.entries[i].row
+        if lattice.places.in_category(row, before.word):
             # The state of Israel is the country, but that of Mexico is a part of it.
-            if places.contains(best.row, row) or (
-                places.rows[best.row].kind > Kind.COUNTRY and places.entries[i].priority + HOME_ADVANTAGE >= best.priority
+            if lattice.places.contains(best.row, row) or (
+                lattice.places.rows[best.row].kind > Kind.COUNTRY and lattice.places.entries[i].priority + HOME_ADVANTAGE >= best.priority
             ):
                 span.entries.first, span.category = i, <u32>before.word
             return
 
 
-cdef void match_address(Lattice lattice, Span* span) noexcept:
+cdef void match_address(Lattice lattice, Span* span) noexcept nogil:
     """An address with no spaces, from the widest area down, is its last name that has a row there."""
-    cdef Places places = lattice.places
     cdef const Token* token
     cdef Range areas, inner
     cdef int cut, area, i, outer, rest
@@ -81,12 +79,12 @@ cdef void match_address(Lattice lattice, Span* span) noexcept:
         inner = lattice.spans[rest].entries if rest >= 0 else Range(0, 0)
         for area in range(areas.first, min(areas.stop, areas.first + lattice.limits.areas_per_span)):
             for i in range(inner.first, inner.stop):
-                if places.rows[places.entries[area].row].kind <= Kind.CITY and placement_in(places, places.entries[area].row, places.entries[i].row):
+                if lattice.places.rows[lattice.places.entries[area].row].kind <= Kind.CITY and placement_in(lattice.places, lattice.places.entries[area].row, lattice.places.entries[i].row):
                     span.match, span.affix, span.entries = AS_WRITTEN, AS_ADDRESS, Range(i, i + 1)
                     return
         # Most cities have a Chūō ward, and few have a row for it. But a city after a city is its peer.
         if ends_division(&lattice.tokens[cut]) and lattice.tokens[cut + 1].kind == TokenKind.WORD and (
-            inner.first == inner.stop or places.rows[places.entries[inner.first].row].kind > Kind.STATE
+            inner.first == inner.stop or lattice.places.rows[lattice.places.entries[inner.first].row].kind > Kind.STATE
             and lattice.tokens[cut].lexeme.suffixes[0] != lattice.tokens[span.right].lexeme.suffixes[0]
         ):
             for i in range(cut + 1, span.right + 1):

@@ -14,12 +14,10 @@ cdef u8[8] LEVELS_AS_A_NAME = [0, 0, 0, 1, 4, 9, 9, 9]
 
 cdef void describe_foreign(
     Lexeme* lexeme, Vocabulary vocabulary, int language, const u32* characters, const Letter* letters, int length
-) noexcept:
-    cdef Lexicons lexicons = vocabulary.lexicons
-    cdef Grammar grammar = lexicons.grammar(language)
+) noexcept nogil:
+    cdef Grammar* grammar = vocabulary.lexicons.grammar(language)
     cdef u64 surface = TokenKind.WORD + 1, prefix = 0, suffix = 0, entry
     cdef int i
-    memset(lexeme, 0, sizeof(Lexeme))
     lexeme.key = Polynomial(0, 1)
     for i in range(length):
         surface = extend(surface, characters[i])
@@ -33,19 +31,19 @@ cdef void describe_foreign(
     lexeme.length, lexeme.script = min(length, 255), letters[0].script
     lexeme.foreign_lead = not letters[0].writers & ENGLISH_BIT
     lexeme.shape = word_shape(characters, length)
-    entry = lexicons.entry(lexeme.word, language)
+    entry = vocabulary.lexicons.entry(lexeme.word, language)
     describe_usage(lexeme, vocabulary, entry)
     if not lexeme.usage.word_class and (grammar.has_compounds or grammar.is_unspaced):
-        describe_head(lexeme, lexicons, language, letters, length)
+        describe_head(lexeme, vocabulary.lexicons, language, letters, length)
     if grammar.capitalises_nouns and lexeme.shape == SHAPE_TITLE and lexeme.is_plain and not lexeme.head_class:
-        if lexeme.zipf >= ZIPF_OF_A_NOUN or not is_named(lexicons.places, lexeme):
+        if lexeme.zipf >= ZIPF_OF_A_NOUN or not is_named(vocabulary.lexicons.places, lexeme):
             lexeme.shape = SHAPE_LOWER
     if not is_function_word(lexeme):
-        lexeme.ending = grammar.endings.longest_in(letters, length)
-        lexeme.prefix = grammar.prefixes.longest_in(letters, length)
+        lexeme.ending = longest_affix(&grammar.endings, letters, length)
+        lexeme.prefix = longest_affix(&grammar.prefixes, letters, length)
 
 
-cdef void describe_usage(Lexeme* lexeme, Vocabulary vocabulary, u64 entry) noexcept:
+cdef void describe_usage(Lexeme* lexeme, Vocabulary vocabulary, u64 entry) noexcept nogil:
     cdef const Listing* listing = &vocabulary.lexicons.listings[listing_of(entry)]
     cdef const Usage* english = NULL
     cdef int name_level = name_level_of(entry)
@@ -67,7 +65,7 @@ cdef void describe_usage(Lexeme* lexeme, Vocabulary vocabulary, u64 entry) noexc
     lexeme.is_plain = 0 < name_level < 3 if entry else is_everyday(&lexeme.usage)
 
 
-cdef void describe_head(Lexeme* lexeme, Lexicons lexicons, int language, const Letter* letters, int length) noexcept:
+cdef void describe_head(Lexeme* lexeme, Lexicons lexicons, int language, const Letter* letters, int length) noexcept nogil:
     """A compound is what its last part is: "Hauptstraße" a street, "Zugausfall" an everyday noun."""
     cdef Polynomial head = Polynomial(0, 1)
     cdef int size, word_class, least = 1 if lexeme.script else FEWEST_HEAD_LETTERS
@@ -85,14 +83,14 @@ cdef void describe_head(Lexeme* lexeme, Lexicons lexicons, int language, const L
         lexeme.is_plain, lexeme.usage.capitalised, lexeme.usage.everyday = True, 2, 3
 
 
-cdef inline bint is_named(Places places, const Lexeme* lexeme) noexcept:
+cdef inline bint is_named(Places places, const Lexeme* lexeme) noexcept nogil:
     cdef Range found = places.keys.find(mix(lexeme.key.value))
     return found.first < found.stop
 
 
-cdef inline u8 foreign_tag(const Token* token) noexcept:
+cdef inline u8 foreign_tag(const Token* token) noexcept nogil:
     """The tagger knows only English, so other words get the part of speech that their class suggests."""
-    cdef const Lexeme* word = &token.lexeme
+    cdef const Lexeme* word = token.lexeme
     if token.kind != TokenKind.WORD:
         return Tag.NUMERAL if token.kind == TokenKind.NUMBER else Tag.PUNCTUATION_TAG
     if is_function_word(word):

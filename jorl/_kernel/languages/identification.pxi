@@ -24,7 +24,7 @@ cdef enum:
     IMPOSSIBLE = -1_000_000_000
 
 
-cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int* votes) noexcept:
+cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int* votes) noexcept nogil:
     cdef Range found = lexicons.find(hashed)
     cdef int i
     for i in range(found.first, found.stop):
@@ -32,9 +32,9 @@ cdef bint add_votes(Lexicons lexicons, u64 hashed, int floor, int* votes) noexce
     return found.first < found.stop
 
 
-cdef void apostrophe_votes(Lexicons lexicons, u64 stem, int letters, bint is_known, int* votes) noexcept:
+cdef void apostrophe_votes(Lexicons lexicons, u64 stem, int letters, bint is_known, int* votes) noexcept nogil:
     """A word that English lacks, by what stands before its apostrophe: "dell'Aquila", "Ankara'da"."""
-    cdef Grammar grammar
+    cdef Grammar* grammar
     cdef int language
     if not is_known:
         add_votes(lexicons, stem, UNKNOWN_WORD, votes)
@@ -44,7 +44,7 @@ cdef void apostrophe_votes(Lexicons lexicons, u64 stem, int letters, bint is_kno
             votes[language] += APOSTROPHE_VOTE
 
 
-cdef void word_votes(Lexicons lexicons, const u32* characters, const Letter* letters, int length, int* votes) noexcept:
+cdef void word_votes(Lexicons lexicons, const u32* characters, const Letter* letters, int length, int* votes) noexcept nogil:
     """An unknown word votes by its letters outside ASCII."""
     cdef int i, voters = 0
     cdef bint is_known
@@ -63,20 +63,17 @@ cdef void word_votes(Lexicons lexicons, const u32* characters, const Letter* let
             voters += 1
 
 
-cdef int lead_over_english(Lexicons lexicons, const u32* characters, int length) except? -128:
+cdef int lead_over_english(Lexicons lexicons, const u32* characters, const Letter* letters, int length) noexcept nogil:
     """The most that a word could add to another language's lead."""
-    cdef vector[Letter] letters
     cdef int votes[MOST_LANGUAGES]
     cdef int i, best = 0
-    for i in range(length):
-        letters.push_back(lexicons.letters.of(characters[i])[0])
-    word_votes(lexicons, characters, letters.data(), length, votes)
+    word_votes(lexicons, characters, letters, length, votes)
     for i in range(1, lexicons.count):
         best = max(best, votes[i])
     return max(-127, min(127, best - votes[0]))
 
 
-cdef bint may_be_foreign(const Token* tokens, int count) noexcept:
+cdef bint may_be_foreign(const Token* tokens, int count) noexcept nogil:
     """Whether some run of words could pay for entering another language. Most English posts end here."""
     cdef int i, lead = 0
     for i in range(count):
@@ -84,6 +81,11 @@ cdef bint may_be_foreign(const Token* tokens, int count) noexcept:
         if lead > ENTERING:
             return True
     return False
+
+
+cdef inline u64 word_at(Tokenizer post, int token) noexcept nogil:
+    cdef Range at = post.places_in_text[token]
+    return post.tokens[token].lexeme.word or word_hash(&post.letters[at.first], at.stop - at.first)
 
 
 @cython.final
@@ -100,7 +102,13 @@ cdef class Identifier:
     def __init__(self, Lexicons lexicons not None):
         self.lexicons, self.expected = lexicons, -1
 
-    cdef inline int entering(self, int language) noexcept:
+    cdef int expect(self, int language, bint is_certain) except -1 nogil:
+        if not -1 <= language < self.lexicons.count:
+            raise ValueError("the model has no such language")
+        self.expected, self.is_certain = language, is_certain and language >= 0
+        return 0
+
+    cdef inline int entering(self, int language) noexcept nogil:
         if not language:
             return 0
         if language == self.expected:
@@ -108,7 +116,7 @@ cdef class Identifier:
         cdef int cost = ENTERING_UNLISTED if (self.lexicons.unlisted >> language) & 1 else ENTERING
         return cost + ENTERING // 2 * (self.expected >= 0)
 
-    cdef bint identify(self, Tokenizer post) except -1:
+    cdef bint identify(self, Tokenizer post) except -1 nogil:
         """Set the language of each word; return whether any is not English."""
         cdef int best[MOST_LANGUAGES]
         cdef int votes[MOST_LANGUAGES]
@@ -119,6 +127,7 @@ cdef class Identifier:
         self.stayed.clear()
         self.leader.clear()
         self.name_end, self.has_kana = -1, False
+        self.prefetch_words(post)
         for i in range(post.length):
             self.has_kana |= post.letters[i].script in (HIRAGANA, KATAKANA)
         for i in range(post.count):
@@ -151,7 +160,25 @@ cdef class Identifier:
                 leader = self.leader[i]
         return is_foreign
 
-    cdef u32 vote(self, Tokenizer post, int index, int* votes) except? 0:
+    cdef void prefetch_words(self, Tokenizer post) noexcept nogil:
+        """What `vote` will look up. Asked for together, the waits overlap."""
+        cdef int i, last
+        cdef u64 key
+        for i in range(post.count):
+            key = post.tokens[i].lexeme.key.value
+            self.lexicons.prefetch(word_at(post, i))
+            self.lexicons.places.words.prefetch(mix(key))
+            self.lexicons.places.words.prefetch_directory(mix(key))
+            for last in range(i + 1, min(post.count, i + 4)):
+                key = concatenate(key, post.tokens[last].lexeme.key)
+                self.lexicons.places.keys.prefetch(mix(key))
+        for i in range(post.count):
+            key = mix(post.tokens[i].lexeme.key.value)
+            self.lexicons.prefetch_entries(word_at(post, i))
+            if self.lexicons.places.words.may_have(key):
+                self.lexicons.places.words.prefetch_bucket(key, NULL, 0)
+
+    cdef u32 vote(self, Tokenizer post, int index, int* votes) except 0 nogil:
         """Write a token's votes; return the languages that use its script."""
         cdef const Token* token = &post.tokens[index]
         cdef Range at = post.places_in_text[index]
@@ -185,9 +212,8 @@ cdef class Identifier:
                 votes[language] = weight * most - (BORROWED_WORD if most + UNKNOWN_WORD >= FREQUENT_WORD else BORROWED_NAME)
         return writers
 
-    cdef bint is_in_name(self, Tokenizer post, int index) noexcept:
+    cdef bint is_in_name(self, Tokenizer post, int index) noexcept nogil:
         """The words of "Los Alamos" and "Des Moines" say nothing of the post's language."""
-        cdef Places places = self.lexicons.places
         cdef u64 key = post.tokens[index].lexeme.key.value
         cdef Range found
         cdef int last
@@ -195,14 +221,14 @@ cdef class Identifier:
             if post.tokens[last].kind != TokenKind.WORD:
                 break
             key = concatenate(key, post.tokens[last].lexeme.key)
-            found = places.keys.find(mix(key))
-            if found.first < found.stop and places.entries[found.first].form <= Form.ALIAS and (
-                places.entries[found.first].words == last + 1 - index
+            found = self.lexicons.places.keys.find(mix(key))
+            if found.first < found.stop and self.lexicons.places.entries[found.first].form <= Form.ALIAS and (
+                self.lexicons.places.entries[found.first].words == last + 1 - index
             ):
                 self.name_end = max(self.name_end, last)
         return index <= self.name_end
 
-    cdef int add_han_votes(self, const Letter* letters, int length, u32 writers, int* votes) except -1:
+    cdef int add_han_votes(self, const Letter* letters, int length, u32 writers, int* votes) except -1 nogil:
         """In a post with no kana, a long run is likely Chinese, unless it starts with a place in Japan."""
         cdef Range found, name = Range(0, 0)
         cdef u64 key = 0

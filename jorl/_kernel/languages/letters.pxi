@@ -44,13 +44,13 @@ cdef class Letters:
         self.key_folding, self.word_folding = key_folding, word_folding
         self.writers, self.writers_of_other_scripts = writers, writers_of_other_scripts
 
-    cdef inline const Letter* of(self, u32 code) except NULL:
+    cdef inline const Letter* of(self, u32 code) except NULL nogil:
         """The pointer holds until the next call."""
         if code >= self.numbers.size() or not self.numbers[code]:
             self.learn(code)
         return &self.known[self.numbers[code] - 1]
 
-    cdef int learn(self, u32 code) except -1:
+    cdef int learn(self, u32 code) except -1 with gil:
         cdef Letter letter
         cdef str character = chr(code), script = script_of(character)
         cdef bint is_letter = learn_class(code) >= LOWER
@@ -66,11 +66,11 @@ cdef class Letters:
         return 0
 
 
-cdef inline Polynomial joined(Polynomial head, Polynomial tail) noexcept:
+cdef inline Polynomial joined(Polynomial head, Polynomial tail) noexcept nogil:
     return Polynomial(concatenate(head.value, tail), head.scale * tail.scale)
 
 
-cdef inline u64 word_hash(const Letter* letters, int length) noexcept:
+cdef inline u64 word_hash(const Letter* letters, int length) noexcept nogil:
     cdef u64 value = 0
     cdef int i
     for i in range(length):
@@ -78,6 +78,6 @@ cdef inline u64 word_hash(const Letter* letters, int length) noexcept:
     return mix(value)
 
 
-cpdef u64 letter_hash(u32 code) noexcept:
+cpdef u64 letter_hash(u32 code) noexcept nogil:
     """The hash under which the lexicons say how often a language uses a letter."""
     return mix(~<u64>code)

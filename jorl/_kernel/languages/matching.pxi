@@ -22,13 +22,13 @@ cdef struct Spellings:
     int count
 
 
-cdef void respell(Spellings* spellings, Grammar grammar, const Lexeme* word, bint is_first, bint inflects) noexcept:
+cdef void respell(Spellings* spellings, Grammar* grammar, const Lexeme* word, bint is_first, bint inflects) noexcept nogil:
     """Extend each spelling by the word, and by each of its dictionary forms."""
     cdef Polynomial bases[2 * MOST_BASES]
     cdef int i, base, count = 0, before = spellings.count
     if inflects:
-        count = grammar.endings.bases(word.ending, word.key, bases)
-        count += grammar.prefixes.bases(word.prefix if is_first else 0, word.key, &bases[count])
+        count = bases_of(&grammar.endings, word.ending, word.key, bases)
+        count += bases_of(&grammar.prefixes, word.prefix if is_first else 0, word.key, &bases[count])
     for base in range(count):
         for i in range(min(before, MOST_SPELLINGS - spellings.count)):
             spellings.keys[spellings.count] = concatenate(spellings.keys[i], bases[base])
@@ -37,8 +37,7 @@ cdef void respell(Spellings* spellings, Grammar grammar, const Lexeme* word, bin
         spellings.keys[i] = concatenate(spellings.keys[i], word.key)
 
 
-cdef int match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spellings* spellings, Range shorter) except -1:
-    cdef Places places = lattice.places
+cdef int match_foreign(Lattice lattice, Span* span, Grammar* grammar, const Spellings* spellings, Range shorter) except -1 nogil:
     cdef const Token* last = &lattice.tokens[span.right]
     cdef const Entry* entry
     cdef Range found
@@ -47,25 +46,25 @@ cdef int match_foreign(Lattice lattice, Span* span, Grammar grammar, const Spell
         found = lattice.lexicons.names(mix(spellings.keys[i]), grammar)
         if found.first == found.stop:
             continue
-        entry = &places.entries[found.first]
+        entry = &lattice.places.entries[found.first]
         score = entry.priority - COST_OF_AN_AFFIX * (i > 0)
         if score > best and fits_foreign(lattice, span, grammar, entry, i > 0):
             best, span.entries, span.affix = score, found, BY_DICTIONARY_FORM if i else PLAINLY
-            span.is_translation = grammar.is_latin and places.keys.hashes[found.first] != mix(spellings.keys[i])
+            span.is_translation = grammar.is_latin and lattice.places.keys.hashes[found.first] != mix(spellings.keys[i])
             span.match = AS_WRITTEN if entry.words == span.words or last.lexeme.script else JOINED if entry.words > span.words else SPLIT
     if not is_matched(span) and last.lexeme.names_category and not grammar.only_known_names:
         if grammar.place_word_comes_last or not grammar.is_latin:
-            match_category(places, span, shorter, &last.lexeme)
+            match_category(lattice.places, span, shorter, last.lexeme)
     return 0
 
 
-cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const Entry* entry, bint is_inflected) except -1:
+cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar* grammar, const Entry* entry, bint is_inflected) except -1 nogil:
     """Whether words that have a name's letters can be that name."""
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
     cdef bint is_wide = lattice.places.is_wide
     if span.words == 1:
-        if last.kind == TokenKind.NUMBER or is_function_word(&last.lexeme) and not is_capitalised_inside(last):
+        if last.kind == TokenKind.NUMBER or is_function_word(last.lexeme) and not is_capitalised_inside(last):
             return False
         # In Arabic "floods" is spelled like Seoul.
         if is_wide and last.lexeme.shape < SHAPE_TITLE and WordClass.ORGANISATION_WORD <= last.lexeme.usage.word_class <= WordClass.TIME:
@@ -74,7 +73,7 @@ cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const
         if entry.form >= Form.CODE and is_wide and last.lexeme.zipf >= COMMON_ZIPF and last.lexeme.shape < SHAPE_TITLE:
             return False
     elif entry.words < span.words and not last.hashtag and not last.lexeme.script and (
-        is_function_word(&first.lexeme) or is_function_word(&last.lexeme)
+        is_function_word(first.lexeme) or is_function_word(last.lexeme)
     ):
         return False
     if is_inflected and is_wide and entry.form >= Form.CODE:
@@ -92,7 +91,7 @@ cdef bint fits_foreign(Lattice lattice, const Span* span, Grammar grammar, const
     return True
 
 
-cdef bint match_category(Places places, Span* span, Range names, const Lexeme* word) noexcept:
+cdef bint match_category(Places places, Span* span, Range names, const Lexeme* word) noexcept nogil:
     """Match a name and a word for its kind. Countries rank their divisions differently, so any area will do."""
     cdef int i
     for i in range(names.first, names.stop):

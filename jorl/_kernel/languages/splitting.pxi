@@ -21,13 +21,13 @@ SPLITTING[KATAKANA] = Splitting(12, 3, 2.8, [64, 30, 1])
 SPLITTING[UNSPACED] = Splitting(24, 4, 7, [64, 1, 1])
 
 
-cdef inline float lexicon_cost(Lexicons lexicons, int language, const Splitting* rules, u64 word, int length) noexcept:
+cdef inline float lexicon_cost(Lexicons lexicons, int language, const Splitting* rules, u64 word, int length) noexcept nogil:
     cdef int least = rules.least_zipf[length - 1] if length <= 3 else 1
     cdef int zipf = zipf_of(lexicons.entry(word, language)) if least < 64 else 0
     return 30 - 0.415 * zipf if zipf >= least else INFINITY
 
 
-cdef inline float name_cost(Lexicons lexicons, Grammar grammar, u64 key, bint is_short) noexcept:
+cdef inline float name_cost(Lexicons lexicons, Grammar* grammar, u64 key, bint is_short) noexcept nogil:
     cdef Range found = lexicons.names(key, grammar)
     cdef const Entry* entry = &lexicons.places.entries[found.first]
     if found.first == found.stop or entry.form > Form.VARIANT:
@@ -35,7 +35,7 @@ cdef inline float name_cost(Lexicons lexicons, Grammar grammar, u64 key, bint is
     return max(15, 25 - entry.priority / 12.0) + 2 * is_short
 
 
-cdef bint is_one_word(Lexicons lexicons, int language, const Letter* letters, int length) noexcept:
+cdef bint is_one_word(Lexicons lexicons, int language, const Letter* letters, int length) noexcept nogil:
     cdef u64 key = 0
     cdef int i
     if lexicons.entry(word_hash(letters, length), language):
@@ -45,7 +45,7 @@ cdef bint is_one_word(Lexicons lexicons, int language, const Letter* letters, in
     return name_cost(lexicons, lexicons.grammar(language), mix(key), False) < INFINITY
 
 
-cdef void prefetch_parts(Lexicons lexicons, const Splitting* rules, const Letter* letters, int length) noexcept:
+cdef void prefetch_parts(Lexicons lexicons, const Splitting* rules, const Letter* letters, int length) noexcept nogil:
     """Nearly every look-up misses the processor's cache. Asked for early, the waits overlap."""
     cdef u64 word, key
     cdef int i, j
@@ -58,11 +58,11 @@ cdef void prefetch_parts(Lexicons lexicons, const Splitting* rules, const Letter
                 lexicons.places.keys.prefetch(mix(key))
 
 
-cdef int split_foreign(Lexicons lexicons, int language, const Letter* letters, const u8* classes, int length, int* ends) noexcept:
+cdef int split_foreign(Lexicons lexicons, int language, const Letter* letters, const u8* classes, int length, int* ends) noexcept nogil:
     """Write where each word ends, last word first; return their number."""
     cdef float cost[MAX_SPLIT_LETTERS + 1]
     cdef int start_of[MAX_SPLIT_LETTERS + 1]
-    cdef Grammar grammar = lexicons.grammar(language)
+    cdef Grammar* grammar = lexicons.grammar(language)
     cdef int i, j, count = 0, script = letters[0].script
     cdef const Splitting* rules = &SPLITTING[script]
     cdef float own

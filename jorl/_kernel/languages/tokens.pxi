@@ -1,16 +1,16 @@
 # Cuts a word of another language further, where English rules left it whole.
 
 # Other scripts' punctuation reads as its ASCII twin.
-cdef dict TWIN_MARKS = {
+cdef unordered_map[u32, u32] TWIN_MARKS = {
     ord(mark): ord(twin)
     for twin, marks in {",": "、،؛", ".": "。۔।｡", "?": "؟¿", "!": "¡", "-": "・･＝", '"': "「」『』", "(": "【〈《", ")": "】〉》"}.items()
     for mark in marks
 }
 
 
-cdef int emit_foreign(Tokenizer post, int start, int end, u8 hashtag) except -1:
+cdef int emit_foreign(Tokenizer post, int start, int end, u8 hashtag) except -1 nogil:
     cdef int at, stop, language = post.language_at[start]
-    cdef Grammar grammar = post.lexicons.grammar(language)
+    cdef Grammar* grammar = post.lexicons.grammar(language)
     if post.letters[start].script:
         while start < end:
             stop = script_end(post, start, end)
@@ -43,7 +43,7 @@ cdef int emit_foreign(Tokenizer post, int start, int end, u8 hashtag) except -1:
     return emit_foreign_word(post, start, end, hashtag)
 
 
-cdef int script_end(Tokenizer post, int start, int end) noexcept:
+cdef int script_end(Tokenizer post, int start, int end) noexcept nogil:
     """Where the run of one script, or of digits, ends. A long one is cut, which keeps time linear."""
     cdef int at = start + 1
     while at < min(end, start + MAX_SPLIT_LETTERS) and (
@@ -53,7 +53,7 @@ cdef int script_end(Tokenizer post, int start, int end) noexcept:
     return at
 
 
-cdef int emit_parts(Tokenizer post, int start, int end, u8 hashtag) except -1:
+cdef int emit_parts(Tokenizer post, int start, int end, u8 hashtag) except -1 nogil:
     cdef int ends[MAX_SPLIT_LETTERS]
     cdef int i, at = start
     for i in reversed(range(split_foreign(post.lexicons, post.language_at[start], &post.letters[start], &post.classes[start], end - start, ends))):
@@ -61,7 +61,5 @@ cdef int emit_parts(Tokenizer post, int start, int end, u8 hashtag) except -1:
     return end
 
 
-cdef int emit_foreign_word(Tokenizer post, int start, int end, u8 hashtag) except -1:
-    cdef Lexeme lexeme
-    describe_foreign(&lexeme, post.vocabulary, post.language_at[start], &post.text[start], &post.letters[start], end - start)
-    return post.push(&lexeme, start, end, TokenKind.WORD, hashtag)
+cdef int emit_foreign_word(Tokenizer post, int start, int end, u8 hashtag) except -1 nogil:
+    return post.push(spelling_of(&post.text[start], end - start, TokenKind.WORD, post.language_at[start]), start, end, TokenKind.WORD, hashtag)

@@ -7,11 +7,11 @@ cdef class Averager:
 
     cdef float* weights
     cdef vector[double] stamped
-    cdef long examples
+    cdef long long examples
 
-    cdef int attach(self, vector[float]* table) except -1:
-        self.weights = table.data()
-        self.stamped.assign(table.size(), 0)
+    cdef int attach(self, float* table, size_t size) except -1:
+        self.weights = table
+        self.stamped.assign(size, 0)
         return 0
 
     cdef inline void update(self, size_t slot, float change) noexcept:
@@ -37,21 +37,27 @@ cdef class TaggerPerceptron:
         self.tokenizer = tokenizer
         self.table.resize(TAGGER_ROWS * TAGGER_COLUMNS)
         self.averager = Averager()
-        self.averager.attach(&self.table)
+        self.averager.attach(self.table.data(), self.table.size())
 
     def learn(self, list words not None, list tags not None):
+        cdef float scores[TAGGER_COLUMNS]
         cdef u32 rows[TAGGER_FEATURES]
         cdef Token* token
         cdef int i, gold
         self.tokenizer.read_words(words)
+        for i in range(self.tokenizer.count + 1):
+            note_neighbour_rows(self.tokenizer.tokens[i].lexeme)
         for i in range(self.tokenizer.count):
             token = &self.tokenizer.tokens[i]
             gold = Tag(tags[<object>i])
             token.tag = fixed_tag(token)
             if token.tag:
                 continue
-            tagger_rows(token, self.tokenizer.casing, rows)
-            token.tag = best_tag(self.table.data(), rows)
+            own_rows(token.lexeme, rows)
+            context_rows(token, self.tokenizer.casing, &rows[OWN_FEATURES])
+            memset(scores, 0, sizeof(scores))
+            add_rows(scores, self.table.data(), rows, TAGGER_FEATURES)
+            token.tag = best_tag(scores)
             if token.tag != gold:
                 for row in rows:
                     self.averager.update(row * TAGGER_COLUMNS + gold, 1)
@@ -87,12 +93,13 @@ cdef class Perceptron:
         self.learns = [Template(number) in templates for number in range(len(Template))]
         self.weights, self.random, self.dropout, self.step_size = weights, seed, dropout, step_size
         self.averager = Averager()
-        self.averager.attach(&weights.table)
+        self.averager.attach(weights.table, WEIGHT_SLOTS)
+        weights.is_learning = True
         self.labels = Labels()
         # A cost of exactly 0 would read as "allowed".
         self.labels.false_cost = max(false_cost, 1e-6)
         self.labels.missed_cost, self.labels.link_cost = missed_cost, link_cost
-        self.free, self.gold = Beam(beam_width), Beam(beam_width)
+        self.free, self.gold = Beam(beam_width, None), Beam(beam_width, None)
         self.free.labels = self.gold.labels = self.labels
         self.gold.constrained = True
 
@@ -107,7 +114,9 @@ cdef class Perceptron:
         cdef double total = 0
         cdef Py_ssize_t i
         for i in range(slots.shape[0]):
-            total += self.weights.table.at(slots[i])
+            if slots[i] >= WEIGHT_SLOTS:
+                raise IndexError(slots[i])
+            total += self.weights.table[slots[i]]
         return total
 
     def add(self, const u32[::1] slots not None, float amount):
@@ -132,7 +141,7 @@ cdef class Perceptron:
         for token in range(decoder.lattice.count):
             self.random += BASE
             decoder.scorer.masked[token] = (mix(self.random) >> 40) < self.dropout * (1 << 24)
-        decoder.score(True)
+        decoder.score(True, False)
         self.apply_labels(decoder, labels)
         wrong = self.search(decoder.scorer)
         if wrong:
@@ -175,8 +184,9 @@ cdef class Perceptron:
     cdef int search(self, Scorer scorer) except -1:
         """Run both beams in step, stopping early once the free one has lost every allowed prefix."""
         cdef int token
-        self.free.start(scorer)
-        self.gold.start(scorer)
+        self.free.scorer = self.gold.scorer = scorer
+        self.free.start()
+        self.gold.start()
         for token in range(scorer.lattice.count):
             self.free.recognise(token)
             self.gold.recognise(token)

@@ -10,6 +10,9 @@ cdef enum:
     CLEAR_LEAD = 36  # in priority: eight times as high a rank
 
 
+ctypedef pair[double, double] Point  # a latitude and a longitude
+
+
 cdef struct Candidate:
     const Entry* entry
     int row
@@ -35,7 +38,7 @@ cdef struct NamedArea:
     int right
 
 
-cdef inline float favour(const Candidate* candidate, bint has_near) noexcept:
+cdef inline float favour(const Candidate* candidate, bint has_near) noexcept nogil:
     cdef float score = (
         (candidate.area_named * (4 + candidate.area_kind) if candidate.area_named else 0)
         + candidate.address_words + 6 * candidate.address_phrase
@@ -53,6 +56,7 @@ cdef class Candidates:
     cdef Lattice lattice
     cdef Limits limits
     cdef Places places
+    cdef Geometry geometry
     cdef Bindings bindings
     cdef Region region
     cdef Senses senses
@@ -61,77 +65,73 @@ cdef class Candidates:
     cdef vector[Candidate] items
     cdef vector[NamedArea] areas
     cdef vector[int] first_area  # of each token
-    cdef bytes allowed  # a byte for each row, 0 if it may not be a candidate; or None for all
-    cdef const char* is_allowed
+    cdef const char* is_allowed  # a byte for each row, 0 if it may not be a candidate; or NULL for all
     cdef bint has_near
-    cdef vector[pair[double, double]] near  # latitudes and longitudes
+    cdef vector[Point] near
 
-    def __init__(self, Priors priors):
-        self.priors = priors
-        self.bindings, self.region, self.senses = Bindings(), Region(), Senses()
+    def __init__(self, Lattice lattice not None, Priors priors):
+        self.lattice, self.limits, self.places, self.priors = lattice, lattice.limits, lattice.places, priors
+        self.geometry = Geometry(lattice.places)
+        self.bindings, self.region, self.senses = Bindings(lattice), Region(self.geometry), Senses()
 
-    cdef int build(self, Lattice lattice, object near, bytes allowed) except -1:
-        self.allowed = allowed
-        self.is_allowed = <const char*>optional_array(allowed, lattice.places.count, "the allowed rows") if allowed else NULL
-        self.lattice, self.limits, self.places = lattice, lattice.limits, lattice.places
-        self.near.clear()
-        if near:
-            self.near = near
+    cdef int read_context(self) except -1 nogil:
+        """`near` and `is_allowed` are set by then."""
         self.has_near = not self.near.empty()
         self.knows_mentions = False
         self.find_named_areas()
-        self.bindings.build(lattice, lattice.feature_set.candidates_rule >= 2)
-        return self.select_all()
+        return self.bindings.build(self.lattice.feature_set.candidates_rule >= 2)
 
-    cdef int select_all(self) except -1:
-        cdef Lattice lattice = self.lattice
+    cdef int select_all(self) except -1 nogil:
+        cdef Span* span
         cdef size_t i
         self.items.clear()
-        for i in range(lattice.spans.size()):
-            if is_matched(&lattice.spans[i]):
+        for i in range(self.lattice.spans.size()):
+            span = &self.lattice.spans[i]
+            span.candidates = Range(0, 0)
+            # Even a name that is no mention tells which sense of the area after it is meant.
+            if is_matched(span) and (span.standing != DROPPED or span.evidence == NAMED_NEXT):
                 self.select(i)
-        for i in range(lattice.spans.size()):
-            if lattice.spans[i].evidence == NAMED_NEXT:
-                self.mark_holders(&lattice.spans[i])
+        for i in range(self.lattice.spans.size()):
+            if self.lattice.spans[i].evidence == NAMED_NEXT:
+                self.mark_holders(&self.lattice.spans[i])
         return 0
 
-    cdef int find_named_areas(self) except -1:
-        cdef Lattice lattice = self.lattice
+    cdef int find_named_areas(self) except -1 nogil:
         cdef int left, i, at
         cdef const Span* span
         cdef const Entry* entry
         cdef const Token* token
         self.areas.clear()
-        self.first_area.clear()
-        for left in range(lattice.count):
-            self.first_area.push_back(self.areas.size())
-            token = &lattice.tokens[left]
-            for i in range(lattice.first_span[left], lattice.first_span[left + 1]):
-                span = &lattice.spans[i]
+        self.first_area.resize(self.lattice.count + 1)
+        for left in range(self.lattice.count):
+            self.first_area[left] = self.areas.size()
+            token = &self.lattice.tokens[left]
+            for i in range(self.lattice.first_span[left], self.lattice.first_span[left + 1]):
+                span = &self.lattice.spans[i]
                 for at in range(span.entries.first, min(span.entries.stop, span.entries.first + self.limits.areas_per_span)):
                     entry = &self.places.entries[at]
                     if entry.form == Form.CODE:
                         # "IN", "OK" and "LA" are areas only where codes stand.
                         if token.lexeme.usage.everyday > 5 and (token - 1).lexeme.word != COMMA and (
-                            not is_written_as_code(token) or lattice.casing == CASING_UPPER
+                            not is_written_as_code(token) or self.lattice.casing == CASING_UPPER
                         ):
                             continue
                     elif entry.form > Form.ALIAS or span.match == SPLIT and not token.hashtag:
                         continue
                     if Kind.COUNTRY <= self.places.rows[entry.row].kind <= Kind.COUNTY:
                         self.areas.push_back(NamedArea(entry.row, left, span.right))
-        self.first_area.push_back(self.areas.size())
+        self.first_area[self.lattice.count] = self.areas.size()
         return 0
 
-    cdef inline int following(self, const Span* span) noexcept:
+    cdef inline int following(self, const Span* span) noexcept nogil:
         """The token after a span, passing over a comma."""
         return span.right + 1 + (self.lattice.tokens[span.right + 1].lexeme.word == COMMA)
 
-    cdef inline bint area_follows_comma(self, const Span* span) noexcept:
+    cdef inline bint area_follows_comma(self, const Span* span) noexcept nogil:
         cdef int at = self.following(span)
         return span.right + 1 < at < self.lattice.count and self.first_area[at] < self.first_area[at + 1]
 
-    cdef int select(self, int index) except -1:
+    cdef int select(self, int index) except -1 nogil:
         cdef Span* span = &self.lattice.spans[index]
         cdef const Binding* binding = &self.bindings.items[index]
         cdef int sense = self.senses.sense_of(span) if self.knows_mentions else NO_SENSE
@@ -147,6 +147,8 @@ cdef class Candidates:
             self.has_near or self.places.has_addresses or areas.stop - areas.first > own_areas
             or binding.area >= 0 or binding.holding or binding.plural or self.knows_mentions or span.home_priority
         )
+        if has_context and span.entries.stop - span.entries.first > 2:
+            self.places.prefetch_rows(span.entries)
         span.candidates.first = self.items.size()
         popular_stop = span.candidates.first + self.limits.popular_candidates
         for at in range(span.entries.first, span.entries.stop):
@@ -196,7 +198,7 @@ cdef class Candidates:
             self.items[slot].nearest = self.has_near
         return 0
 
-    cdef inline bint is_long_shot(self, const Candidate* candidate, const Span* span) noexcept:
+    cdef inline bint is_long_shot(self, const Candidate* candidate, const Span* span) noexcept nogil:
         """A row that only the rest of the post could point to, and does not: one of the world's Main
         Streets, a province called Western, or a foreign state by its code."""
         cdef const Entry* entry = candidate.entry
@@ -218,14 +220,14 @@ cdef class Candidates:
             or candidate.support.close >= 0.5 or (self.has_near and candidate.near_km < NEAR_KM)
         )
 
-    cdef inline bint is_named_after(self, const Entry* entry, const Entry* best) noexcept:
+    cdef inline bint is_named_after(self, const Entry* entry, const Entry* best) noexcept nogil:
         """Oklahoma County, under its bare name, beside the state."""
         return (
             entry.form != Form.NAME and self.places.rows[entry.row].kind == Kind.COUNTY
             and self.places.rows[best.row].kind <= Kind.STATE and best.priority - entry.priority >= CLEAR_LEAD
         )
 
-    cdef bint is_barred(self, const Entry* entry, const Entry* best) noexcept:
+    cdef bint is_barred(self, const Entry* entry, const Entry* best) noexcept nogil:
         """Where a name's usual row is barred, only a true namesake stands in: not Texas County for "Texas"."""
         if not self.is_allowed[entry.row]:
             return True
@@ -233,7 +235,7 @@ cdef class Candidates:
             return False
         return entry.form > (Form.NAME if self.places.rows[best.row].kind <= Kind.STATE else Form.CODE)
 
-    cdef void gather_evidence(self, Candidate* candidate, const Span* span, Range areas) noexcept:
+    cdef void gather_evidence(self, Candidate* candidate, const Span* span, Range areas) noexcept nogil:
         cdef int i, level
         cdef double km
         cdef const NamedArea* area
@@ -250,7 +252,7 @@ cdef class Candidates:
         if self.places.has_addresses:
             self.compare_address(candidate, span)
 
-    cdef void compare_address(self, Candidate* candidate, const Span* span) noexcept:
+    cdef void compare_address(self, Candidate* candidate, const Span* span) noexcept nogil:
         cdef const Ragged* addresses = &self.places.address_words
         cdef u32 at, first = addresses.offsets[candidate.row], stop = addresses.offsets[candidate.row + 1]
         cdef const Token* token
@@ -259,22 +261,20 @@ cdef class Candidates:
             return
         for i in range(max(0, span.left - self.limits.context_tokens), min(self.lattice.count, span.right + self.limits.context_tokens)):
             token = &self.lattice.tokens[i]
-            if span.left <= i <= span.right or token.kind > TokenKind.NUMBER or is_function_word(&token.lexeme):
+            if span.left <= i <= span.right or token.kind > TokenKind.NUMBER or is_function_word(token.lexeme):
                 continue
             for at in range(first, stop):
                 if addresses.values[at] == address_key(token):
-                    candidate.address_words += token.kind == TokenKind.WORD and not is_place_word(&token.lexeme)
+                    candidate.address_words += token.kind == TokenKind.WORD and not is_place_word(token.lexeme)
                     if at + 1 < stop and i + 1 != span.left and addresses.values[at + 1] == address_key(token + 1):
                         candidate.address_phrase = True
                     break
 
-    cdef bint address_has(self, int row, const Span* span) noexcept:
+    cdef bint address_has(self, int row, const Span* span) noexcept nogil:
         """Whether the span's words stand together in the row's address."""
         cdef const Ragged* addresses = &self.places.address_words
         cdef u32 start, at, stop
         cdef int i
-        if not self.places.has_addresses:
-            return False
         stop = addresses.offsets[row + 1]
         for start in range(addresses.offsets[row], stop):
             at = start
@@ -288,7 +288,7 @@ cdef class Candidates:
                 return True
         return False
 
-    cdef void mark_holders(self, const Span* span) noexcept:
+    cdef void mark_holders(self, const Span* span) noexcept nogil:
         cdef int left = self.following(span), i, area, inner
         for i in range(self.lattice.first_span[left], self.lattice.first_span[left + 1]):
             for area in range(self.lattice.spans[i].candidates.first, self.lattice.spans[i].candidates.stop):
@@ -297,5 +297,5 @@ cdef class Candidates:
                         self.items[area].holds_previous = True
 
 
-cdef inline u32 address_key(const Token* token) noexcept:
+cdef inline u32 address_key(const Token* token) noexcept nogil:
     return <u32>mix(token.lexeme.key.value)

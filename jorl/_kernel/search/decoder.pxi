@@ -1,3 +1,8 @@
+cdef enum:
+    # Handing the GIL over takes longer than reading a shorter text.
+    FEWEST_CHARACTERS_WITHOUT_GIL = 500
+
+
 cdef class Decoder:
     """Text in, mentions out. It reuses its buffers, so one thread uses it at a time.
 
@@ -14,79 +19,142 @@ cdef class Decoder:
     cdef Beam beam
     cdef Margins margins
     cdef vector[Step] steps
+    cdef vector[u32] characters  # of all the posts in hand
+    cdef bytes allowed
+    cdef Floors floors
+    cdef bint prunes
 
     def __init__(
         self, Tokenizer tokenizer not None, Tagger tagger not None, FeatureSet feature_set not None,
-        Weights weights not None, int beam_width, bint has_phrases, Priors priors=None,
+        Weights weights not None, int beam_width, bint has_phrases, Priors priors=None, floors=None,
     ):
+        """`floors` are those of pruning.pxi. Only `decode` and `decode_many` prune."""
+        self.prunes = floors is not None
+        if self.prunes:
+            self.floors.unmatched_tokens, self.floors.matched_tokens, self.floors.segment = floors
         self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
-        self.lattice, self.candidates, self.scorer = Lattice(feature_set, has_phrases), Candidates(priors), Scorer()
-        self.beam, self.margins = Beam(beam_width), Margins()
-        self.scorer.weights = weights.table.data()
-        self.read("", ())
+        self.lattice = Lattice(tokenizer.vocabulary, feature_set, has_phrases)
+        self.candidates = Candidates(self.lattice, priors)
+        self.scorer = Scorer(self.candidates, weights)
+        self.beam, self.margins = Beam(beam_width, self.scorer), Margins(self.scorer)
 
     def expect(self, int language, bint is_certain):
         """As `Tokenizer.expect`."""
         self.tokenizer.expect(language, is_certain)
 
+    def decode(self, str text not None, near=(), bytes allowed=None):
+        """The post's mentions, as `Findings.decoded` gives them."""
+        return self.decode_many([text], [near] if near else None, None, allowed).decoded(0)
+
+    cpdef Findings decode_many(self, list texts, list near, list expected, bytes allowed):
+        """Decode posts while other threads run. Unless None, `near` and `expected` have a value for each."""
+        cdef Findings findings = Findings(self.lattice.places)
+        cdef vector[vector[Point]] points
+        cdef vector[pair[int, bint]] languages
+        cdef vector[Range] places
+        self.start(allowed)
+        for text in texts:
+            places.push_back(append_text(&self.characters, <str?>text))
+        if near is not None:
+            points = near
+        if expected is not None and self.tokenizer.identifier is not None:
+            languages = expected
+        points.resize(places.size())
+        if self.characters.size() < FEWEST_CHARACTERS_WITHOUT_GIL:
+            self.find_all(places, points, languages, findings)
+        else:
+            with nogil:
+                self.find_all(places, points, languages, findings)
+        return findings
+
+    cdef int start(self, bytes allowed) except -1:
+        self.characters.clear()
+        self.candidates.is_allowed = <const char*>optional_array(allowed, self.lattice.places.count, "the allowed rows") if allowed else NULL
+        self.allowed = allowed
+        return 0
+
     cdef int read(self, str text, object near, bytes allowed=None) except -1:
-        self.tokenizer.read(text)
-        self.lattice.prefetch_keys(self.tokenizer)
+        cdef vector[Point] points = near or ()
+        self.start(allowed)
+        return self.read_characters(append_text(&self.characters, text), points)
+
+    cdef int find_all(
+        self, const vector[Range]& texts, const vector[vector[Point]]& near, const vector[pair[int, bint]]& expected, Findings findings
+    ) except -1 nogil:
+        cdef size_t i
+        for i in range(texts.size()):
+            if i < expected.size():
+                self.tokenizer.identifier.expect(expected[i].first, expected[i].second)
+            self.read_characters(texts[i], near[i])
+            self.search(self.prunes)
+            agree_on_senses(self.scorer, &self.steps)
+            self.note_mentions(findings)
+        return 0
+
+    cdef int read_characters(self, Range text, const vector[Point]& near) except -1 nogil:
+        self.tokenizer.read_characters(self.characters.data() + text.first, text.stop - text.first)
+        self.lattice.lookahead.list_runs(self.tokenizer)
         self.tagger.tag(self.tokenizer)
         self.lattice.build(self.tokenizer)
-        self.candidates.build(self.lattice, near, allowed)
+        self.candidates.near = near
         self.scorer.masked.assign(self.lattice.count, 0)
         return 0
 
-    cdef bint score(self, bint tracing) except -1:
+    cdef int score_tokens(self, bint tracing) except -1 nogil:
+        self.scorer.start(tracing)
+        self.scorer.make_token_features()
+        self.candidates.read_context()  # while the weights are on their way
+        return self.scorer.sum_tokens()
+
+    cdef bint score(self, bint tracing, bint prunes) except -1 nogil:
         """Score the lattice; return whether `steps` already holds the answer.
 
         A post with several mentions is searched once here, so that its candidates know of them.
         """
-        self.scorer.tracing = tracing
-        self.scorer.score_segments(self.candidates)
+        self.score_tokens(tracing)
+        if prunes:
+            prune_by_tokens(self.scorer, &self.floors)
+        self.candidates.select_all()
+        self.scorer.score_segments()
+        if prunes:
+            prune_by_segments(self.scorer, &self.floors)
         if self.lattice.feature_set.search_rule < 2:
             return False
-        self.beam.search(self.scorer)
-        self.beam.best_steps(&self.steps)
+        self.search_beam(prunes)
         if not revise_candidates(self.candidates, self.steps):
             return True
         self.scorer.forget_links()
         return False
 
-    cdef int search(self, str text, object near, bytes allowed=None) except -1:
-        self.read(text, near, allowed)
-        if not self.score(False):
-            self.beam.search(self.scorer)
-            self.beam.best_steps(&self.steps)
+    cdef int search(self, bint prunes) except -1 nogil:
+        if not self.score(False, prunes):
+            self.search_beam(prunes)
         return 0
 
-    def decode(self, str text not None, near=(), bytes allowed=None):
-        """(start, end, row or -1, span margin, rivals) for each mention.
+    cdef int search_beam(self, bint prunes) except -1 nogil:
+        # Only links could make up for a lost lead, and the last floor says how much they can.
+        self.beam.search(max(0.0, -self.floors.segment) if prunes else INFINITY)
+        return self.beam.best_steps(&self.steps)
 
-        The rivals are the other links that it could take, as (score relative to its own, row or -1).
-        """
-        cdef int i, at, rival, chosen
+    cdef int note_mentions(self, Findings findings) except -1 nogil:
+        cdef int i, at, rival, chosen, first, first_mention = findings.mentions.size()
         cdef const Span* span
         cdef double score
-        self.search(text, near, allowed)
-        agree_on_senses(self.scorer, &self.steps)
-        self.margins.prepare(self.scorer, self.steps)
-        mentions = []
+        self.margins.prepare(self.steps)
         for i in range(<int>self.margins.mentions.size()):
             span = &self.lattice.spans[self.margins.mentions[i].span]
-            chosen = self.margins.mentions[i].candidate
+            chosen, first = self.margins.mentions[i].candidate, findings.rivals.size()
             score = self.margins.score_with(i, chosen)
-            rivals = []
             for at in range(span.candidates.first, span.candidates.stop + 1):
                 rival = at if at < span.candidates.stop else NIL
                 if rival != chosen:
-                    rivals.append((self.margins.score_with(i, rival) - score, self.row_of(rival)))
-            mentions.append((
-                self.lattice.tokens[span.left].start, span.end,
-                self.row_of(chosen), self.margins.span_margin(i), rivals,
+                    findings.rivals.push_back(Rival(self.margins.score_with(i, rival) - score, self.row_of(rival)))
+            findings.mentions.push_back(Found(
+                self.lattice.tokens[span.left].start, span.end, self.row_of(chosen),
+                self.margins.span_margin(i), Range(first, findings.rivals.size()),
             ))
-        return mentions
+        findings.posts.push_back(Range(first_mention, findings.mentions.size()))
+        return 0
 
-    cdef inline int row_of(self, int candidate) noexcept:
+    cdef inline int row_of(self, int candidate) noexcept nogil:
         return row_of(self.candidates, candidate)

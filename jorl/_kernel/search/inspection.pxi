@@ -11,7 +11,8 @@ cdef class InspectingDecoder(Decoder):
         """
         cdef Step step
         cdef Span span
-        self.search(text, near)
+        self.read(text, near)
+        self.search(False)
         if as_decoded:
             agree_on_senses(self.scorer, &self.steps)
         structure, spans = [], []
@@ -35,7 +36,7 @@ cdef class InspectingDecoder(Decoder):
             slot = self.scorer.slots[firing.feature] + firing.column
             trace = self.scorer.traces[firing.feature]
             described.append((
-                slot, self.scorer.weights[slot], trace.template, trace.first, trace.second,
+                slot, self.weights.table[slot], trace.template, trace.first, trace.second,
                 firing.step, firing.token,
             ))
         return described
@@ -54,9 +55,26 @@ cdef class InspectingDecoder(Decoder):
 
     def uses(self, str text not None, near=()):
         """The post's mentions, and the words that might have been, as packed `Use` structs."""
-        self.search(text, near)
+        self.read(text, near)
+        self.search(False)
         agree_on_senses(self.scorer, &self.steps)
         return list_uses(self.scorer, self.steps)
+
+    def leads(self, str text not None, near=()):
+        """What pruning would see of each mention: whether it is matched, its tokens' lead, and its segment's.
+
+        The first lead is infinite where it does not count.
+        """
+        cdef Step step
+        cdef int i
+        self.read(text, near)
+        self.score_tokens(False)
+        by_tokens = [INFINITY if is_tied(self.scorer, i) else lead_of(self.scorer, i) for i in range(<int>self.lattice.spans.size())]
+        self.search(False)
+        return [
+            (is_matched(&self.lattice.spans[step.span]), by_tokens[step.span], lead_of(self.scorer, step.span))
+            for step in self.steps if step.segment == Segment.POI
+        ]
 
     def slots(self, str text not None, list structure not None, near=()):
         """The same Φ as uint32 slots alone, one for each time that a feature fires."""
@@ -73,19 +91,23 @@ cdef class InspectingDecoder(Decoder):
 
         Gives [(start, end, slots)] and {(first token, last token): [(row, slots)]}.
         """
-        cdef u32 slots[MOST_FEATURES]
-        cdef Features out = Features(self.lattice.feature_set.templates.data(), &slots[0], 0, NULL)
+        cdef Features* out = &self.scorer.features
         cdef Span span
         cdef int i
         self.read(text, near, allowed)
+        self.scorer.start(False)
+        self.candidates.read_context()
+        self.candidates.select_all()
         tokens, candidates = [], {}
         for i in range(self.lattice.count):
-            token_features(&out, self.lattice, i, False)
-            tokens.append((self.lattice.tokens[i].start, self.lattice.tokens[i].end, drain(&out)))
+            word_features(out, self.lattice.tokens[i].lexeme, False)
+            token_features(out, self.lattice, i)
+            tokens.append((self.lattice.tokens[i].start, self.lattice.tokens[i].end, self.drain()))
         for span in self.lattice.spans:
+            summarise_words(self.lattice, &span)
             for i in range(span.candidates.first, span.candidates.stop):
-                profile_features(&out, self.candidates, &span, i)
-                candidates.setdefault((span.left, span.right), []).append((self.row_of(i), drain(&out)))
+                profile_features(out, self.candidates, &span, i)
+                candidates.setdefault((span.left, span.right), []).append((self.row_of(i), self.drain()))
         return tokens, candidates
 
     def inventory_matches(self, str text not None):
@@ -99,7 +121,7 @@ cdef class InspectingDecoder(Decoder):
 
     cdef int collect(self, str text, list structure, object near, vector[Firing]* firings) except -1:
         self.read(text, near)
-        self.score(True)
+        self.score(True, False)
         self.steps.clear()
         for left, right, segment, row in structure:
             self.steps.push_back(self.step_for(left, right, segment, row))
@@ -119,8 +141,7 @@ cdef class InspectingDecoder(Decoder):
                         return Step(right, span, candidate, segment)
         raise ValueError(f"the lattice has no segment over tokens {left} to {right} with row {row}")
 
-
-cdef list drain(Features* features):
-    slots = [features.slots[i] for i in range(features.count)]
-    features.count = 0
-    return slots
+    cdef list drain(self):
+        cdef Range features
+        self.scorer.finish_node(False, &features)
+        return [self.scorer.slots[i] for i in range(features.first, features.stop)]

@@ -1,7 +1,7 @@
 # How a collection's priors enter a span's links. They yield to the post's own evidence, and they
 # only choose among the links: whether the span is a place at all is left to its word's prior.
 
-cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept:
+cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept nogil:
     """As "Paris" is in a post that has "Paris, France"."""
     cdef const Binding* binding = &candidates.bindings.items[index]
     cdef const Span* span = &candidates.lattice.spans[index]
@@ -12,7 +12,7 @@ cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept:
     )
 
 
-cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate, const Candidate* usual) noexcept:
+cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate, const Candidate* usual) noexcept nogil:
     """Whether the post says more for this row than for the collection's choice."""
     if (
         candidate.placement > usual.placement or candidate.in_plural > usual.in_plural
@@ -27,10 +27,9 @@ cdef inline bint is_pointed_to(Candidates candidates, const Candidate* candidate
     )
 
 
-cdef void add_link_priors(Scorer scorer, int index) noexcept:
-    cdef Candidates candidates = scorer.candidates
+cdef void add_link_priors(Scorer scorer, int index) noexcept nogil:
     cdef const Span* span = &scorer.lattice.spans[index]
-    cdef const Circle* sense = candidates.priors.sense_of(scorer.lattice, span)
+    cdef const Circle* sense = scorer.candidates.priors.sense_of(scorer.lattice, span)
     cdef LinkScore* nil = &scorer.spans[index].nil
     cdef LinkScore* link
     cdef Candidate usual
@@ -38,25 +37,25 @@ cdef void add_link_priors(Scorer scorer, int index) noexcept:
     cdef int i
     memset(&usual, 0, sizeof(Candidate))
     usual.row, usual.near_km = NIL, INFINITY
-    usual.prior = sense.bonus if sense != NULL and sense.km == 0 and candidates.is_allowed == NULL else 0
+    usual.prior = sense.bonus if sense != NULL and sense.km == 0 and scorer.candidates.is_allowed == NULL else 0
     for i in range(span.candidates.first, span.candidates.stop):
         before = max(before, scorer.links[i].score)
-        if candidates.items[i].prior > 0 and (usual.row == NIL or scorer.links[i].score > usual_score):
-            usual, usual_score = candidates.items[i], scorer.links[i].score
-    if usual.prior <= 0 or is_settled_by_wording(candidates, index):
+        if scorer.candidates.items[i].prior > 0 and (usual.row == NIL or scorer.links[i].score > usual_score):
+            usual, usual_score = scorer.candidates.items[i], scorer.links[i].score
+    if usual.prior <= 0 or is_settled_by_wording(scorer.candidates, index):
         return
     bonus = usual.prior
     if sense:
         rival = -INFINITY if usual.row == NIL else nil.score
         for i in range(span.candidates.first, span.candidates.stop):
-            if not candidates.items[i].prior:
+            if not scorer.candidates.items[i].prior:
                 rival = max(rival, scorer.links[i].score)
         bonus = max(0.0, rival + sense.bonus - usual_score)
     nil.prior = bonus if usual.row == NIL else 0
     after = nil.score + nil.prior
     for i in range(span.candidates.first, span.candidates.stop):
         link = &scorer.links[i]
-        link.prior = bonus * (candidates.items[i].prior > 0 or is_pointed_to(candidates, &candidates.items[i], &usual))
+        link.prior = bonus * (scorer.candidates.items[i].prior > 0 or is_pointed_to(scorer.candidates, &scorer.candidates.items[i], &usual))
         after = max(after, link.score + link.prior)
     for i in range(span.candidates.first, span.candidates.stop + 1):
         link = &scorer.links[i] if i < span.candidates.stop else nil

@@ -20,10 +20,13 @@ cdef class Margins:
     cdef vector[int] first_edge
     cdef vector[double] forward, backward
 
-    cdef int prepare(self, Scorer scorer, const vector[Step]& steps) except -1:
+    def __init__(self, Scorer scorer not None):
+        self.scorer = scorer
+
+    cdef int prepare(self, const vector[Step]& steps) except -1 nogil:
+        cdef int count = self.scorer.lattice.count
         cdef size_t i
         cdef const Edge* edge
-        self.scorer = scorer
         self.mentions.clear()
         for i in range(steps.size()):
             if steps[i].segment == Segment.POI:
@@ -31,9 +34,9 @@ cdef class Margins:
         if self.mentions.empty():
             return 0
         self.list_edges()
-        self.forward.assign(scorer.lattice.count + 1, -INFINITY)
-        self.backward.assign(scorer.lattice.count + 1, -INFINITY)
-        self.forward[0] = self.backward[scorer.lattice.count] = 0
+        self.forward.assign(count + 1, -INFINITY)
+        self.backward.assign(count + 1, -INFINITY)
+        self.forward[0] = self.backward[count] = 0
         for i in range(self.edges.size()):
             edge = &self.edges[i]
             self.forward[edge.stop] = max(self.forward[edge.stop], self.forward[edge.left] + edge.score)
@@ -41,32 +44,33 @@ cdef class Margins:
             self.backward[edge.left] = max(self.backward[edge.left], edge.score + self.backward[edge.stop])
         return 0
 
-    cdef int list_edges(self) except -1:
-        cdef Scorer scorer = self.scorer
-        cdef Lattice lattice = scorer.lattice
+    cdef int list_edges(self) except -1 nogil:
         cdef const Span* span
         cdef int left, index, i
         cdef double link
         self.edges.clear()
-        self.first_edge.clear()
-        for left in range(lattice.count):
-            self.first_edge.push_back(self.edges.size())
-            if not lattice.matches(left, left):
-                self.edges.push_back(Edge(left, left + 1, -1, scorer.tokens[left].by_position[OUTSIDE]))
-            for index in range(lattice.first_span[left], lattice.first_span[left + 1]):
-                span = &lattice.spans[index]
-                if is_matched(span):
-                    self.edges.push_back(Edge(left, span.right + 1, -1, scorer.spans[index].npoi))
+        self.first_edge.resize(self.scorer.lattice.count + 1)
+        for left in range(self.scorer.lattice.count):
+            self.first_edge[left] = self.edges.size()
+            if not self.scorer.lattice.in_span[left]:
+                self.edges.push_back(Edge(left, left + 1, -1, 0))
+                continue
+            if not self.scorer.lattice.matches(left, left):
+                self.edges.push_back(Edge(left, left + 1, -1, self.scorer.tokens[left].by_position[OUTSIDE]))
+            for index in range(self.scorer.lattice.first_span[left], self.scorer.lattice.first_span[left + 1]):
+                span = &self.scorer.lattice.spans[index]
+                if is_matched(span) and span.standing != DROPPED:
+                    self.edges.push_back(Edge(left, span.right + 1, -1, self.scorer.spans[index].npoi))
                 # A span that never reached the beam is no rival.
-                if scorer.spans[index].links_scored:
-                    link = scorer.spans[index].nil.score
+                if self.scorer.spans[index].links_scored:
+                    link = self.scorer.spans[index].nil.score
                     for i in range(span.candidates.first, span.candidates.stop):
-                        link = max(link, scorer.links[i].score)
-                    self.edges.push_back(Edge(left, span.right + 1, index, scorer.spans[index].poi + link))
-        self.first_edge.push_back(self.edges.size())
+                        link = max(link, self.scorer.links[i].score)
+                    self.edges.push_back(Edge(left, span.right + 1, index, self.scorer.spans[index].poi + link))
+        self.first_edge[self.scorer.lattice.count] = self.edges.size()
         return 0
 
-    cdef double span_margin(self, int mention) noexcept:
+    cdef double span_margin(self, int mention) noexcept nogil:
         cdef int index = self.mentions[mention].span, left = self.scorer.lattice.spans[index].left, i
         cdef double through, with_span = -INFINITY, without = -INFINITY
         cdef const Edge* edge
@@ -81,7 +85,7 @@ cdef class Margins:
                     without = max(without, through)
         return with_span - without
 
-    cdef double score_with(self, int mention, int candidate) noexcept:
+    cdef double score_with(self, int mention, int candidate) noexcept nogil:
         """The part of the structure's score that changes if this mention takes that link."""
         cdef Choice earlier[NEIGHBOURS]
         cdef int i, count, chosen = self.mentions[mention].candidate

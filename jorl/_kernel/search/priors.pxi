@@ -18,7 +18,7 @@ cdef Circle circle(double lat, double lon, double km, float bonus) except *:
     return Circle(lat, lon, km, bonus)
 
 
-cdef inline bint touches(const Circle* circle, Places places, int row) noexcept:
+cdef inline bint touches(const Circle* circle, Places places, int row) noexcept nogil:
     cdef double km = circle.km + places.radius_km(row)
     # A degree of latitude is 111 km: most rows are ruled out without trigonometry.
     return (
@@ -27,12 +27,12 @@ cdef inline bint touches(const Circle* circle, Places places, int row) noexcept:
     )
 
 
-cdef inline u64 matched_key(Lattice lattice, const Span* span) noexcept:
+cdef inline u64 matched_key(Lattice lattice, const Span* span) noexcept nogil:
     """Of the gazetteer's name that a span matches, whatever its affix or typo."""
     return lattice.places.keys.hashes[span.entries.first]
 
 
-cdef u64 written_key(Lattice lattice, const Span* span) noexcept:
+cdef u64 written_key(Lattice lattice, const Span* span) noexcept nogil:
     cdef u64 key = 0
     cdef int i
     for i in range(span.left, span.right + 1):
@@ -40,7 +40,7 @@ cdef u64 written_key(Lattice lattice, const Span* span) noexcept:
     return mix(key)
 
 
-cdef inline int case_of(Lattice lattice, const Span* span) noexcept:
+cdef inline int case_of(Lattice lattice, const Span* span) noexcept nogil:
     """0 for lower case or none, 1 for a capital, 2 for capitals: "us" says nothing of "US"."""
     return max(0, coarse_shape(&lattice.tokens[span.left]) - 1)
 
@@ -64,11 +64,11 @@ cdef class Priors:
         for lat, lon, km, bonus in regions:
             self.regions.push_back(circle(lat, lon, km, bonus))
 
-    cdef inline float for_place(self, Lattice lattice, const Span* span) noexcept:
+    cdef inline float for_place(self, Lattice lattice, const Span* span) noexcept nogil:
         found = self.words.find(written_key(lattice, span) + case_of(lattice, span))
         return dereference(found).second if found != self.words.end() else 0
 
-    cdef int for_spans(self, Lattice lattice, vector[float]* priors) except -1:
+    cdef int for_spans(self, Lattice lattice, vector[float]* priors) except -1 nogil:
         """A bonus is spread over its word's tokens, and each span gets that of its tokens.
 
         So "Ohio" is a place more readily, but is not cut out of "Ohio State University".
@@ -89,11 +89,11 @@ cdef class Priors:
                 priors[0][i] += of_token[at]
         return 0
 
-    cdef inline const Circle* sense_of(self, Lattice lattice, const Span* span) noexcept:
+    cdef inline const Circle* sense_of(self, Lattice lattice, const Span* span) noexcept nogil:
         found = self.senses.find(matched_key(lattice, span))
         return &dereference(found).second if found != self.senses.end() else NULL
 
-    cdef float for_row(self, Places places, const Circle* sense, const Entry* entry) noexcept:
+    cdef float for_row(self, Places places, const Circle* sense, const Entry* entry) noexcept nogil:
         """The lead of the name's usual sense; for a name that has none, the bonus of the regions.
 
         A name that meant no row counts as having none, since another gazetteer may have its place.

@@ -17,7 +17,8 @@ cdef struct Step:
 
 
 cdef struct TokenScores:
-    Range features
+    Range features  # in `Scorer.slots`
+    Range word_features  # those before them, where its lexeme is to keep their sums
     double by_position[COLUMNS]
 
 
@@ -30,41 +31,27 @@ cdef struct LinkScore:
 cdef struct SpanScores:
     Range features
     double poi
-    double npoi
+    double npoi  # for an unmatched span, that of its tokens as O
     bint links_scored
     LinkScore nil
 
 
 @cython.final
-cdef class Weights:
-    """The dense table of weights, filled from its stored non-zero part."""
-
-    cdef vector[float] table
-
-    def __init__(self, const u8[::1] slots not None, const u8[::1] values not None):
-        cdef const stored_u32* slot = <const stored_u32*>&slots[0]
-        cdef const stored_float* value = <const stored_float*>&values[0]
-        cdef Py_ssize_t i
-        require(len(slots) == len(values), "the weights")
-        self.table.reserve(WEIGHT_SLOTS)
-        prefer_huge_pages(self.table.data(), WEIGHT_SLOTS * sizeof(float))
-        self.table.resize(WEIGHT_SLOTS)
-        for i in range(item_count(slots, 4, "the weights")):
-            if slot[i] >= WEIGHT_SLOTS or not isfinite(value[i]):
-                require(False, "the weights")
-            self.table[slot[i]] = value[i]
-
-
-@cython.final
 cdef class Scorer:
-    """Local scores of a lattice's nodes, each computed once whatever the beam asks."""
+    """Local scores of a lattice's nodes, each computed once whatever the beam asks.
 
+    Each step makes all of its features before it sums any, so that the weights' cache misses overlap.
+    """
+
+    cdef Weights model
     cdef const float* weights
+    cdef u32 number
     cdef Lattice lattice
     cdef Candidates candidates
     cdef Features features
-    cdef vector[u32] slots
-    cdef vector[Trace] traces
+    cdef vector[u32] slots  # of the post's features, in the order of their making
+    cdef int count
+    cdef vector[Trace] traces  # parallel to them while tracing
     cdef bint tracing
     cdef vector[u8] masked
     cdef vector[TokenScores] tokens
@@ -72,78 +59,132 @@ cdef class Scorer:
     cdef vector[float] span_priors  # empty unless the model is adapted
     cdef vector[LinkScore] links  # parallel to the candidates
 
-    cdef inline int make_room(self) except -1:
-        """Start a node's features; return where they begin."""
-        if <size_t>self.features.count + MOST_FEATURES > self.slots.size():
-            self.slots.resize(2 * self.slots.size() + MOST_FEATURES)
-        self.features.slots = self.slots.data()
+    def __init__(self, Candidates candidates not None, Weights weights not None):
+        self.lattice, self.candidates = candidates.lattice, candidates
+        self.model, self.weights, self.number = weights, weights.table, new_number()
+
+    cdef inline void start(self, bint tracing) noexcept nogil:
+        self.tracing, self.count = tracing, 0
+        self.features.next = self.features.listed
+
+    cdef int finish_node(self, bint is_foreign, Range* features) except -1 nogil:
+        cdef const Hashing* templates = self.lattice.feature_set.templates_for(is_foreign)
+        if <size_t>self.count + 2 * MOST_FEATURES >= self.slots.size():
+            self.slots.resize(2 * self.slots.size() + 4 * MOST_FEATURES)
         if self.tracing:
             self.traces.resize(self.slots.size())
-        self.features.traces = self.traces.data() if self.tracing else NULL
-        return self.features.count
-
-    cdef inline int finish_node(self, int first) noexcept:
-        """End a node's features, and ask for their weights while the next node's are made."""
-        cdef int i
-        for i in range(first, self.features.count):
-            __builtin_prefetch(&self.weights[self.features.slots[i]])
-        return self.features.count
-
-    cdef inline double total(self, Range features, int column) noexcept:
-        cdef double score = 0
-        cdef int i
-        for i in range(features.first, features.stop):
-            score += self.weights[self.features.slots[i] + column]
-        return score
-
-    cdef int score_segments(self, Candidates candidates) except -1:
-        cdef Lattice lattice = candidates.lattice
-        cdef int i, at
-        cdef bint masked
-        self.lattice, self.candidates = lattice, candidates
-        self.features.count = 0
-        self.tokens.resize(lattice.count)
-        self.spans.resize(lattice.spans.size())
-        self.links.resize(candidates.items.size())
-        # All features first, all sums after: the weights' cache misses then overlap.
-        for i in range(lattice.count):
-            self.tokens[i].features.first = self.make_room()
-            # A token in no span is O in every structure, so its features would decide nothing.
-            if lattice.in_span[i] and not lattice.takes_only_known_names(i):
-                self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[i])
-                token_features(&self.features, lattice, i, self.masked[i] or is_unlisted_word(&lattice.tokens[i]))
-                if lattice.tokens[i].language:
-                    foreign_token_features(&self.features, lattice, i, self.masked[i])
-                else:
-                    semantic_token_features(&self.features, lattice, i)
-            self.tokens[i].features.stop = self.finish_node(self.tokens[i].features.first)
-        for i in range(<int>self.spans.size()):
-            masked = False
-            for at in range(lattice.spans[i].left, lattice.spans[i].right + 1):
-                masked |= self.masked[at]
-            self.spans[i].features.first = self.make_room()
-            self.features.templates = lattice.feature_set.templates_for(&lattice.tokens[lattice.spans[i].left])
-            if lattice.takes_only_known_names(lattice.spans[i].left):
-                unlisted_features(&self.features, lattice, i)
-            else:
-                segment_features(&self.features, lattice, i, masked or lattice.tokens[lattice.spans[i].left].language)
-                if lattice.tokens[lattice.spans[i].left].language:
-                    foreign_segment_features(&self.features, lattice, i, masked)
-                else:
-                    semantic_segment_features(&self.features, lattice, i)
-                bound_segment_features(&self.features, candidates, i)
-            self.spans[i].features.stop = self.finish_node(self.spans[i].features.first)
-        for i in range(lattice.count):
-            self.sum_token(&self.tokens[i])
-        for i in range(<int>self.spans.size()):
-            self.sum_span(&self.spans[i], &lattice.spans[i])
-        if candidates.priors is not None:
-            candidates.priors.for_spans(lattice, &self.span_priors)
-            for i in range(<int>self.spans.size()):
-                self.spans[i].poi += self.span_priors[i]
+        features.first = self.count
+        if is_foreign or self.tracing:
+            self.count += all_slots(&self.features, templates, self.weights, &self.slots[self.count], &self.traces[self.count] if self.tracing else NULL)
+        else:
+            self.count += english_slots(&self.features, templates, self.weights, &self.slots[self.count])
+        features.stop = self.count
         return 0
 
-    cdef int forget_links(self) except -1:
+    cdef inline void add_up(self, Range features, int columns, double* totals) noexcept nogil:
+        cdef double sums[COLUMNS]
+        cdef const float* row
+        cdef int i, column
+        memcpy(sums, totals, columns * sizeof(double))
+        for i in range(features.first, features.stop):
+            row = self.weights + self.slots[i]
+            for column in range(columns):
+                sums[column] += row[column]
+        memcpy(totals, sums, columns * sizeof(double))
+
+    cdef inline bint has_features(self, int token) noexcept nogil:
+        """A token in no span is O in every structure, so its features would decide nothing."""
+        return self.lattice.in_span[token] and not self.lattice.takes_only_known_names(token)
+
+    cdef inline bint keeps_word_scores(self, const Token* token) noexcept nogil:
+        return not (self.tracing or self.model.is_learning or token.language)
+
+    cdef int make_token_features(self) except -1 nogil:
+        cdef const Token* token
+        cdef int i
+        self.tokens.resize(self.lattice.count)
+        for i in range(self.lattice.count):
+            token = &self.lattice.tokens[i]
+            memset(&self.tokens[i], 0, sizeof(TokenScores))
+            if not self.has_features(i):
+                continue
+            if not self.keeps_word_scores(token):
+                word_features(&self.features, token.lexeme, self.masked[i] or is_unlisted_word(token))
+            elif token.lexeme.scorer != self.number:
+                word_features(&self.features, token.lexeme, False)
+                self.finish_node(False, &self.tokens[i].word_features)
+            token_features(&self.features, self.lattice, i)
+            if token.language:
+                foreign_token_features(&self.features, self.lattice, i, self.masked[i])
+            else:
+                semantic_token_features(&self.features, self.lattice, i)
+            self.finish_node(token.language > 0, &self.tokens[i].features)
+        return 0
+
+    cdef int sum_tokens(self) except -1 nogil:
+        """Each span's scores start as those of its tokens, and of the collection's priors."""
+        cdef const Span* span
+        cdef Lexeme* word
+        cdef int i, at
+        for i in range(self.lattice.count):
+            if not self.has_features(i):
+                continue
+            if self.keeps_word_scores(&self.lattice.tokens[i]):
+                word = self.lattice.tokens[i].lexeme
+                if word.scorer != self.number:
+                    memset(word.token_scores, 0, sizeof(word.token_scores))
+                    self.add_up(self.tokens[i].word_features, COLUMNS, word.token_scores)
+                    word.scorer = self.number
+                memcpy(self.tokens[i].by_position, word.token_scores, sizeof(word.token_scores))
+            self.add_up(self.tokens[i].features, COLUMNS, self.tokens[i].by_position)
+        if self.candidates.priors is not None:
+            self.candidates.priors.for_spans(self.lattice, &self.span_priors)
+        self.spans.resize(self.lattice.spans.size())
+        for i in range(<int>self.spans.size()):
+            span = &self.lattice.spans[i]
+            self.spans[i].poi = self.span_priors[i] if self.candidates.priors is not None else 0
+            self.spans[i].npoi, self.spans[i].links_scored = 0, False
+            for at in range(span.left, span.right + 1):
+                self.spans[i].poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]
+                self.spans[i].npoi += self.tokens[at].by_position[OUTSIDE]
+        return 0
+
+    cdef int score_segments(self) except -1 nogil:
+        cdef const Span* span
+        cdef double sums[2]
+        cdef int i
+        self.links.resize(self.candidates.items.size())
+        for i in range(<int>self.spans.size()):
+            span = &self.lattice.spans[i]
+            if span.standing != DROPPED:
+                self.make_span_features(i, &self.lattice.spans[i])
+                self.finish_node(self.lattice.tokens[span.left].language > 0, &self.spans[i].features)
+        for i in range(<int>self.spans.size()):
+            span = &self.lattice.spans[i]
+            if span.standing != DROPPED:
+                sums[0] = sums[1] = 0
+                self.add_up(self.spans[i].features, 2, sums)
+                self.spans[i].poi += sums[0]
+                self.spans[i].npoi += sums[1] if is_matched(span) else 0
+        return 0
+
+    cdef void make_span_features(self, int i, Span* span) noexcept nogil:
+        cdef bint masked = False, is_foreign = self.lattice.tokens[span.left].language > 0
+        cdef int at
+        summarise_words(self.lattice, span)
+        if self.lattice.takes_only_known_names(span.left):
+            unlisted_features(&self.features, self.lattice, i)
+            return
+        for at in range(span.left, span.right + 1):
+            masked |= self.masked[at]
+        segment_features(&self.features, self.lattice, i, masked or is_foreign)
+        if is_foreign:
+            foreign_segment_features(&self.features, self.lattice, i, masked)
+        else:
+            semantic_segment_features(&self.features, self.lattice, i)
+        bound_segment_features(&self.features, self.candidates, i)
+
+    cdef int forget_links(self) except -1 nogil:
         """The candidates were chosen again."""
         cdef size_t i
         self.links.resize(self.candidates.items.size())
@@ -151,74 +192,54 @@ cdef class Scorer:
             self.spans[i].links_scored = False
         return 0
 
-    cdef inline void sum_token(self, TokenScores* token) noexcept:
-        cdef double sums[COLUMNS]
-        cdef const float* row
-        cdef int i, column
-        memset(sums, 0, sizeof(sums))
-        for i in range(token.features.first, token.features.stop):
-            row = self.weights + self.features.slots[i]
-            for column in range(COLUMNS):
-                sums[column] += row[column]
-        token.by_position = sums
-
-    cdef inline void sum_span(self, SpanScores* scores, const Span* span) noexcept:
-        cdef int at
-        scores.links_scored = False
-        scores.poi = self.total(scores.features, 0)
-        scores.npoi = self.total(scores.features, 1) if is_matched(span) else 0
-        for at in range(span.left, span.right + 1):
-            scores.poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]
-            scores.npoi += self.tokens[at].by_position[OUTSIDE]
-
-    cdef int score_links(self, int index) except -1:
-        """Put off until a hypothesis needs it: most spans never reach the beam as a POI."""
-        cdef const Span* span = &self.lattice.spans[index]
-        cdef LinkScore* link = &self.spans[index].nil
-        cdef int i
+    cdef int score_links(self, int index) except -1 nogil:
+        """Put off until a hypothesis needs it: many spans never reach the beam as a POI."""
         if self.spans[index].links_scored:
             return 0
+        cdef const Span* span = &self.lattice.spans[index]
+        cdef bint is_foreign = self.lattice.tokens[span.left].language > 0
+        cdef int i
         self.spans[index].links_scored = True
-        self.features.templates = self.lattice.feature_set.templates_for(&self.lattice.tokens[span.left])
-        link.features.first = self.make_room()
         nil_features(&self.features, self.candidates, span)
         nil_context_features(&self.features, self.candidates, index)
-        link.features.stop = self.finish_node(link.features.first)
+        self.finish_node(is_foreign, &self.spans[index].nil.features)
         for i in range(span.candidates.first, span.candidates.stop):
-            link = &self.links[i]
-            link.features.first = self.make_room()
             profile_features(&self.features, self.candidates, span, i)
             context_features(&self.features, self.candidates, index, i)
-            if self.lattice.tokens[span.left].language:
+            if is_foreign:
                 home_features(&self.features, self.candidates, span, i)
-            link.features.stop = self.finish_node(link.features.first)
-        self.spans[index].nil.score = self.total(self.spans[index].nil.features, 0)
-        self.spans[index].nil.prior = 0
+            self.finish_node(is_foreign, &self.links[i].features)
+        self.sum_link(&self.spans[index].nil)
         for i in range(span.candidates.first, span.candidates.stop):
-            self.links[i].score, self.links[i].prior = self.total(self.links[i].features, 0), 0
+            self.sum_link(&self.links[i])
         if self.candidates.priors is not None and is_matched(span):
             add_link_priors(self, index)
         return 0
 
-    cdef inline const LinkScore* link(self, Choice mention) noexcept:
+    cdef inline void sum_link(self, LinkScore* link) noexcept nogil:
+        link.score = link.prior = 0
+        self.add_up(link.features, 1, &link.score)
+
+    cdef inline const LinkScore* link(self, Choice mention) noexcept nogil:
         return &self.spans[mention.span].nil if mention.candidate == NIL else &self.links[mention.candidate]
 
-    cdef inline double global_score(self, Choice mention, const Choice* earlier, int count) noexcept:
+    cdef inline double global_score(self, Choice mention, const Choice* earlier, int count) noexcept nogil:
         cdef u32 slots[MOST_FEATURES]
-        cdef Features features = Features(self.lattice.feature_set.templates.data(), &slots[0], 0, NULL)
         cdef double score = 0
         cdef int i
-        global_features(&features, self.candidates, mention, earlier, count)
-        for i in range(features.count):
-            score += self.weights[slots[i]]
+        if has_global_features(self.candidates, mention, earlier, count):
+            global_features(&self.features, self.candidates, mention, earlier, count)
+            for i in range(english_slots(&self.features, self.lattice.feature_set.templates_for(False), self.weights, slots)):
+                score += self.weights[slots[i]]
         return score
 
-    cdef int collect(self, const vector[Step]& steps, vector[Firing]* out) except -1:
+    cdef int collect(self, const vector[Step]& steps, vector[Firing]* out) except -1 nogil:
         """Φ(x, y): every feature of a whole or partial structure."""
         cdef vector[Choice] mentions
+        cdef Range features
         cdef Choice earlier[NEIGHBOURS]
         cdef const Span* span
-        cdef int index, at, first
+        cdef int index, at
         cdef Step step
         for index in range(<int>steps.size()):
             step = steps[index]
@@ -237,11 +258,10 @@ cdef class Scorer:
                 self.score_links(step.span)
                 mentions.push_back(Choice(step.span, step.candidate))
                 fire(out, self.link(mentions.back()).features, 0, index, -1)
-                first = self.make_room()
-                self.features.templates = self.lattice.feature_set.templates.data()
                 at = mentions_before(mentions.data(), mentions.size() - 1, earlier)
                 global_features(&self.features, self.candidates, mentions.back(), earlier, at)
-                fire(out, Range(first, self.features.count), 0, index, -1)
+                self.finish_node(False, &features)
+                fire(out, features, 0, index, -1)
         return 0
 
 
@@ -253,14 +273,14 @@ cdef struct Firing:
     int token  # -1 unless it is a token feature
 
 
-cdef int fire(vector[Firing]* out, Range features, int column, int step, int token) except -1:
+cdef int fire(vector[Firing]* out, Range features, int column, int step, int token) except -1 nogil:
     cdef int i
     for i in range(features.first, features.stop):
         out.push_back(Firing(i, column, step, token))
     return 0
 
 
-cdef inline int mentions_before(const Choice* mentions, int index, Choice* earlier) noexcept:
+cdef inline int mentions_before(const Choice* mentions, int index, Choice* earlier) noexcept nogil:
     cdef int i, count = min(index, <int>NEIGHBOURS)
     for i in range(count):
         earlier[i] = mentions[index - 1 - i]

@@ -18,12 +18,12 @@ cdef class Senses:
     cdef vector[Sense] areas
     cdef bint has_hashtag_area
 
-    cdef void clear(self) noexcept:
+    cdef void clear(self) noexcept nogil:
         self.given.clear()
         self.areas.clear()
         self.has_hashtag_area = False
 
-    cdef int sense_of(self, const Span* span) noexcept:
+    cdef int sense_of(self, const Span* span) noexcept nogil:
         """The row that the name was last given before this span, else first given after it."""
         cdef int row = NO_SENSE
         cdef size_t i

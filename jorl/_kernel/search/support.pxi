@@ -10,8 +10,6 @@ cdef enum:
     MOST_ROWS_OF_A_NAME = 40
     SUPPORT_ROUNDS = 4
     PRIORITY_THAT_DOUBLES_PRIOR = 20
-    CLOSE_KM = 40
-    NEAR_KM = 130
 
 cdef float LEAST_WEIGHT = 0.03  # of a row that still supports others
 cdef float PRIOR_OF_NO_ROW = 2
@@ -20,13 +18,7 @@ cdef float PRIOR_OF_AN_UNRANKED_ROW = 0.1
 
 cdef struct Site:
     int name  # its key's first entry
-    int row
-    int state
-    int country
-    # In km from the Earth's centre; all 0 for a row too large to be near anything.
-    float x
-    float y
-    float z
+    Position at
     float prior
     float weight
 
@@ -38,36 +30,28 @@ cdef struct Support:
     float country
 
 
-cdef Site site_of(Places places, int name, int row) noexcept:
-    cdef const Row* place = &places.rows[row]
-    cdef Site site = Site(name, row, places.area_of_kind(row, Kind.STATE), places.area_of_kind(row, Kind.COUNTRY), 0, 0, 0, 0, 0)
-    cdef double lat = place.lat * 1e-7 * RADIANS, lon = place.lon * 1e-7 * RADIANS, radius = EARTH_DIAMETER_KM / 2
-    if place.kind > Kind.STATE and places.radius_km(row) < 2 * NEAR_KM:
-        site.x, site.y, site.z = radius * cos(lat) * cos(lon), radius * cos(lat) * sin(lon), radius * sin(lat)
-    return site
-
-
-cdef Support support_from(const vector[Site]& others, const Site* site) noexcept:
+cdef Support support_from(const vector[Site]& others, const Site* site) noexcept nogil:
     cdef Support support = Support(0, 0, 0, 0)
     cdef const Site* other
-    cdef bint is_local = site.x != 0
-    cdef float square
+    cdef bint is_local = site.at.x != 0
+    cdef float x, y, z, square
     cdef size_t i
     for i in range(others.size()):
         other = &others[i]
-        if other.name == site.name or other.row == site.row:
+        if other.name == site.name or other.at.row == site.at.row:
             continue
-        square = (site.x - other.x) ** 2 + (site.y - other.y) ** 2 + (site.z - other.z) ** 2
+        x, y, z = site.at.x - other.at.x, site.at.y - other.at.y, site.at.z - other.at.z
+        square = x * x + y * y + z * z
         if is_local and square < NEAR_KM * NEAR_KM:
             support.near += other.weight
             support.close += other.weight * (square < CLOSE_KM * CLOSE_KM)
-        if site.country == other.country and site.country >= 0:
+        if site.at.country == other.at.country and site.at.country >= 0:
             support.country += other.weight
-            support.state += other.weight * (site.state == other.state and site.state >= 0)
+            support.state += other.weight * (site.at.state == other.at.state and site.at.state >= 0)
     return support
 
 
-cdef inline float boost(Support support) noexcept:
+cdef inline float boost(Support support) noexcept nogil:
     return (1 + 6 * support.near + 6 * support.close) * (1 + 5 * support.state) * (1 + support.country)
 
 
@@ -76,39 +60,49 @@ cdef class Region:
     """The likely rows of a post's names."""
 
     cdef Places places
+    cdef Geometry geometry
+    cdef float priors[256]  # by priority
     cdef vector[Site] sites  # grouped by name
     cdef vector[int] first_site  # of each name, and one past the last
     cdef vector[Site] likely
     cdef vector[int] mentions  # the name of each
     cdef float clustered  # how many names have another near them
 
-    cdef int clear(self, Places places) except -1:
-        self.places = places
+    def __init__(self, Geometry geometry not None):
+        cdef int priority
+        self.places, self.geometry = geometry.places, geometry
+        for priority in range(256):
+            self.priors[priority] = exp(priority * 0.693 / PRIORITY_THAT_DOUBLES_PRIOR) if priority >= 2 else PRIOR_OF_AN_UNRANKED_ROW
+
+    cdef inline Site site_of(self, int name, int row) noexcept nogil:
+        return Site(name, self.geometry.position(row)[0], 0, 0)
+
+    cdef int clear(self) except -1 nogil:
         self.sites.clear()
         self.likely.clear()
         self.mentions.clear()
         self.first_site.assign(1, 0)
         return 0
 
-    cdef inline int name_count(self) noexcept:
+    cdef inline int name_count(self) noexcept nogil:
         return self.first_site.size() - 1
 
-    cdef bint has_name(self, int name) noexcept:
+    cdef bint has_name(self, int name) noexcept nogil:
         cdef int i
         for i in range(self.name_count()):
             if self.sites[self.first_site[i]].name == name:
                 return True
         return False
 
-    cdef int add_settled(self, int name, int row) except -1:
+    cdef int add_settled(self, int name, int row) except -1 nogil:
         """A name whose row the post's wording gives."""
         if self.name_count() < MOST_NAMES and not self.has_name(name):
-            self.sites.push_back(site_of(self.places, name, row))
+            self.sites.push_back(self.site_of(name, row))
             self.sites.back().prior = 1e6
             self.first_site.push_back(self.sites.size())
         return 0
 
-    cdef int add_open(self, Range entries, const char* is_allowed) except -1:
+    cdef int add_open(self, Range entries, const char* is_allowed) except -1 nogil:
         cdef const Entry* entry
         cdef int i, first = self.sites.size()
         if self.name_count() == MOST_NAMES or self.has_name(entries.first):
@@ -116,17 +110,15 @@ cdef class Region:
         for i in range(entries.first, entries.stop):
             entry = &self.places.entries[i]
             if (i == entries.first or entry.form <= Form.CORE) and (not is_allowed or is_allowed[entry.row]):
-                self.sites.push_back(site_of(self.places, entries.first, entry.row))
-                self.sites.back().prior = exp(entry.priority * 0.693 / PRIORITY_THAT_DOUBLES_PRIOR)
-                if entry.priority < 2:
-                    self.sites.back().prior = PRIOR_OF_AN_UNRANKED_ROW
+                self.sites.push_back(self.site_of(entries.first, entry.row))
+                self.sites.back().prior = self.priors[entry.priority]
                 if self.sites.size() - first == MOST_ROWS_OF_A_NAME:
                     break
         if <int>self.sites.size() > first:
             self.first_site.push_back(self.sites.size())
         return 0
 
-    cdef int weigh(self) except -1:
+    cdef int weigh(self) except -1 nogil:
         cdef int name, i, round_
         cdef float total
         cdef Site* site
@@ -149,12 +141,12 @@ cdef class Region:
             self.clustered += self.likely[i].weight * min(1, support_from(self.likely, &self.likely[i]).near)
         return 0
 
-    cdef int uses_of(self, int name) noexcept:
+    cdef int uses_of(self, int name) noexcept nogil:
         cdef int other, uses = 0
         for other in self.mentions:
             uses += other == name
         return uses
 
-    cdef inline Support support(self, int name, int row) noexcept:
-        cdef Site site = site_of(self.places, name, row)
+    cdef inline Support support(self, int name, int row) noexcept nogil:
+        cdef Site site = self.site_of(name, row)
         return support_from(self.likely, &site)

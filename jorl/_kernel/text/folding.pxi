@@ -41,8 +41,9 @@ cdef class Folding:
         self.steps = tuple([FOLDING_STEPS[name] for name in names])
 
     cpdef str fold(self, str text):
-        if text.isascii():
-            return text.lower()
+        return text.lower() if text.isascii() else self.apply_steps(text)
+
+    cdef str apply_steps(self, str text):
         for step in self.steps:
             text = step(text)
         return text
@@ -67,5 +68,5 @@ def translation_key(str language not None, u64 key):
     return in_language(hash_text(language), key)
 
 
-cdef inline u64 in_language(u64 language, u64 key) noexcept:
+cdef inline u64 in_language(u64 language, u64 key) noexcept nogil:
     return mix(language ^ key)

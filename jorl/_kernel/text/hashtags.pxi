@@ -7,13 +7,14 @@ cdef enum:
     MAX_WORD_LETTERS = 24
 
 
-cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept:
+cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept nogil:
     cdef float cost = 15 + 2.3 * length
     cdef const Usage* usage = vocabulary.usage(word)
     # Short strings are nearly all attested somewhere, so they must be common to count.
     if usage and usage.frequency >= (14 if length == 1 else 9 if length == 2 else 5 if length == 3 else 1):
         cost = min(cost, 23 - usage.frequency)
-    cdef Range found = vocabulary.places.keys.find(word)
+    # A name costs 15 or more.
+    cdef Range found = vocabulary.places.keys.find(word) if cost > 15 and length >= 2 else Range(0, 0)
     cdef const Entry* entry
     if found.first < found.stop:
         entry = &vocabulary.places.entries[found.first]
@@ -22,7 +23,7 @@ cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept:
     return cost
 
 
-cdef u64 word_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept:
+cdef u64 word_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept nogil:
     """A bit for each letter that ends a word. Hashtags repeat, so their splits are cached."""
     cdef u64 surface = 0
     cdef int i
@@ -35,12 +36,28 @@ cdef u64 word_ends(Vocabulary vocabulary, const u32* letters, int length) noexce
     return split.ends
 
 
-cdef u64 cheapest_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept:
+cdef void prefetch_words(Vocabulary vocabulary, const u32* letters, int length) noexcept nogil:
+    """Nearly every look-up misses the processor's cache. Asked for early, the waits overlap."""
+    cdef u64 keys[MAX_SPLIT_LETTERS * MAX_WORD_LETTERS]
+    cdef int i, j, count = 0
+    cdef u64 value
+    for i in range(length):
+        value = 0
+        for j in range(i, min(length, i + MAX_WORD_LETTERS)):
+            value = extend(value, letters[j] | 0x20)
+            keys[count] = mix(value)
+            count += 1
+    vocabulary.words.prefetch_all(keys, count, vocabulary.usages, sizeof(Usage))
+    vocabulary.places.keys.prefetch_all(keys, count, vocabulary.places.entries, sizeof(Entry))
+
+
+cdef u64 cheapest_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept nogil:
     cdef float cost[MAX_SPLIT_LETTERS + 1]
     cdef int start_of[MAX_SPLIT_LETTERS + 1]
     cdef int i, j
     cdef float cut, total
     cdef u64 value, ends = 0
+    prefetch_words(vocabulary, letters, length)
     cost[0] = 0
     for j in range(1, length + 1):
         cost[j] = INFINITY
