@@ -1,14 +1,18 @@
 """Input checks and batch handling that the place and entity linkers share."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from jorl._core.errors import PostError
-from jorl._core.post import Post, check_text, checked_point, post_from_fields
+from jorl._core.post import Post, check_text, checked_context, checked_point, post_from_fields
 from jorl._core.results import Mention, Result, Target
 
 DECIMALS = 3
+
+_BATCH_POSTS = 512
+_BATCH_CHARACTERS = 200_000
 
 
 def as_post(given: Any) -> Post:
@@ -42,6 +46,58 @@ def link_each(
     return (_link_or_refuse(given, link) for given in posts)
 
 
+def link_in_batches(
+    posts: Iterable[Any],
+    link: Callable[[Post], Result[Target]],
+    link_posts: Callable[[Sequence[Post]], list[Result[Target]]],
+    link_texts: Callable[[list[str]], list[Result[Target]]],
+) -> Iterator[Result[Target]]:
+    """As `link_each`. Only posts already in memory are read ahead, as a stream may be live."""
+
+    def linked(batch: list[Any]) -> Iterable[Result[Target]]:
+        if {*map(type, batch)} == {str} and sum(map(len, batch)) <= _BATCH_CHARACTERS:
+            return link_texts(batch)
+        return _link_mixed(batch, link_posts)
+
+    if type(posts) not in (list, tuple) and not hasattr(posts, "__array__"):
+        return link_each(posts, link)
+    return (result for batch in _batches(posts) for result in linked(batch))
+
+
+def _batches(posts: Iterable[Any]) -> Iterator[list[Any]]:
+    if isinstance(posts, list):  # by position, as the caller may add to it meanwhile
+        at = 0
+        while batch := posts[at : at + _BATCH_POSTS]:
+            at += len(batch)
+            yield batch
+    else:
+        rest = iter(posts)
+        yield from iter(lambda: list(islice(rest, _BATCH_POSTS)), [])
+
+
+def _link_mixed(
+    batch: list[Any], link_posts: Callable[[Sequence[Post]], list[Result[Target]]]
+) -> Iterator[Result[Target]]:
+    posts: list[Post] = []
+    characters = 0
+    for given in batch:
+        try:
+            post = as_post(given)
+            checked_point(post.near)
+            checked_context(post.context)
+        except PostError as error:
+            yield from link_posts(posts)
+            yield _refusal(given, error)
+            posts, characters = [], 0
+            continue
+        posts.append(post)
+        characters += len(post.text)
+        if characters > _BATCH_CHARACTERS:
+            yield from link_posts(posts)
+            posts, characters = [], 0
+    yield from link_posts(posts)
+
+
 def valid_posts(posts: Iterable[Any]) -> Iterator[Post]:
     """Those that `link_each` would not refuse."""
     if isinstance(posts, str | Mapping):
@@ -57,9 +113,13 @@ def _link_or_refuse(given: Any, link: Callable[[Post], Result[Target]]) -> Resul
     try:
         return link(as_post(given))
     except PostError as error:
-        if isinstance(given, Mapping):
-            id_, text = given.get("id"), given.get("text")
-        else:
-            id_, text = (given.id, given.text) if isinstance(given, Post) else (None, given)
-        id_ = str(id_) if isinstance(id_, str | int) else None
-        return Result(id_, text if isinstance(text, str) else "", (), str(error))
+        return _refusal(given, error)
+
+
+def _refusal(given: Any, error: PostError) -> Result[Any]:
+    if isinstance(given, Mapping):
+        id_, text = given.get("id"), given.get("text")
+    else:
+        id_, text = (given.id, given.text) if isinstance(given, Post) else (None, given)
+    id_ = str(id_) if isinstance(id_, str | int) else None
+    return Result(id_, text if isinstance(text, str) else "", (), str(error))

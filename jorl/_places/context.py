@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from jorl._core.post import MAX_PIECE_LENGTH, Point
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import haversine_km
-from jorl._places.model import Finder
+from jorl._places.finders import Finder
 
 # A chain or a namesake that only popularity settled says nothing of where its author is.
 _CLEAR_LINK_MARGIN = 30

@@ -1,22 +1,19 @@
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from jorl._core.linking import DECIMALS, as_post, check_options, link_each, result_of, valid_posts
-from jorl._core.post import Point, Post, as_points, checked_context, checked_point
-from jorl._core.results import Alternative, Mention, Result
+from jorl._core.linking import as_post, check_options, link_in_batches, result_of, valid_posts
+from jorl._core.post import Post
+from jorl._core.results import Result
 from jorl._core.s3.addresses import Source
 from jorl._places.adaptation.summary import summarise
-from jorl._places.context import anchors
-from jorl._places.expectation import DETECTED, Expectation, Expectations
+from jorl._places.expectation import Expectations
+from jorl._places.finding import Finding
 from jorl._places.loading import load_model
 from jorl._places.model import Model
-from jorl._places.pieces import decode_in_pieces
-from jorl._places.pipeline import Decoded
 from jorl._places.scope import Near, Scope, Within
 
 if TYPE_CHECKING:
@@ -29,15 +26,11 @@ class Linker:
     """Finds and links places. Make one with `Linker.load()`; threads may share it."""
 
     def __init__(self, model: Model) -> None:
-        self._gazetteer = model.gazetteer
         self._model = model
-        self._link_of = model.gazetteer.link
-        self._calibration = model.calibration
-        self._decoder = model.finder()
         self._scope = Scope(model.gazetteer)
         self._expectations = Expectations(model.lexicons)
-        self._expected = DETECTED  # the decoder keeps it from one text to the next
-        self._lock = threading.Lock()
+        self._plain = Finding(model, self._expectations)
+        _ = model.finders  # a forked process then starts with the weights that it shares
 
     @classmethod
     def load(
@@ -68,7 +61,8 @@ class Linker:
         `language` is a code such as "es"; without it, the language is told from the post.
         Mentions under `min_confidence` are left out. Each lists up to `alternatives` other rows.
         """
-        return self._bound(near, within, language, min_confidence, alternatives)(as_post(text))
+        finding = self._finding(near, within, language, min_confidence, alternatives)
+        return finding.of_post(as_post(text))
 
     def link_many(
         self,
@@ -83,9 +77,11 @@ class Linker:
         """Link posts lazily, one result each, in order. The options are those of `link`.
 
         A post is a string, a `Post`, or a mapping with the fields of one. A post
-        that cannot be linked gives a result with an `error`, and the rest go on.
+        that cannot be linked gives a result with an `error`, and the rest go on. A list or an
+        array is linked some hundreds of posts at a time, which is faster and lets threads scale.
         """
-        return link_each(posts, self._bound(near, within, language, min_confidence, alternatives))
+        finding = self._finding(near, within, language, min_confidence, alternatives)
+        return link_in_batches(posts, finding.of_post, finding.of_posts, finding.of_texts)
 
     def link_frame(
         self,
@@ -130,17 +126,14 @@ class Linker:
         The result has one linked mention, for the most exact place that the string gives, or none.
         The options and errors are those of `link`.
         """
-        check_options(min_confidence, alternatives)
-        point, allowed, post = self._scope.point(near), self._scope.mask(within), as_post(text)
-        expected = self._expectations.of_option(language) or self._expectations.of_tag(
-            post.language
-        )
+        finding = self._finding(near, within, language, min_confidence, alternatives)
+        post = as_post(text)
         found = self._geocoder.geocode(
             str.__str__(post.text),
-            self._points(post, point),
-            allowed,
-            expected,
-            lambda: self._link(post, point, allowed, expected, 0, alternatives).mentions,
+            finding.points(post),
+            finding.allowed,
+            finding.language or self._expectations.of_tag(post.language),
+            lambda: replace(finding, min_confidence=0).of_post(post).mentions,
         )
         if found is None or found.confidence < min_confidence:
             return result_of(post, ())
@@ -178,114 +171,35 @@ class Linker:
 
         return Geocoder(self._model)
 
-    def _bound(
+    def _finding(
         self,
-        near: Near | None,
-        within: Within | None,
-        language: str | None,
-        min_confidence: float,
-        alternatives: int,
-    ) -> Callable[[Post], Result]:
-        """Check and resolve the options, and return what links a checked post with them."""
+        near: Near | None = None,
+        within: Within | None = None,
+        language: str | None = None,
+        min_confidence: float = 0.0,
+        alternatives: int = 0,
+    ) -> Finding:
+        """Check and resolve the options."""
         check_options(min_confidence, alternatives)
-        point, allowed = self._scope.point(near), self._scope.mask(within)
-        named = self._expectations.of_option(language)
-        return lambda post: self._link(post, point, allowed, named, min_confidence, alternatives)
-
-    def _expect(self, expected: Expectation) -> None:
-        """Set how the next texts are read. The caller holds the lock."""
-        self._decoder.expect(*expected)
-        self._expected = expected
-
-    def _points(self, post: Post, near: Point | None) -> tuple[Point, ...]:
-        """The points that a post's places are probably close to."""
-        points = as_points(checked_point(post.near) or near)
-        if post.context:
-            texts = map(str.__str__, checked_context(post.context))
-            with self._lock:
-                self._expect(DETECTED)
-                points += tuple(anchors(self._decoder, self._gazetteer, texts))
-        return points
-
-    def _link(
-        self,
-        post: Post,
-        near: Point | None,
-        allowed: bytes | None,
-        expected: Expectation | None,
-        min_confidence: float,
-        alternatives: int,
-    ) -> Result:
-        text, points = post.text, self._points(post, near)
-        if expected is None:
-            expected = (
-                DETECTED if post.language is None else self._expectations.of_tag(post.language)
-            )
-        with self._lock:
-            if expected is not self._expected:
-                self._expect(expected)
-            # The kernel takes exact strings; numpy and pandas hand out subclasses.
-            decoded = decode_in_pieces(
-                self._decoder, self._gazetteer, str.__str__(text), points, allowed
-            )
-            return result_of(post, self._mentions(text, decoded, min_confidence, alternatives))
-
-    def _mentions(
-        self, text: str, decoded: Iterable[Decoded], min_confidence: float, alternatives: int
-    ) -> list[Mention]:
-        mentions = []
-        for start, end, row, margin, rivals in decoded:
-            confidence = is_place = self._calibration.span_probability(margin, row >= 0)
-            link, prominence = None, 0
-            if row >= 0:
-                link, prominence = self._link_of(row), self._gazetteer.prominence(row)
-                confidence *= self._calibration.link_probability(-max(rivals)[0], prominence)
-            confidence = round(confidence, DECIMALS)
-            if confidence >= min_confidence:
-                others = (
-                    self._rank(rivals, prominence, is_place, confidence, alternatives)
-                    if alternatives
-                    else ()
-                )
-                mentions.append(Mention(start, end, text[start:end], confidence, link, others))
-        return mentions
-
-    def _rank(
-        self,
-        rivals: list[tuple[float, int]],
-        prominence: int,
-        is_place: float,
-        ceiling: float,
-        count: int,
-    ) -> tuple[Alternative, ...]:
-        if not rivals:
-            return ()
-        ranked = sorted(rivals, key=lambda rival: -rival[0])
-        probabilities = self._calibration.rival_probabilities(
-            [score for score, _ in ranked], prominence
+        if near is within is language is None and not (min_confidence or alternatives):
+            return self._plain
+        return Finding(
+            self._model,
+            self._expectations,
+            self._scope.point(near),
+            self._scope.mask(within),
+            self._expectations.of_option(language),
+            min_confidence,
+            alternatives,
         )
-        return tuple(
-            Alternative(self._link_of(row), min(ceiling, round(is_place * probability, DECIMALS)))
-            for (_, row), probability in zip(ranked, probabilities, strict=True)
-            if row >= 0
-        )[:count]
 
 
-def bound_link(
-    linker: Linker,
-    *,
-    near: Near | None = None,
-    within: Within | None = None,
-    language: str | None = None,
-    min_confidence: float = 0.0,
-    alternatives: int = 0,
-) -> Callable[[object], Result]:
+def bound_link(linker: Linker, **options: Any) -> Callable[[object], Result]:
     """`linker.link` with these options, which are resolved once, before any post is read."""
-    link = linker._bound(near, within, language, min_confidence, alternatives)
-    return lambda post: link(as_post(post))
+    finding = linker._finding(**options)
+    return lambda post: finding.of_post(as_post(post))
 
 
 def bound_batch(linker: Linker, **options: Any) -> Callable[[Sequence[Post]], list[Result]]:
     """As `bound_link`, for a batch of posts that a reader has checked."""
-    link = bound_link(linker, **options)
-    return lambda posts: list(map(link, posts))
+    return linker._finding(**options).of_posts

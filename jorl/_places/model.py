@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from jorl._core import format_1, newest_specs, parcels
 from jorl._core.arrays import Array
@@ -20,7 +19,6 @@ from jorl._core.bundle import (
 )
 from jorl._core.errors import BundleError
 from jorl._core.parcels import Parcel
-from jorl._core.post import Point
 from jorl._core.replacing import write_whole
 from jorl._core.spec import Spec, check_spec
 from jorl._gazetteer.gazetteer import WORLD_GAZETTEER, Gazetteer
@@ -29,7 +27,8 @@ from jorl._languages.language import Language
 from jorl._languages.lexicons import Lexicons
 from jorl._places.adaptation.adaptation import Adaptation
 from jorl._places.confidence import Calibration
-from jorl._places.pipeline import Decoded, Pipeline, PipelineDecoder
+from jorl._places.finders import Finder, Finders
+from jorl._places.pipeline import Pipeline, PipelineDecoder
 
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "_data" / "default.jorl"
 SHIPPED = (DEFAULT_BUNDLE, WORLD_GAZETTEER)
@@ -38,10 +37,14 @@ BEAM_WIDTH = 5
 
 @dataclass(frozen=True, repr=False)
 class SparseWeights:
-    """The non-zero weights: uint32 slots and float32 values."""
+    """The non-zero weights: uint32 slots and float32 values.
+
+    `floors` are the three leads under which a span is pruned. They hold for these weights alone.
+    """
 
     slots: Array = b""
     values: Array = b""
+    floors: Sequence[float] | None = None
 
     def dense(self) -> Weights:
         return Weights(self.slots, self.values)
@@ -50,16 +53,6 @@ class SparseWeights:
     def shared(self) -> Weights:
         """One dense table for all decoders that only read it."""
         return self.dense()
-
-
-class Finder(Protocol):
-    """What links a post: the kernel's decoder, or the pipeline's."""
-
-    def expect(self, language: int, is_certain: bool) -> None: ...
-
-    def decode(
-        self, text: str, near: Sequence[Point], allowed: bytes | None = None
-    ) -> list[Decoded]: ...
 
 
 @dataclass(frozen=True)
@@ -112,7 +105,7 @@ class Model:
             Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
             Adaptation.from_part(**parts["adaptation"]) if "adaptation" in parts else None,
         )
-        model._spare_finders.append(model.finder())  # its parts check their arrays
+        _ = model.finders  # a decoder's parts check their arrays
         return model
 
     def pack(self, *, with_gazetteer: bool = True) -> bytes:
@@ -166,15 +159,17 @@ class Model:
         )
 
     def decoder(self, width: int = BEAM_WIDTH) -> InspectingDecoder:
-        return self.decoder_with(self.weights.shared, width)
+        return self.decoder_with(self.weights.shared, width, self.weights.floors)
 
-    def decoder_with(self, weights: Weights, width: int = BEAM_WIDTH) -> InspectingDecoder:
+    def decoder_with(
+        self, weights: Weights, width: int = BEAM_WIDTH, floors: Sequence[float] | None = None
+    ) -> InspectingDecoder:
         """A decoder that scores with other weights, such as those being trained."""
         tokenizer, tagger = self.tokenizer(), Tagger(self.language.tagger)
         features = FeatureSet(self.features)
         priors = self.adaptation.priors if self.adaptation else None
         return InspectingDecoder(
-            tokenizer, tagger, features, weights, width, self.language.has_phrases, priors
+            tokenizer, tagger, features, weights, width, self.language.has_phrases, priors, floors
         )
 
     def tokenizer(self) -> Tokenizer:
@@ -185,13 +180,11 @@ class Model:
         return self.language.tokenizer(places, lexicons)
 
     @cached_property
-    def _spare_finders(self) -> list[Finder]:
-        """The one that was made to check the arrays, until a linker takes it."""
-        return []
+    def finders(self) -> Finders:
+        """Those that its linkers share."""
+        return Finders(self.finder)
 
     def finder(self) -> Finder:
-        with suppress(IndexError):
-            return self._spare_finders.pop()
         if self.pipeline:
             return PipelineDecoder(self.pipeline, self.decoder(), self.gazetteer)
         return self.decoder()

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import haversine_km, name_key
-from jorl._places.model import Finder
+from jorl._places.finders import Finder
 from jorl._places.pipeline import Decoded
 
 # In characters. A piece with its overlaps and notes stays under MAX_PIECE_LENGTH.

@@ -25,9 +25,9 @@ POSTS = [
 class Recorder:
     """Stands before a linker's decoder, and notes how each text was read."""
 
-    def __init__(self, linker):
-        self._decoder, self._expected, self.reads = linker._decoder, None, []
-        linker._decoder = self
+    def __init__(self, model):
+        self._decoder, self._expected, self.reads = model.finders.borrow(), None, []
+        model.finders.give_back(self)
 
     def expect(self, *expected):
         self._expected = expected
@@ -50,8 +50,8 @@ def test_the_option_overrides_detection_and_the_tag(linker):
 
 
 def test_nothing_leaks_to_the_next_post_or_to_the_context(default_model):
-    linker, spanish = Linker(default_model), default_model.lexicons.number_of("es")
-    recorder = Recorder(linker)
+    model = replace(default_model)
+    linker, spanish, recorder = Linker(model), model.lexicons.number_of("es"), Recorder(model)
     linker.link("a", language="es")
     linker.link(Post("c", context=["b"]), language="es")
     linker.link(Post("d", language="es-MX"))

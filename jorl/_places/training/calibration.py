@@ -10,7 +10,8 @@ import numpy as np
 from jorl._core.evaluation import judge
 from jorl._core.labels import LabeledPost
 from jorl._core.post import as_points
-from jorl._places.confidence import Calibration, fame_of, squash
+from jorl._kernel.core import fame_of, squash
+from jorl._places.confidence import Calibration
 from jorl._places.model import Model
 from jorl._places.training.trainer import Example
 

@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from jorl._places.confidence import Calibration, squash
+from jorl._kernel.core import squash
+from jorl._places.confidence import Calibration
 from jorl._places.training.calibration import fit_curve
 
 
@@ -16,8 +17,8 @@ def test_it_recovers_the_curve_that_drew_the_outcomes():
 
 def test_fame_raises_only_a_well_known_rows_confidence():
     calibration = Calibration(fame=1.0)
-    unranked, town, city = (calibration.link_probability(50, x) for x in (0, 50, 150))
-    assert unranked == town == Calibration().link_probability(50, 150) < city
+    unranked, town, city = (calibration.curves.link_probability(50, x) for x in (0, 50, 150))
+    assert unranked == town == Calibration().curves.link_probability(50, 150) < city
 
 
 def test_no_outcomes_leave_the_curve_as_it_was():

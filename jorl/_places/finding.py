@@ -1,0 +1,149 @@
+"""Runs a batch of posts through a decoder, and turns what it finds into results."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from operator import attrgetter, is_not
+
+from jorl._core.linking import DECIMALS
+from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, as_points, checked_context, checked_point
+from jorl._core.results import Alternative, Mention, Result
+from jorl._kernel.core import Decoder, Records
+from jorl._places.context import anchors
+from jorl._places.expectation import DETECTED, Expectation, Expectations
+from jorl._places.finders import Finder
+from jorl._places.model import Model
+from jorl._places.pieces import decode_in_pieces
+from jorl._places.pipeline import Decoded
+
+Points = tuple[Point, ...]
+
+_MENTIONS: "Records[Mention]" = Records(Mention)
+_RESULTS: "Records[Result]" = Records(Result)
+_FIELDS = attrgetter("text", "id", "near", "context", "author", "time", "language")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A model with the resolved options of one call."""
+
+    model: Model
+    expectations: Expectations
+    near: Point | None = None
+    allowed: bytes | None = None
+    language: Expectation | None = None
+    min_confidence: float = 0.0
+    alternatives: int = 0
+
+    def of_post(self, post: Post) -> Result:
+        """Its text is checked. A bad point or context raises `PostError`."""
+        near, points = checked_point(post.near), self.points(post)
+        expected = self.language or self.expectations.of_tag(post.language)
+        # The kernel takes exact strings; numpy and pandas hand out subclasses.
+        (found,) = self._find([str.__str__(post.text)], [points] if points else None, [expected])
+        return _RESULTS(post.id, post.text, found, None, post.author, post.time, near)
+
+    def of_texts(self, texts: list[str]) -> list[Result]:
+        """They are exact strings, within the length limit."""
+        count, nothing = len(texts), repeat(None)
+        near: list[Points] | None = [(self.near,)] * count if self.near else None
+        found = self._find(texts, near, [self.language or DETECTED] * count)
+        return _RESULTS.many(nothing, texts, found, nothing, nothing, nothing, nothing)
+
+    def of_posts(self, posts: Sequence[Post]) -> list[Result]:
+        if not posts:
+            return []
+        texts, ids, own_points, contexts, authors, times, tags = zip(
+            *map(_FIELDS, posts), strict=True
+        )
+        count, near = len(posts), None
+        if any(map(is_not, own_points, repeat(None))):
+            own_points = tuple(map(checked_point, own_points))
+        if self.near or any(own_points) or any(contexts):
+            near = list(map(self.points, posts))
+        if self.language or not any(map(is_not, tags, repeat(None))):
+            expected = [self.language or DETECTED] * count
+        else:
+            expected = list(map(self.expectations.of_tag, tags))
+        found = self._find(list(map(str.__str__, texts)), near, expected)
+        return _RESULTS.many(ids, texts, found, repeat(None), authors, times, own_points)
+
+    def points(self, post: Post) -> Points:
+        """Those that a post's places are probably close to."""
+        points = as_points(checked_point(post.near) or self.near)
+        if not post.context:
+            return points
+        texts = map(str.__str__, checked_context(post.context))
+        finder = self.model.finders.borrow()
+        try:
+            finder.expect(*DETECTED)
+            return points + tuple(anchors(finder, self.model.gazetteer, texts))
+        finally:
+            self.model.finders.give_back(finder)
+
+    def _find(
+        self, texts: list[str], near: list[Points] | None, expected: list[Expectation]
+    ) -> list[tuple[Mention, ...]]:
+        finder = self.model.finders.borrow()
+        try:
+            if not isinstance(finder, Decoder):
+                return list(map(self._alone, repeat(finder), texts, near or repeat(()), expected))
+            if max(map(len, texts), default=0) <= MAX_PIECE_LENGTH:
+                return self._together(finder, texts, near, expected)
+            short = [text if len(text) <= MAX_PIECE_LENGTH else "" for text in texts]
+            found = self._together(finder, short, near, expected)
+            for at, text in enumerate(texts):
+                if len(text) > MAX_PIECE_LENGTH:
+                    found[at] = self._alone(finder, text, near[at] if near else (), expected[at])
+            return found
+        finally:
+            self.model.finders.give_back(finder)
+
+    def _together(
+        self,
+        decoder: Decoder,
+        texts: list[str],
+        near: list[Points] | None,
+        expected: list[Expectation],
+    ) -> list[tuple[Mention, ...]]:
+        findings = decoder.decode_many(texts, near, expected, self.allowed)
+        if self.alternatives:
+            return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
+        curves, link_of = self.model.calibration.curves, self.model.gazetteer.link
+        return findings.mentions_of(texts, curves, self.min_confidence, link_of, _MENTIONS)
+
+    def _alone(
+        self, finder: Finder, text: str, near: Points, expected: Expectation
+    ) -> tuple[Mention, ...]:
+        finder.expect(*expected)
+        decoded = decode_in_pieces(finder, self.model.gazetteer, text, near, self.allowed)
+        return self._mentions(text, decoded)
+
+    def _mentions(self, text: str, decoded: Iterable[Decoded]) -> tuple[Mention, ...]:
+        gazetteer, curves = self.model.gazetteer, self.model.calibration.curves
+        mentions = []
+        for start, end, row, margin, rivals in decoded:
+            link, lead, prominence = None, 0.0, 0
+            if row >= 0:
+                link, prominence = gazetteer.link(row), gazetteer.prominence(row)
+                lead = -max(rivals)[0]
+            confidence = curves.confidence(margin, row >= 0, lead, prominence)
+            if confidence >= self.min_confidence:
+                is_place = curves.span_probability(margin, row >= 0)
+                others = self._rank(rivals, prominence, is_place, confidence)
+                mentions.append(Mention(start, end, text[start:end], confidence, link, others))
+        return tuple(mentions)
+
+    def _rank(
+        self, rivals: list[tuple[float, int]], prominence: int, is_place: float, ceiling: float
+    ) -> tuple[Alternative, ...]:
+        if not (rivals and self.alternatives):
+            return ()
+        ranked = sorted(rivals, key=lambda rival: -rival[0])
+        scores, link_of = [score for score, _ in ranked], self.model.gazetteer.link
+        probabilities = self.model.calibration.rival_probabilities(scores, prominence)
+        return tuple(
+            Alternative(link_of(row), min(ceiling, round(is_place * probability, DECIMALS)))
+            for (_, row), probability in zip(ranked, probabilities, strict=True)
+            if row >= 0
+        )[: self.alternatives]
