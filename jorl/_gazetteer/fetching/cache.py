@@ -92,7 +92,7 @@ class Cache:
     @contextmanager
     def _locked(self, file: Path) -> Iterator[None]:
         """Keep two runs from appending to one partial file. On Windows, only its check tells."""
-        with (file.parent / ".lock").open("a") as lock:
+        with (file.parent / ".lock").open("ab") as lock:
             if sys.platform != "win32":
                 import fcntl
 

@@ -65,7 +65,7 @@ def values(keeps_every_post: bool, post: FilePost, result: Result[Any]) -> Value
 def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None:
     """Write the table. Rows are spooled to disk, as the last post may add a column."""
     own_columns: dict[str, None] = {}
-    with TemporaryFile("w+") as waiting:
+    with TemporaryFile("w+", encoding="utf-8") as waiting:
         for columns, cells in posts:
             own_columns |= dict.fromkeys(columns)
             check_width(own_columns)
