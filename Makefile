@@ -53,4 +53,4 @@ $(VENV)/.integrations: $(SOURCES)
 	$(BIN)/python $(PIP_INSTALL) --editable ".[all,dev,integrations]"
 	touch $(INSTALLED) $@
 
-include infra/stack.mk recipes/recipes.mk benchmarks/benchmarks.mk
+include infra/stack.mk recipes/recipes.mk benchmarks/benchmarks.mk tests/platforms/platforms.mk

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from jorl._core.crf import Crf, Features
+from jorl._core.errors import JorlError
 
 OUTSIDE = "O"
 
@@ -21,7 +22,10 @@ def train_crf(posts: Iterable[Tagged], settings: Mapping[str, float]) -> Crf:
 
 
 def run_crfsuite(posts: Iterable[Tagged], settings: Mapping[str, float], output: Path) -> None:
-    import pycrfsuite  # not in the Lambda layer
+    try:
+        import pycrfsuite  # not in the Lambda layer, nor on every Intel Mac
+    except ImportError:
+        raise JorlError("Training a CRF needs python-crfsuite; install it with pip.") from None
 
     parameters = {**settings, "feature.possible_transitions": True}
     trainer = pycrfsuite.Trainer(params=parameters, verbose=False)
