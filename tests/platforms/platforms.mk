@@ -37,6 +37,9 @@ lint-wheels: $(TOOLS)/.installed
 		$(TOOLS)/cibuildwheel --platform $$platform --print-build-identifiers || exit; \
 	done
 
+# By default, the tests that start workers and do not choose how.
+test-spawn: TESTS ?= $(addprefix tests/,cli/test_adapt.py cli/test_geocode.py cli/test_train.py \
+	io/readers/test_parquet.py io/writers/test_parquet.py places/test_scope.py)
 test-spawn: $(INSTALLED)
 	export PYTHONPATH="$(abspath tests/platforms/spawning):$(CURDIR)" && \
 		$(BIN)/python $(SMOKE) && $(BIN)/python -m pytest -q $(TESTS)
@@ -57,14 +60,14 @@ ZIG_osx-arm64 := aarch64-macos.11.0 -undefined dynamic_lookup
 ZIG_osx-64 := x86_64-macos.11.0 -undefined dynamic_lookup
 ZIG_linux-aarch64 := aarch64-linux-gnu.2.28
 # The limited API's headers are the same on all 64-bit POSIX systems.
-$(PLATFORMS)/core-%.so: $(PLATFORMS)/core.cpp
+$(PLATFORMS)/core-%.so: $(PLATFORMS)/core.cpp | $(TOOLS)/python-zig
 	$(ZIG) -target $(ZIG_$*) $< -o $@ \
 		-I "$$($(TOOLS)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
 # Windows's own Python and wheels under Wine, with the kernel from MinGW. TESTS names some to run too.
 SITE := $(PLATFORMS)/win-64/Lib/site-packages
 # Wine's folder links to the root of the disk. The dot keeps setuptools from searching it for packages.
-WINE := WINEPREFIX="$(abspath $(PLATFORMS))/.wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" \
+WINE := WINEPREFIX="$(abspath $(PLATFORMS))/.wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe=;ucrtbase=n,b" \
 	WINEPATH="$(abspath $(PLATFORMS))/win-64/Library/bin" LC_ALL=C.UTF-8 PYTHONPATH= wine
 # Under Wine, Python cannot start with a file for its output.
 in_wine = bash -o pipefail -c 'cd $(PLATFORMS)/checkout && $(WINE) ../win-64/python.exe $(1) 2>&1 </dev/null | cat'
@@ -77,6 +80,7 @@ check-windows: $(PLATFORMS)/core.pyd
 	cp $< $(PLATFORMS)/checkout/jorl/_kernel
 	echo ../../../checkout > $(SITE)/jorl.pth
 	cp tests/platforms/wine/sitecustomize.py $(SITE)
+	x86_64-w64-mingw32-gcc-posix -shared tests/platforms/wine/bcryptprimitives.c -o $(PLATFORMS)/win-64/bcryptprimitives.dll
 	$(call in_wine,tests/platforms/smoke.py)
 	$(if $(TESTS),$(call in_wine,-m pytest -q $(TESTS)))
 
@@ -85,5 +89,8 @@ $(PLATFORMS)/win-64:
 
 $(TOOLS)/.installed:
 	$(PYTHON) -m venv $(PLATFORMS)/tools
-	$(TOOLS)/python $(PIP_INSTALL) abi3audit auditwheel build "cibuildwheel>=4,<5" Cython patchelf uv ziglang
+	$(TOOLS)/python $(PIP_INSTALL) abi3audit auditwheel build "cibuildwheel>=4,<5" Cython patchelf uv
 	touch $@
+
+$(TOOLS)/python-zig: | $(TOOLS)/.installed
+	$(TOOLS)/python $(PIP_INSTALL) ziglang
