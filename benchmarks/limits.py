@@ -26,7 +26,8 @@ def _write(path: Path, pieces: Iterable[bytes]) -> Path:
 
 def _report(what: str, *arguments: object, status: int = 0) -> None:
     cost = jorl_cost(*arguments, expected_status=status)
-    print(f"{what:52}{cost.wall_seconds:6.2f} s {cost.megabytes:5.0f} MB", flush=True)
+    seconds = f"{cost.wall_seconds:6.2f} s {cost.cpu_seconds:6.2f} CPU s"
+    print(f"{what:52}{seconds} {cost.megabytes:5.0f} MB", flush=True)
 
 
 def _refusals(folder: Path) -> None:
