@@ -22,7 +22,7 @@ from jorl._core.errors import BundleError
 from jorl._core.replacing import write_whole
 from jorl._core.results import Link
 from jorl._core.spec import Spec, check_spec
-from jorl._kernel.core import Folding, Places
+from jorl._kernel.core import Folding, Places, Records
 
 AREA_CODE_BYTES = 6
 UNITS_A_DEGREE = 1e7  # rows hold coordinates as integers
@@ -35,6 +35,7 @@ _BOUNDS = struct.Struct("<II")
 _RADIUS = struct.Struct("<f")
 _AREA_KINDS = ("country", "state", "county")
 _CACHED_LINKS = 8192
+_LINKS: "Records[Link]" = Records(Link)
 MAX_DEPTH = 6
 _REMEDY = "build it again with `jorl gazetteer build`"
 _MALFORMED_ROW = "The gazetteer has a malformed row; build it again."
@@ -122,7 +123,7 @@ class Gazetteer:
     @cached_property
     def link(self) -> Callable[[int], Link]:
         """A row as an answer."""
-        return lru_cache(_CACHED_LINKS)(self._read_link)
+        return lru_cache(_CACHED_LINKS)(self.read_link)
 
     def prominence(self, row: int) -> int:
         return self.rows[(row + 1) * _ROW.size - 1]
@@ -157,7 +158,8 @@ class Gazetteer:
         except (ValueError, TypeError, msgpack.UnpackException):
             raise BundleError(_MALFORMED_ROW) from None
 
-    def _read_link(self, row: int) -> Link:
+    def read_link(self, row: int) -> Link:
+        """As `link`, with no cache."""
         try:
             lat, lon, parent, _ = _ROW.unpack_from(self.rows, row * _ROW.size)
             id_, name, country, address, kind, *categories = self._record(row)
@@ -167,7 +169,8 @@ class Gazetteer:
         except (ValueError, TypeError, LookupError, struct.error):
             raise BundleError(_MALFORMED_ROW) from None
         point = lat / UNITS_A_DEGREE, lon / UNITS_A_DEGREE
-        return Link(id_, name, kind, country, *point, address, tuple(categories), *areas, radius_km)
+        details = address, tuple(categories), *areas, radius_km
+        return _LINKS(id_, name, kind, country, *point, *details)
 
     def _record(self, row: int) -> tuple[Any, ...]:
         """A row's id, name, country, address and kind, then its categories."""

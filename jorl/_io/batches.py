@@ -9,6 +9,7 @@ from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, NoPost, Post
 from jorl._core.results import Result
 from jorl._core.tables.lines import BadLine
+from jorl._io.direct import Direct, direct_lines
 from jorl._io.readers.posts import Block, Item, Part
 from jorl._io.writers.formats import Format, Style, writer
 
@@ -80,10 +81,18 @@ class Work:
     def _tools(self) -> tuple[LinkBatch, Callable[[FilePost, Result[Any]], Any]]:
         return self.bind(), writer(self.format, self.style).encode
 
+    @cached_property
+    def _direct(self) -> Direct:
+        return direct_lines(self._tools[0])
+
     def __reduce__(self) -> tuple[type[Self], tuple[Binder, Format, Style]]:
         return type(self), (self.bind, self.format, self.style)
 
     def __call__(self, batch: list[Part]) -> Encoded:
+        if self.format == Format.JSONL and (direct := self._direct(batch)):
+            lines, counts = direct
+            named = len(lines) - counts.count(0)
+            return Encoded(len(lines), named, sum(counts), [], [self._joined(lines)])
         link, encode = self._tools
         items, posts, results = linked(batch, link)
         pieces = list(map(encode, posts, results))

@@ -272,6 +272,15 @@ class Findings:
         make: Records[_Record],
     ) -> list[tuple[_Record, ...]]: ...
 
+def json_lines(
+    findings: Findings,
+    ids: list[str],
+    details: list[bytes] | None,
+    curves: Curves,
+    least: float,
+    link_json: Callable[[int], bytes],
+) -> tuple[list[bytes], list[int]]: ...
+
 class Decoder:
     def __init__(
         self,

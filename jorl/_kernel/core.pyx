@@ -15,7 +15,7 @@ from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 from libc.math cimport asin, asinh, cos, exp, rint, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memset, strlen
 from libcpp.algorithm cimport reverse, sort
 from libcpp.string cimport string
 from libcpp.unordered_map cimport unordered_map
@@ -31,7 +31,6 @@ ctypedef uint64_t u64
 include "base/machine.pxi"
 include "base/hashing.pxi"
 include "base/arrays.pxi"
-include "base/records.pxi"
 include "base/rules.pxi"
 include "text/characters.pxi"
 include "text/folding.pxi"
@@ -81,8 +80,10 @@ include "search/link_priors.pxi"
 include "search/beam.pxi"
 include "search/margins.pxi"
 include "search/revision.pxi"
-include "search/curves.pxi"
-include "search/findings.pxi"
+include "answers/curves.pxi"
+include "answers/records.pxi"
+include "answers/findings.pxi"
+include "answers/json_lines.pxi"
 include "search/decoder.pxi"
 include "search/uses.pxi"
 include "search/inspection.pxi"

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from operator import attrgetter, is_not
+from operator import is_not
+from typing import cast
 
 from jorl._core.linking import DECIMALS
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, as_points, checked_context, checked_point
+from jorl._core.post_columns import PostColumns
 from jorl._core.results import Alternative, Mention, Result
-from jorl._kernel.core import Decoder, Records
+from jorl._kernel.core import Decoder, Findings, Records
 from jorl._places.context import anchors
 from jorl._places.expectation import DETECTED, Expectation, Expectations
 from jorl._places.finders import Finder
@@ -20,7 +22,6 @@ Points = tuple[Point, ...]
 
 _MENTIONS: "Records[Mention]" = Records(Mention)
 _RESULTS: "Records[Result]" = Records(Result)
-_FIELDS = attrgetter("text", "id", "near", "context", "author", "time", "language")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Finding:
 
     def of_post(self, post: Post) -> Result:
         """Its text is checked. A bad point or context raises `PostError`."""
-        near, points = checked_point(post.near), self.points(post)
+        near, points = checked_point(post.near), self.points(post.near, post.context)
         expected = self.language or self.expectations.of_tag(post.language)
         # The kernel takes exact strings; numpy and pandas hand out subclasses.
         (found,) = self._find([str.__str__(post.text)], [points] if points else None, [expected])
@@ -50,30 +51,42 @@ class Finding:
         found = self._find(texts, near, [self.language or DETECTED] * count)
         return _RESULTS.many(nothing, texts, found, nothing, nothing, nothing, nothing)
 
-    def of_posts(self, posts: Sequence[Post]) -> list[Result]:
-        if not posts:
-            return []
-        texts, ids, own_points, contexts, authors, times, tags = zip(
-            *map(_FIELDS, posts), strict=True
-        )
-        count, near = len(posts), None
-        if any(map(is_not, own_points, repeat(None))):
-            own_points = tuple(map(checked_point, own_points))
-        if self.near or any(own_points) or any(contexts):
-            near = list(map(self.points, posts))
-        if self.language or not any(map(is_not, tags, repeat(None))):
-            expected = [self.language or DETECTED] * count
-        else:
-            expected = list(map(self.expectations.of_tag, tags))
-        found = self._find(list(map(str.__str__, texts)), near, expected)
-        return _RESULTS.many(ids, texts, found, repeat(None), authors, times, own_points)
+    def __call__(self, posts: Sequence[Post]) -> list[Result]:
+        columns = PostColumns.of(posts)
+        found = self._find(*self._inputs(columns))
+        points = map(checked_point, columns.near) if _has_any(columns.near) else columns.near
+        ids, authors, times = columns.id, columns.author, columns.time
+        return _RESULTS.many(ids, columns.text, found, repeat(None), authors, times, points)
 
-    def points(self, post: Post) -> Points:
-        """Those that a post's places are probably close to."""
-        points = as_points(checked_point(post.near) or self.near)
-        if not post.context:
+    def findings(self, columns: PostColumns) -> Findings | None:
+        """As the kernel leaves them. None where the mentions take more than its one call."""
+        longest = max(map(len, columns.text), default=0)
+        if self.alternatives or self.model.pipeline or longest > MAX_PIECE_LENGTH:
+            return None
+        inputs, decoder = self._inputs(columns), self.model.finders.borrow()
+        try:
+            return cast(Decoder, decoder).decode_many(*inputs, self.allowed)
+        finally:
+            self.model.finders.give_back(decoder)
+
+    def _inputs(
+        self, columns: PostColumns
+    ) -> tuple[list[str], list[Points] | None, list[Expectation]]:
+        near = None
+        if self.near or _has_any(columns.near) or any(columns.context):
+            near = list(map(self.points, columns.near, columns.context))
+        if self.language or not _has_any(columns.language):
+            expected = [self.language or DETECTED] * len(columns.text)
+        else:
+            expected = list(map(self.expectations.of_tag, columns.language))
+        return list(map(str.__str__, columns.text)), near, expected
+
+    def points(self, near: object, context: object) -> Points:
+        """Those that the places of a post with this point and context are probably close to."""
+        points = as_points(checked_point(near) or self.near)
+        if not context:
             return points
-        texts = map(str.__str__, checked_context(post.context))
+        texts = map(str.__str__, checked_context(context))
         finder = self.model.finders.borrow()
         try:
             finder.expect(*DETECTED)
@@ -147,3 +160,8 @@ class Finding:
             for (_, row), probability in zip(ranked, probabilities, strict=True)
             if row >= 0
         )[: self.alternatives]
+
+
+def _has_any(values: list[object]) -> bool:
+    """By identity, as a point may be an array."""
+    return any(map(is_not, values, repeat(None)))

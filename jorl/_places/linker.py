@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -81,7 +81,7 @@ class Linker:
         array is linked some hundreds of posts at a time, which is faster and lets threads scale.
         """
         finding = self._finding(near, within, language, min_confidence, alternatives)
-        return link_in_batches(posts, finding.of_post, finding.of_posts, finding.of_texts)
+        return link_in_batches(posts, finding.of_post, finding, finding.of_texts)
 
     def link_frame(
         self,
@@ -130,7 +130,7 @@ class Linker:
         post = as_post(text)
         found = self._geocoder.geocode(
             str.__str__(post.text),
-            finding.points(post),
+            finding.points(post.near, post.context),
             finding.allowed,
             finding.language or self._expectations.of_tag(post.language),
             lambda: replace(finding, min_confidence=0).of_post(post).mentions,
@@ -200,6 +200,6 @@ def bound_link(linker: Linker, **options: Any) -> Callable[[object], Result]:
     return lambda post: finding.of_post(as_post(post))
 
 
-def bound_batch(linker: Linker, **options: Any) -> Callable[[Sequence[Post]], list[Result]]:
+def bound_batch(linker: Linker, **options: Any) -> Finding:
     """As `bound_link`, for a batch of posts that a reader has checked."""
-    return linker._finding(**options).of_posts
+    return linker._finding(**options)

@@ -17,6 +17,7 @@ from jorl._core.s3.bucket import Bucket, MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import LinkBatch, batches, linked, one_by_one
+from jorl._io.direct import direct_lines
 from jorl._io.readers.posts import Block, Part, items_of, read_parts
 from jorl._io.writers.jsonl import json_line
 from jorl._places.linker import Linker, bound_batch
@@ -158,7 +159,11 @@ def _after(done: int, parts: Iterable[Part]) -> Iterator[Part]:
 
 
 def _lines(parts: Iterable[Part], link: LinkBatch) -> Iterator[Written]:
+    direct = direct_lines(link)
     for batch in batches(parts):
+        if lines := direct(batch):
+            yield from zip(*lines, strict=True)
+            continue
         in_order, _, results = linked(batch, link)
         answers = iter(results)
         for item in in_order:

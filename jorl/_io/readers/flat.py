@@ -5,9 +5,11 @@ It gives what `post_fields` and `post_from_fields` give, and leaves to them what
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 
 from jorl._core.errors import PostError
 from jorl._core.post import MAX_POST_LENGTH, FilePost
+from jorl._core.post_columns import PostColumns
 from jorl._core.tables.columns import NamedFields, match_columns
 from jorl._core.times import standard_time
 from jorl._io.readers.records import Record
@@ -18,18 +20,56 @@ _SIMPLE_FIELDS = frozenset(("text", "id", "author", "time", "lang"))
 _NESTED = frozenset((dict, list))
 
 
+def flat_columns(
+    records: list[Record], first_number: int, named: NamedFields, platform_keys: frozenset[str]
+) -> PostColumns | None:
+    """The fields of records that are all alike, and all of the plainest kind."""
+    keys, count = tuple(records[0]), len(records)
+    matched = _simple_columns(keys, named)
+    if matched is None or not all(map(keys.__eq__, map(tuple, records))):
+        return None
+    if not platform_keys.isdisjoint(keys) and any(
+        not _NESTED.isdisjoint(map(type, record.values())) for record in records
+    ):
+        return None
+    given = {field: list(map(itemgetter(key), records)) for field, key in matched.items()}
+    for field, values in given.items():
+        kinds = set(map(type, values))
+        if kinds == {int} and field in ("id", "author"):
+            given[field] = list(map(str, values))
+        elif kinds != {str} or (field != "text" and "" in values):
+            return None
+    if max(map(len, given["text"])) > MAX_POST_LENGTH:
+        return None
+    nothing = [None] * count
+    return PostColumns(
+        given["text"],
+        given.get("id") or list(map(str, range(first_number, first_number + count))),
+        nothing,
+        nothing,
+        given.get("author", nothing),
+        list(map(standard_time, given["time"])) if "time" in given else nothing,
+        given.get("lang", nothing),
+    )
+
+
 @lru_cache(256)
-def flat_maker(
-    keys: tuple[str, ...], named: NamedFields, platform_keys: frozenset[str]
-) -> Maker | None:
-    """What makes the post of a record with these keys, given its number in the file."""
+def _simple_columns(keys: tuple[str, ...], named: NamedFields) -> dict[str, str] | None:
     if any(name and "." in name and name not in keys for name in named):
         return None
     try:
         matched = match_columns(keys, named)
     except PostError:
         return None
-    if not _SIMPLE_FIELDS.issuperset(matched):
+    return matched if _SIMPLE_FIELDS.issuperset(matched) else None
+
+
+@lru_cache(256)
+def flat_maker(
+    keys: tuple[str, ...], named: NamedFields, platform_keys: frozenset[str]
+) -> Maker | None:
+    """What makes the post of a record with these keys, given its number in the file."""
+    if (matched := _simple_columns(keys, named)) is None:
         return None
     text_key, id_key = matched["text"], matched.get("id")
     author_key, time_key, language_key = map(matched.get, ("author", "time", "lang"))

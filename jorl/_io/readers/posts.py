@@ -8,12 +8,13 @@ from io import BufferedReader
 from jorl._core.errors import PostError
 from jorl._core.opening import reading
 from jorl._core.post import FilePost, NoPost, post_from_fields
+from jorl._core.post_columns import PostColumns
 from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
 from jorl._core.tables.lines import BadLine, filled_lines, read_text
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.typed_row import TypedRow
 from jorl._io.readers import bluesky, mastodon, x
-from jorl._io.readers.flat import flat_maker
+from jorl._io.readers.flat import flat_columns, flat_maker
 from jorl._io.readers.json_records import is_json, json_runs
 from jorl._io.readers.post_tables import is_table, table_runs
 from jorl._io.readers.records import Record, Records
@@ -44,6 +45,11 @@ class Block:
             post = make and make(record, number)
             items.append(post or _item(record, self.named, number, self.source, line))
         return items
+
+    def columns(self) -> PostColumns | None:
+        """Its posts' fields, if they can be had without making the posts."""
+        records = self.records.all()
+        return flat_columns(records, self.first_number, self.named, _PLATFORM_KEYS)
 
 
 Part = Item | Block

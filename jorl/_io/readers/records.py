@@ -19,6 +19,10 @@ class Records:
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         return zip(self.lines, self.made or self.make(), strict=True)
 
+    def all(self) -> list[Record]:
+        self.made = self.made or list(self.make())
+        return self.made
+
     def pack(self) -> None:
         """Keep them as one run of bytes, to be sent. Their objects are freed while still cached."""
         self.make, self.made = partial(_unpacked, pickle.dumps(self.make)), None

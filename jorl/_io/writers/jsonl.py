@@ -26,16 +26,20 @@ def json_line(result: Result[Any]) -> bytes:
 def result_json(result: Result[Any], end: str = "") -> str:
     id_ = quoted(result.id) if isinstance(result.id, str) else to_json(result.id)
     mentions = ", ".join(map(_mention_json, result.mentions)) if result.mentions else ""
-    details = ""
-    if result.error:
-        details += f', "error": {quoted(result.error)}'
-    if result.author:
-        details += f', "author": {_value_json(result.author)}'
-    if result.time:
-        details += f', "time": {_value_json(result.time)}'
-    if result.near:
-        details += f', "near": {to_json(result.near)}'
+    details = details_json(result.author, result.time, result.near, result.error)
     return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
+
+
+def details_json(author: object, time: object, near: object, error: str | None = None) -> str:
+    """The fields after the mentions."""
+    details = f', "error": {quoted(error)}' if error else ""
+    if author:
+        details += f', "author": {_value_json(author)}'
+    if time:
+        details += f', "time": {_value_json(time)}'
+    if near:
+        details += f', "near": {to_json(near)}'
+    return details
 
 
 def _value_json(value: object) -> str:

@@ -31,11 +31,11 @@ cdef const Semantics* telling_word(Lattice lattice, const Span* span) noexcept n
 
 cdef int topic_level(Lattice lattice, const Span* span) noexcept nogil:
     """From 0, among words of sport and music, to 7, among those of travel and weather."""
-    cdef int i, total = 0, words = 2
+    cdef int i, topic, total = 0, words = 2
     for i in range(max(0, span.left - TOPIC_REACH), min(lattice.count, span.right + 1 + TOPIC_REACH)):
-        if lattice.tokens[i].lexeme.semantics.topic and not span.left <= i <= span.right:
-            total += lattice.tokens[i].lexeme.semantics.topic
-            words += 1
+        topic = lattice.tokens[i].lexeme.semantics.topic * ((i < span.left) | (i > span.right))
+        total += topic
+        words += topic != 0
     return max(0, min(7, (total + 32 * words) // (8 * words)))
 
 

@@ -19,7 +19,6 @@ cdef class Decoder:
     cdef Beam beam
     cdef Margins margins
     cdef vector[Step] steps
-    cdef vector[u32] characters  # of all the posts in hand
     cdef bytes allowed
     cdef Floors floors
     cdef bint prunes
@@ -32,6 +31,7 @@ cdef class Decoder:
         self.prunes = floors is not None
         if self.prunes:
             self.floors.unmatched_tokens, self.floors.matched_tokens, self.floors.segment = floors
+            require(isfinite(self.floors.unmatched_tokens + self.floors.matched_tokens + self.floors.segment), "the floors")
         self.tokenizer, self.tagger, self.weights = tokenizer, tagger, weights
         self.lattice = Lattice(tokenizer.vocabulary, feature_set, has_phrases)
         self.candidates = Candidates(self.lattice, priors)
@@ -51,48 +51,50 @@ cdef class Decoder:
         cdef Findings findings = Findings(self.lattice.places)
         cdef vector[vector[Point]] points
         cdef vector[pair[int, bint]] languages
-        cdef vector[Range] places
-        self.start(allowed)
+        cdef object last = None
+        self.allow(allowed)
+        findings.characters.reserve(sum(map(len, texts)) + len(texts))
         for text in texts:
-            places.push_back(append_text(&self.characters, <str?>text))
+            findings.texts.push_back(append_text(&findings.characters, <str?>text))
         if near is not None:
             points = near
         if expected is not None and self.tokenizer.identifier is not None:
-            languages = expected
-        points.resize(places.size())
-        if self.characters.size() < FEWEST_CHARACTERS_WITHOUT_GIL:
-            self.find_all(places, points, languages, findings)
+            for given in expected:
+                # Most are one and the same.
+                languages.push_back(languages.back() if given is last and not languages.empty() else <pair[int, bint]>given)
+                last = given
+        points.resize(findings.texts.size())
+        if findings.characters.size() < FEWEST_CHARACTERS_WITHOUT_GIL:
+            self.find_all(points, languages, findings)
         else:
             with nogil:
-                self.find_all(places, points, languages, findings)
+                self.find_all(points, languages, findings)
         return findings
 
-    cdef int start(self, bytes allowed) except -1:
-        self.characters.clear()
+    cdef int allow(self, bytes allowed) except -1:
         self.candidates.is_allowed = <const char*>optional_array(allowed, self.lattice.places.count, "the allowed rows") if allowed else NULL
         self.allowed = allowed
         return 0
 
     cdef int read(self, str text, object near, bytes allowed=None) except -1:
         cdef vector[Point] points = near or ()
-        self.start(allowed)
-        return self.read_characters(append_text(&self.characters, text), points)
+        self.allow(allowed)
+        self.tokenizer.read(text)
+        return self.build_lattice(points)
 
-    cdef int find_all(
-        self, const vector[Range]& texts, const vector[vector[Point]]& near, const vector[pair[int, bint]]& expected, Findings findings
-    ) except -1 nogil:
+    cdef int find_all(self, const vector[vector[Point]]& near, const vector[pair[int, bint]]& expected, Findings findings) except -1 nogil:
         cdef size_t i
-        for i in range(texts.size()):
+        for i in range(findings.texts.size()):
             if i < expected.size():
                 self.tokenizer.identifier.expect(expected[i].first, expected[i].second)
-            self.read_characters(texts[i], near[i])
+            self.tokenizer.read_characters(findings.characters.data() + findings.texts[i].first, findings.texts[i].stop - findings.texts[i].first)
+            self.build_lattice(near[i])
             self.search(self.prunes)
             agree_on_senses(self.scorer, &self.steps)
             self.note_mentions(findings)
         return 0
 
-    cdef int read_characters(self, Range text, const vector[Point]& near) except -1 nogil:
-        self.tokenizer.read_characters(self.characters.data() + text.first, text.stop - text.first)
+    cdef int build_lattice(self, const vector[Point]& near) except -1 nogil:
         self.lattice.lookahead.list_runs(self.tokenizer)
         self.tagger.tag(self.tokenizer)
         self.lattice.build(self.tokenizer)

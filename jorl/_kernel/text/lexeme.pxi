@@ -84,6 +84,7 @@ cdef struct Lexeme:
     u32 prefixes[3]
     u32 suffixes[3]
     u32 singular  # of a plural such as "counties", if that is a word for a kind of place; else 0
+    u8 is_reused  # since the cache was last full
     u8 is_plain  # an everyday word, or one with a regular ending: "grandest"
     u8 shape
     u8 length

@@ -1,8 +1,8 @@
 # The lexemes seen lately, in the order of their first use, which keeps the frequent ones together.
-# When it is full, it starts anew.
+# When it is full, it keeps only those that were used again.
 
 cdef enum:
-    CACHED_LEXEMES = 1 << 16
+    CACHED_LEXEMES = 1 << 15
 
 
 @cython.final
@@ -32,9 +32,26 @@ cdef class LexemeCache:
                 capacity *= 2
             self.renew(capacity)
         elif self.count + wanted > capacity:
-            memset(self.index, 0, 2 * capacity * sizeof(u32))
-            self.count = 1
+            self.keep_reused(min(capacity // 2, capacity - wanted))
         return 0
+
+    cdef void keep_reused(self, u32 most) noexcept nogil:
+        cdef u32 i, count = self.count
+        memset(self.index, 0, (self.mask + 1) * sizeof(u32))
+        self.count = 1
+        for i in range(1, count):
+            if self.lexemes[i].is_reused and self.count < most:
+                self.lexemes[i].is_reused = False
+                self.lexemes[self.count] = self.lexemes[i]
+                self.enter(self.lexemes[i].cached_as)
+
+    cdef inline void enter(self, u64 key) noexcept nogil:
+        """Index the next lexeme."""
+        cdef u32 at = (key >> 32) & self.mask
+        while self.index[at]:
+            at = (at + 1) & self.mask
+        self.index[at] = <u32>key & ~self.mask | self.count
+        self.count += 1
 
     cdef inline void prefetch(self, u64 key) noexcept nogil:
         prefetch(&self.index[(key >> 32) & self.mask])
@@ -53,10 +70,11 @@ cdef class LexemeCache:
         while self.index[at]:
             lexeme = &self.lexemes[self.index[at] & self.mask]
             if self.index[at] & ~self.mask == high and lexeme.cached_as == key:
+                lexeme.is_reused = True
                 return lexeme
             at = (at + 1) & self.mask
-        self.index[at], lexeme = high | self.count, &self.lexemes[self.count]
-        self.count += 1
+        lexeme = &self.lexemes[self.count]
+        self.enter(key)
         memset(lexeme, 0, sizeof(Lexeme))
         lexeme.cached_as = key
         return lexeme

@@ -16,6 +16,8 @@ cdef struct Found:
 @cython.final
 cdef class Findings:
     cdef Places places
+    cdef vector[u32] characters
+    cdef vector[Range] texts  # among them
     cdef vector[Found] mentions
     cdef vector[Rival] rivals
     cdef vector[Range] posts  # their mentions
