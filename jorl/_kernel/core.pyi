@@ -231,7 +231,7 @@ class TaggerPerceptron:
     def averaged(self) -> bytes: ...
 
 class Weights:
-    def __init__(self, slots: _Array, values: _Array) -> None: ...
+    def __init__(self, slots: _Array, values: _Array, *, is_fixed: bool = False) -> None: ...
 
 class Priors:
     def __init__(
@@ -242,6 +242,7 @@ class Priors:
     ) -> None: ...
 
 MARGIN_SCALE: int
+STEPS_A_UNIT: int
 
 def squash(margin: float) -> float: ...
 def fame_of(prominence: int) -> float: ...
@@ -303,6 +304,7 @@ class Decoder:
         near: list[tuple[_Point, ...]] | None,
         expected: Sequence[tuple[int, bool]] | None,
         allowed: bytes | None,
+        has_company: bool = False,
     ) -> Findings: ...
 
 class InspectingDecoder(Decoder):

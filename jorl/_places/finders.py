@@ -25,6 +25,7 @@ class Finders:
     def __init__(self, make: Callable[[], Finder]) -> None:
         self._make = make
         self._idle = [make()]  # the last one back has the warmest caches
+        self.are_several = False
         self._turns: SimpleQueue[None] = SimpleQueue()  # a semaphore, at a tenth of the cost
         for _ in range(os.cpu_count() or 1):
             self._turns.put(None)
@@ -41,6 +42,7 @@ class Finders:
         self._turns.put(None)
 
     def _new(self) -> Finder:
+        self.are_several = True
         try:
             return self._make()
         except BaseException:

@@ -119,7 +119,9 @@ class Finding:
         near: list[Points] | None,
         expected: list[Expectation],
     ) -> list[tuple[Mention, ...]]:
-        findings = decoder.decode_many(texts, near, expected, self.allowed)
+        findings = decoder.decode_many(
+            texts, near, expected, self.allowed, self.model.finders.are_several
+        )
         if self.alternatives:
             return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
         curves, link_of = self.model.calibration.curves, self.model.gazetteer.link

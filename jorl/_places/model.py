@@ -52,7 +52,7 @@ class SparseWeights:
     @cached_property
     def shared(self) -> Weights:
         """One dense table for all decoders that only read it."""
-        return self.dense()
+        return Weights(self.slots, self.values, is_fixed=True)
 
 
 @dataclass(frozen=True)

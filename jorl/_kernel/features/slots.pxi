@@ -42,7 +42,7 @@ cdef inline u32 slot_in_view(u64 hashed, u64 view_slots) noexcept nogil:
     return <u32>((hashed * (view_slots - COLUMNS)) >> 32)
 
 
-cdef int english_slots(Features* features, const Hashing* templates, const float* weights, u32* slots) noexcept nogil:
+cdef int english_slots(Features* features, const Hashing* templates, Table weights, u32* slots) noexcept nogil:
     """Empty the list into slots, and ask for their weights; return their number."""
     cdef const Feature* feature = features.listed
     cdef const Feature* stop = features.next
@@ -52,7 +52,7 @@ cdef int english_slots(Features* features, const Hashing* templates, const float
     while feature < stop:
         hashing = templates + feature.template
         slot = hashing.first_slot + slot_in_view(feature_hash(hashing, feature), VIEW_SLOTS)
-        prefetch(weights + slot)
+        prefetch_slot(weights, slot)
         slots[count] = slot
         count += hashing.is_used
         feature += 1
@@ -60,7 +60,7 @@ cdef int english_slots(Features* features, const Hashing* templates, const float
     return count
 
 
-cdef int all_slots(Features* features, const Hashing* templates, const float* weights, u32* slots, Trace* traces) noexcept nogil:
+cdef int all_slots(Features* features, const Hashing* templates, Table weights, u32* slots, Trace* traces) noexcept nogil:
     """The same for any language. Unless it is NULL, `traces` is filled in step with `slots`."""
     cdef const Feature* feature = features.listed
     cdef const Hashing* hashing
@@ -80,5 +80,5 @@ cdef int all_slots(Features* features, const Hashing* templates, const float* we
         feature += 1
     features.next = features.listed
     for i in range(count):
-        prefetch(weights + slots[i])
+        prefetch_slot(weights, slots[i])
     return count

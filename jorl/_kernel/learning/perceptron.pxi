@@ -89,12 +89,13 @@ cdef class Perceptron:
         double false_cost, double missed_cost, double link_cost, templates, u32 first_slot=0,
     ):
         """Only the weights of `templates` change, and of those only the ones from `first_slot` on."""
+        if weights.is_fixed:
+            raise ValueError("these weights may not change")
         self.first_slot = first_slot
         self.learns = [Template(number) in templates for number in range(len(Template))]
         self.weights, self.random, self.dropout, self.step_size = weights, seed, dropout, step_size
         self.averager = Averager()
-        self.averager.attach(weights.table, WEIGHT_SLOTS)
-        weights.is_learning = True
+        self.averager.attach(<float*>weights.table.start, WEIGHT_SLOTS)
         self.labels = Labels()
         # A cost of exactly 0 would read as "allowed".
         self.labels.false_cost = max(false_cost, 1e-6)
@@ -116,7 +117,7 @@ cdef class Perceptron:
         for i in range(slots.shape[0]):
             if slots[i] >= WEIGHT_SLOTS:
                 raise IndexError(slots[i])
-            total += self.weights.table[slots[i]]
+            total += self.weights.at(slots[i])
         return total
 
     def add(self, const u32[::1] slots not None, float amount):

@@ -1,6 +1,6 @@
 cdef enum:
-    # Handing the GIL over takes longer than reading a shorter text.
-    FEWEST_CHARACTERS_WITHOUT_GIL = 500
+    # A busy Python thread keeps the GIL for 5 ms once it has it, which is far longer than fewer take.
+    FEWEST_CHARACTERS_WITHOUT_GIL = 2000
 
 
 cdef class Decoder:
@@ -46,8 +46,11 @@ cdef class Decoder:
         """The post's mentions, as `Findings.decoded` gives them."""
         return self.decode_many([text], [near] if near else None, None, allowed).decoded(0)
 
-    cpdef Findings decode_many(self, list texts, list near, list expected, bytes allowed):
-        """Decode posts while other threads run. Unless None, `near` and `expected` have a value for each."""
+    cpdef Findings decode_many(self, list texts, list near, list expected, bytes allowed, bint has_company=False):
+        """Decode posts while other threads run. Unless None, `near` and `expected` have a value for each.
+
+        `has_company` says that other threads decode too, so that even a short post should let them.
+        """
         cdef Findings findings = Findings(self.lattice.places)
         cdef vector[vector[Point]] points
         cdef vector[pair[int, bint]] languages
@@ -64,7 +67,7 @@ cdef class Decoder:
                 languages.push_back(languages.back() if given is last and not languages.empty() else <pair[int, bint]>given)
                 last = given
         points.resize(findings.texts.size())
-        if findings.characters.size() < FEWEST_CHARACTERS_WITHOUT_GIL:
+        if findings.characters.size() < FEWEST_CHARACTERS_WITHOUT_GIL and not has_company:
             self.find_all(points, languages, findings)
         else:
             with nogil:

@@ -36,7 +36,7 @@ cdef class InspectingDecoder(Decoder):
             slot = self.scorer.slots[firing.feature] + firing.column
             trace = self.scorer.traces[firing.feature]
             described.append((
-                slot, self.weights.table[slot], trace.template, trace.first, trace.second,
+                slot, self.weights.at(slot), trace.template, trace.first, trace.second,
                 firing.step, firing.token,
             ))
         return described

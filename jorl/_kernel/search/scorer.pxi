@@ -43,8 +43,7 @@ cdef class Scorer:
     Each step makes all of its features before it sums any, so that the weights' cache misses overlap.
     """
 
-    cdef Weights model
-    cdef const float* weights
+    cdef Weights weights
     cdef u32 number
     cdef Lattice lattice
     cdef Candidates candidates
@@ -61,7 +60,7 @@ cdef class Scorer:
 
     def __init__(self, Candidates candidates not None, Weights weights not None):
         self.lattice, self.candidates = candidates.lattice, candidates
-        self.model, self.weights, self.number = weights, weights.table, new_number()
+        self.weights, self.number = weights, new_number()
 
     cdef inline void start(self, bint tracing) noexcept nogil:
         self.tracing, self.count = tracing, 0
@@ -75,29 +74,21 @@ cdef class Scorer:
             self.traces.resize(self.slots.size())
         features.first = self.count
         if is_foreign or self.tracing:
-            self.count += all_slots(&self.features, templates, self.weights, &self.slots[self.count], &self.traces[self.count] if self.tracing else NULL)
+            self.count += all_slots(&self.features, templates, self.weights.table, &self.slots[self.count], &self.traces[self.count] if self.tracing else NULL)
         else:
-            self.count += english_slots(&self.features, templates, self.weights, &self.slots[self.count])
+            self.count += english_slots(&self.features, templates, self.weights.table, &self.slots[self.count])
         features.stop = self.count
         return 0
 
     cdef inline void add_up(self, Range features, int columns, double* totals) noexcept nogil:
-        cdef double sums[COLUMNS]
-        cdef const float* row
-        cdef int i, column
-        memcpy(sums, totals, columns * sizeof(double))
-        for i in range(features.first, features.stop):
-            row = self.weights + self.slots[i]
-            for column in range(columns):
-                sums[column] += row[column]
-        memcpy(totals, sums, columns * sizeof(double))
+        add_columns(self.weights.table, self.slots.data() + features.first, features.stop - features.first, columns, totals)
 
     cdef inline bint has_features(self, int token) noexcept nogil:
         """A token in no span is O in every structure, so its features would decide nothing."""
         return self.lattice.in_span[token] and not self.lattice.takes_only_known_names(token)
 
     cdef inline bint keeps_word_scores(self, const Token* token) noexcept nogil:
-        return not (self.tracing or self.model.is_learning or token.language)
+        return self.weights.is_fixed and not (self.tracing or token.language)
 
     cdef int make_token_features(self) except -1 nogil:
         cdef const Token* token
@@ -226,11 +217,11 @@ cdef class Scorer:
     cdef inline double global_score(self, Choice mention, const Choice* earlier, int count) noexcept nogil:
         cdef u32 slots[MOST_FEATURES]
         cdef double score = 0
-        cdef int i
+        cdef int made
         if has_global_features(self.candidates, mention, earlier, count):
             global_features(&self.features, self.candidates, mention, earlier, count)
-            for i in range(english_slots(&self.features, self.lattice.feature_set.templates_for(False), self.weights, slots)):
-                score += self.weights[slots[i]]
+            made = english_slots(&self.features, self.lattice.feature_set.templates_for(False), self.weights.table, slots)
+            add_columns(self.weights.table, slots, made, 1, &score)
         return score
 
     cdef int collect(self, const vector[Step]& steps, vector[Firing]* out) except -1 nogil:
