@@ -9,7 +9,7 @@ from jorl._io.progress import note
 from jorl._places.model import DEFAULT_BUNDLE, Model
 from recipes.languages.build import with_languages
 from recipes.places.build import build_model
-from recipes.places.floors import with_floors
+from recipes.places.speeding import sped_up
 from recipes.world import world_profiles
 
 
@@ -37,7 +37,7 @@ def main(
         model = build_model(data, profiles, vectors, silver, seed)
     else:
         model = replace(Model.load(compile_gazetteer(profiles)), lexicons=None)
-    model = with_floors(with_languages(model, data, profiles, subwords, seed), data)
+    model = sped_up(with_languages(model, data, profiles, subwords, seed), data)
     write_whole(output, model.pack(with_gazetteer=output.resolve() != DEFAULT_BUNDLE.resolve()))
     note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
 

@@ -1,4 +1,4 @@
-"""The floors under which the default model prunes a span: `python -m recipes.places.floors`."""
+"""The last step of the default model, which makes it fast: `python -m recipes.places.speeding`."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,15 +10,22 @@ import typer
 
 from jorl._core.replacing import write_whole
 from jorl._io.progress import note
+from jorl._kernel.core import STEPS_A_UNIT
 from jorl._places.model import DEFAULT_BUNDLE, Model
+from jorl._places.training.trainer import dense_table, sparse_weights
 from recipes import corpora
 from recipes.places.build import with_wikipedia
 
 _LOST_SHARE = 0.0005  # of the mentions, at each floor
 
 
-def with_floors(model: Model, data: Path) -> Model:
-    """They come from its own answers on its training texts, with two gazetteers, and no labels."""
+def sped_up(model: Model, data: Path) -> Model:
+    """With weights that fit 16 bits, and floors for pruning.
+
+    These come from its own answers on its training texts, with two gazetteers, and no labels.
+    """
+    rounded = np.round(dense_table(model.weights) * STEPS_A_UNIT) / STEPS_A_UNIT
+    model = replace(model, weights=sparse_weights(rounded.astype(np.float32)))
     merged = replace(model, gazetteer=with_wikipedia(data, model.gazetteer))
     floors = fit_floors([model, merged], _training_texts(data))
     note(f"Floors: {floors}")
@@ -53,8 +60,8 @@ def _training_texts(data: Path) -> list[str]:
 
 
 def main(data: Path) -> None:
-    """Set the shipped model's floors anew, and leave the rest of it as it is."""
-    write_whole(DEFAULT_BUNDLE, with_floors(Model.load(), data).pack(with_gazetteer=False))
+    """Do this step alone, to the shipped model."""
+    write_whole(DEFAULT_BUNDLE, sped_up(Model.load(), data).pack(with_gazetteer=False))
 
 
 if __name__ == "__main__":
