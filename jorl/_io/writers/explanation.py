@@ -26,18 +26,23 @@ def explanation(
     if model.pipeline:
         raise JorlError("Explain shows the joint model's features; this model is a pipeline.")
     point = Scope(model.gazetteer).point(near)
-    answer = highlighted(Linker(model).link(text, near=point, language=language), colour=False)
+    result = Linker(model).link(text, near=point, language=language)
+    answer, starts = highlighted(result, colour=False), {x.start for x in result.mentions}
     expected = Expectations(model.lexicons).of_option(language) or DETECTED
     explainer = Explainer(model, text, as_points(point), expected)
     if (names := explainer.languages) and (language or names != [ENGLISH_NAME]):
         answer += f"Read as {' and '.join(map(shown, names))}.\n"
-    blocks = ("\n".join(_lines(x, text, features)) for x in explainer.decisions())
+    blocks = (
+        "\n".join(_lines(x, text, features, x.start in starts)) for x in explainer.decisions()
+    )
     nothing = "No word is a name in the gazetteer, or looks enough like a place."
     return answer + "\n" + ("\n\n".join(blocks) or nothing)
 
 
-def _lines(decision: Decision, text: str, count: int) -> list[str]:
+def _lines(decision: Decision, text: str, count: int, is_found: bool) -> list[str]:
     verdict = "a place" if decision.is_place else "no place"
+    if decision.is_place and not is_found:
+        verdict += " by all its features, but is pruned, as its words alone score too low"
     lines = [f'"{shown(text[decision.start : decision.end])}" is {verdict}']
     lines += _reasons("For (+) and against (-) a place", decision.for_place, count)
     if decision.is_place:
@@ -45,8 +50,7 @@ def _lines(decision: Decision, text: str, count: int) -> list[str]:
         for candidate in decision.candidates:
             lines.append(f"  {candidate.score:+8.1f}  {describe(candidate.link)}")
         lines += _reasons("For the first over the second", decision.for_link, count)
-    else:
-        best = next(candidate.link for candidate in decision.candidates if candidate.link)
+    elif best := next((x.link for x in decision.candidates if x.link), None):
         lines.append(f"  Its best candidate: {describe(best)}")
     return lines
 
