@@ -57,9 +57,10 @@ def link_in_batches(
     def linked(batch: list[Any]) -> Iterable[Result[Target]]:
         if {*map(type, batch)} == {str} and sum(map(len, batch)) <= _BATCH_CHARACTERS:
             return link_texts(batch)
-        return _link_mixed(batch, link_posts)
+        return _link_mixed(batch, link, link_posts)
 
-    if type(posts) not in (list, tuple) and not hasattr(posts, "__array__"):
+    is_array = hasattr(posts, "__array__") and not isinstance(posts, str | Mapping)
+    if type(posts) not in (list, tuple) and not is_array:
         return link_each(posts, link)
     return (result for batch in _batches(posts) for result in linked(batch))
 
@@ -76,26 +77,35 @@ def _batches(posts: Iterable[Any]) -> Iterator[list[Any]]:
 
 
 def _link_mixed(
-    batch: list[Any], link_posts: Callable[[Sequence[Post]], list[Result[Target]]]
+    batch: list[Any],
+    link: Callable[[Post], Result[Target]],
+    link_posts: Callable[[Sequence[Post]], list[Result[Target]]],
 ) -> Iterator[Result[Target]]:
+    """A post that might be refused is linked alone."""
     posts: list[Post] = []
     characters = 0
     for given in batch:
-        try:
-            post = as_post(given)
+        post = _plain_post(given)
+        if post is not None:
+            posts.append(post)
+            characters += len(post.text)
+        if post is None or characters > _BATCH_CHARACTERS:
+            yield from link_posts(posts)
+            posts, characters = [], 0
+        if post is None:
+            yield _link_or_refuse(given, link)
+    yield from link_posts(posts)
+
+
+def _plain_post(given: Any) -> Post | None:
+    with suppress(PostError):
+        post = as_post(given)
+        is_plain_point = post.near is None or isinstance(post.near, tuple | list)
+        if is_plain_point and isinstance(post.context, tuple | list):
             checked_point(post.near)
             checked_context(post.context)
-        except PostError as error:
-            yield from link_posts(posts)
-            yield _refusal(given, error)
-            posts, characters = [], 0
-            continue
-        posts.append(post)
-        characters += len(post.text)
-        if characters > _BATCH_CHARACTERS:
-            yield from link_posts(posts)
-            posts, characters = [], 0
-    yield from link_posts(posts)
+            return post
+    return None
 
 
 def valid_posts(posts: Iterable[Any]) -> Iterator[Post]:
@@ -113,13 +123,9 @@ def _link_or_refuse(given: Any, link: Callable[[Post], Result[Target]]) -> Resul
     try:
         return link(as_post(given))
     except PostError as error:
-        return _refusal(given, error)
-
-
-def _refusal(given: Any, error: PostError) -> Result[Any]:
-    if isinstance(given, Mapping):
-        id_, text = given.get("id"), given.get("text")
-    else:
-        id_, text = (given.id, given.text) if isinstance(given, Post) else (None, given)
-    id_ = str(id_) if isinstance(id_, str | int) else None
-    return Result(id_, text if isinstance(text, str) else "", (), str(error))
+        if isinstance(given, Mapping):
+            id_, text = given.get("id"), given.get("text")
+        else:
+            id_, text = (given.id, given.text) if isinstance(given, Post) else (None, given)
+        id_ = str(id_) if isinstance(id_, str | int) else None
+        return Result(id_, text if isinstance(text, str) else "", (), str(error))

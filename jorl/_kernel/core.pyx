@@ -3,8 +3,8 @@
 """One extension built from files of one job each, so that the compiler can inline across them.
 
 Stored arrays arrive as little-endian bytes. Each constructor checks every size and index once;
-the loops then run unchecked, and without the GIL. They take it only to ask Python about a character, an
-escape or a country that they meet for the first time.
+the loops then run unchecked. They need the GIL only to ask Python about a character, an escape or a
+country that they meet for the first time.
 """
 
 cimport cython

@@ -1,12 +1,15 @@
-"""Lends each thread a decoder of its own, so that threads do not take turns."""
+"""Gives each thread a decoder of its own, so that threads do not take turns."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 from jorl._core.post import Point
 from jorl._places.pipeline import Decoded
+
+Answer = TypeVar("Answer")
 
 
 class Finder(Protocol):
@@ -19,32 +22,34 @@ class Finder(Protocol):
     ) -> list[Decoded]: ...
 
 
+@dataclass(slots=True)
+class _Seat:
+    finder: Finder | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Finders:
     """They are made as needed, up to one for each core, as each has its own caches."""
 
     def __init__(self, make: Callable[[], Finder]) -> None:
-        self._make = make
-        self._idle = [make()]  # the last one back has the warmest caches
+        self._make, self._process = make, os.getpid()
+        self._seats = [_Seat(make()), *(_Seat() for _ in range(1, os.cpu_count() or 1))]
         self.are_several = False
-        self._turns: SimpleQueue[None] = SimpleQueue()  # a semaphore, at a tenth of the cost
-        for _ in range(os.cpu_count() or 1):
-            self._turns.put(None)
 
-    def borrow(self) -> Finder:
-        self._turns.get()
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return self._new()
+    def run(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Call `work` with a finder, and then these arguments."""
+        seat = self._seats[0]  # its caches are the warmest
+        if seat.lock.locked():
+            seat = self._other_seat()
+        with seat.lock:
+            if seat.finder is None:
+                seat.finder = self._make()
+            return work(seat.finder, *arguments)
 
-    def give_back(self, finder: Finder) -> None:
-        self._idle.append(finder)
-        self._turns.put(None)
-
-    def _new(self) -> Finder:
+    def _other_seat(self) -> _Seat:
         self.are_several = True
-        try:
-            return self._make()
-        except BaseException:
-            self._turns.put(None)
-            raise
+        if self._process != os.getpid():  # no thread is left to free a seat that a fork caught
+            self._seats = [_Seat() if seat.lock.locked() else seat for seat in self._seats]
+            self._process = os.getpid()
+        free = (seat for seat in self._seats if not seat.lock.locked())
+        return next(free, None) or self._seats[threading.get_native_id() % len(self._seats)]

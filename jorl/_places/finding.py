@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import is_not
-from typing import cast
 
 from jorl._core.linking import DECIMALS
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, as_points, checked_context, checked_point
@@ -46,10 +45,15 @@ class Finding:
 
     def of_texts(self, texts: list[str]) -> list[Result]:
         """They are exact strings, within the length limit."""
-        count, nothing = len(texts), repeat(None)
-        near: list[Points] | None = [(self.near,)] * count if self.near else None
-        found = self._find(texts, near, [self.language or DETECTED] * count)
-        return _RESULTS.many(nothing, texts, found, nothing, nothing, nothing, nothing)
+        nothing = repeat(None)
+        return _RESULTS.many(
+            nothing, texts, self.mentions(texts), nothing, nothing, nothing, nothing
+        )
+
+    def mentions(self, texts: list[str]) -> list[tuple[Mention, ...]]:
+        """As `of_texts`, with no result around them."""
+        near: list[Points] | None = [(self.near,)] * len(texts) if self.near else None
+        return self._find(texts, near, [self.language or DETECTED] * len(texts))
 
     def __call__(self, posts: Sequence[Post]) -> list[Result]:
         columns = PostColumns.of(posts)
@@ -63,11 +67,7 @@ class Finding:
         longest = max(map(len, columns.text), default=0)
         if self.alternatives or self.model.pipeline or longest > MAX_PIECE_LENGTH:
             return None
-        inputs, decoder = self._inputs(columns), self.model.finders.borrow()
-        try:
-            return cast(Decoder, decoder).decode_many(*inputs, self.allowed)
-        finally:
-            self.model.finders.give_back(decoder)
+        return self.model.finders.run(self._decode_many, *self._inputs(columns))
 
     def _inputs(
         self, columns: PostColumns
@@ -86,31 +86,44 @@ class Finding:
         points = as_points(checked_point(near) or self.near)
         if not context:
             return points
-        texts = map(str.__str__, checked_context(context))
-        finder = self.model.finders.borrow()
-        try:
-            finder.expect(*DETECTED)
-            return points + tuple(anchors(finder, self.model.gazetteer, texts))
-        finally:
-            self.model.finders.give_back(finder)
+        return points + self.model.finders.run(self._anchors, checked_context(context))
+
+    def _anchors(self, finder: Finder, texts: Iterable[str]) -> Points:
+        finder.expect(*DETECTED)
+        return tuple(anchors(finder, self.model.gazetteer, map(str.__str__, texts)))
 
     def _find(
         self, texts: list[str], near: list[Points] | None, expected: list[Expectation]
     ) -> list[tuple[Mention, ...]]:
-        finder = self.model.finders.borrow()
-        try:
-            if not isinstance(finder, Decoder):
-                return list(map(self._alone, repeat(finder), texts, near or repeat(()), expected))
-            if max(map(len, texts), default=0) <= MAX_PIECE_LENGTH:
-                return self._together(finder, texts, near, expected)
-            short = [text if len(text) <= MAX_PIECE_LENGTH else "" for text in texts]
-            found = self._together(finder, short, near, expected)
-            for at, text in enumerate(texts):
-                if len(text) > MAX_PIECE_LENGTH:
-                    found[at] = self._alone(finder, text, near[at] if near else (), expected[at])
-            return found
-        finally:
-            self.model.finders.give_back(finder)
+        return self.model.finders.run(self._find_with, texts, near, expected)
+
+    def _find_with(
+        self,
+        finder: Finder,
+        texts: list[str],
+        near: list[Points] | None,
+        expected: list[Expectation],
+    ) -> list[tuple[Mention, ...]]:
+        if not isinstance(finder, Decoder):
+            return list(map(self._alone, repeat(finder), texts, near or repeat(()), expected))
+        if max(map(len, texts), default=0) <= MAX_PIECE_LENGTH:
+            return self._together(finder, texts, near, expected)
+        short = [text if len(text) <= MAX_PIECE_LENGTH else "" for text in texts]
+        found = self._together(finder, short, near, expected)
+        for at, text in enumerate(texts):
+            if len(text) > MAX_PIECE_LENGTH:
+                found[at] = self._alone(finder, text, near[at] if near else (), expected[at])
+        return found
+
+    def _decode_many(
+        self,
+        decoder: Decoder,
+        texts: list[str],
+        near: list[Points] | None,
+        expected: list[Expectation],
+    ) -> Findings:
+        has_company = self.model.finders.are_several
+        return decoder.decode_many(texts, near, expected, self.allowed, has_company)
 
     def _together(
         self,
@@ -119,9 +132,7 @@ class Finding:
         near: list[Points] | None,
         expected: list[Expectation],
     ) -> list[tuple[Mention, ...]]:
-        findings = decoder.decode_many(
-            texts, near, expected, self.allowed, self.model.finders.are_several
-        )
+        findings = self._decode_many(decoder, texts, near, expected)
         if self.alternatives:
             return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
         curves, link_of = self.model.calibration.curves, self.model.gazetteer.link

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 import numpy as np
 import pytest
 
-from jorl import Linker, Mention, Post
+from jorl import Linker, Mention, Post, PostError
 from jorl._core.post import MAX_PIECE_LENGTH, MAX_POST_LENGTH
 from tests.support import FIXTURES, json_lines
 
@@ -27,6 +27,7 @@ MIXED = [
     {"text": "lluvias fuertes en Gales", "lang": "es"},
     "Rain all day. " * (MAX_PIECE_LENGTH // 10) + "flooding in Houston",
     "a" * (MAX_POST_LENGTH + 1),
+    Post("flooding in Paris", near=np.array([33.66, -95.55]), context="back in Texas"),
     np.str_("fires near Athens"),
 ]
 
@@ -48,6 +49,11 @@ def test_asking_for_alternatives_changes_nothing_else(linker):
 
 def test_an_array_is_a_batch(linker):
     assert list(linker.link_many(np.array(TEXTS))) == list(linker.link_many(TEXTS))
+
+
+def test_one_numpy_string_is_no_list(linker):
+    with pytest.raises(PostError, match="use link for one"):
+        linker.link_many(np.str_("flooding in Houston"))
 
 
 def test_a_list_may_grow_while_it_is_linked(linker):

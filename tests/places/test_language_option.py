@@ -8,6 +8,7 @@ import pytest
 
 from jorl import Linker, Post, PostError
 from jorl._io.writers.explanation import explanation
+from jorl._places.finders import Finders
 from jorl._places.scope import Scope
 from jorl._service.api import Api
 from jorl._service.versions import Loaded
@@ -26,8 +27,8 @@ class Recorder:
     """Stands before a linker's decoder, and notes how each text was read."""
 
     def __init__(self, model):
-        self._decoder, self._expected, self.reads = model.finders.borrow(), None, []
-        model.finders.give_back(self)
+        self._decoder, self._expected, self.reads = model.finder(), None, []
+        vars(model)["finders"] = Finders(lambda: self)
 
     def expect(self, *expected):
         self._expected = expected
@@ -51,7 +52,7 @@ def test_the_option_overrides_detection_and_the_tag(linker):
 
 def test_nothing_leaks_to_the_next_post_or_to_the_context(default_model):
     model = replace(default_model)
-    linker, spanish, recorder = Linker(model), model.lexicons.number_of("es"), Recorder(model)
+    recorder, linker, spanish = Recorder(model), Linker(model), model.lexicons.number_of("es")
     linker.link("a", language="es")
     linker.link(Post("c", context=["b"]), language="es")
     linker.link(Post("d", language="es-MX"))

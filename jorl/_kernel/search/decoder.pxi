@@ -1,5 +1,5 @@
 cdef enum:
-    # A busy Python thread keeps the GIL for 5 ms once it has it, which is far longer than fewer take.
+    # A busy Python thread would keep the GIL for 5 ms, which a shorter batch should not wait for.
     FEWEST_CHARACTERS_WITHOUT_GIL = 2000
 
 
