@@ -12,6 +12,7 @@ from jorl._core.errors import JorlError, PostError
 from jorl._core.frames.added import AddedCells, added_columns, unused_names
 from jorl._core.frames.joining import joined
 from jorl._core.frames.posts import posts_of, read_columns
+from jorl._core.post import MAX_PIECE_LENGTH
 from jorl._core.results import Result
 
 try:
@@ -87,6 +88,7 @@ def _linked(
     added = AddedCells(columns)
     refused: dict[int, str] = {}
     rows: list[int] = []
+    long_posts: list[int] = []
 
     def link_batch(first: int) -> None:
         cells = {x: _cells(column[first : first + _BATCH_ROWS]) for x, column in read.items()}
@@ -97,6 +99,8 @@ def _linked(
             for mention in result.mentions:
                 rows.append(row)
                 mentions.append(mention)
+            if len(result.mentions) > 1 and len(result.text) > MAX_PIECE_LENGTH:
+                long_posts.append(row)
             if result.error:
                 refused[row] = result.error
         added.extend(mentions)
@@ -111,7 +115,7 @@ def _linked(
             name, added.of(column), _TYPES[column.type], backend=frame.implementation
         )
         series.append(made[link_rows] if column.is_of_link else made)
-    return joined(frame, np.array(rows, np.int64), series), refused
+    return joined(frame, np.array(rows, np.int64), series, long_posts), refused
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A column from Parquet keeps its type. One from JSON or CSV has that of its value
 type holds them all, they are written as text.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -29,6 +29,7 @@ class OwnColumns:
         self._seen: dict[str, list[pa.Field]] = {}
         self._is_one_table = True  # else some rows may lack a column
         self._not_floats: set[str] = set()  # they have whole numbers that a float would change
+        self._with_nulls: set[str] = set()  # whatever their inputs say
 
     def see(self, rows: Sequence[Mapping[str, object]], schema: pa.Schema | None) -> None:
         """Note the columns of rows that share a schema, or have none."""
@@ -45,6 +46,9 @@ class OwnColumns:
             seen = self._seen.setdefault(name, [])
             seen += [field for field in fields if field not in seen]
             check_width(self._seen)
+
+    def allow_nulls(self, names: Iterable[str]) -> None:
+        self._with_nulls.update(names)
 
     def fields(self) -> dict[str, pa.Field]:
         return {name: self._field(name) for name in self._seen}
@@ -72,7 +76,7 @@ class OwnColumns:
         if pa.types.is_dictionary(field.type):  # cells do not tell the order of their categories
             field = field.with_type(pa.dictionary(field.type.index_type, field.type.value_type))
         is_lossy = name in self._not_floats and pa.types.is_floating(field.type)
-        is_nullable = field.nullable or not self._is_one_table
+        is_nullable = field.nullable or not self._is_one_table or name in self._with_nulls
         return text if is_lossy else field.with_nullable(is_nullable)
 
 

@@ -11,6 +11,8 @@ from pyarrow.parquet import ParquetWriter
 
 from jorl._core.errors import JorlError
 from jorl._core.frames.added import AddedCells, Column, added_columns, unused_names
+from jorl._core.frames.long_cells import is_long
+from jorl._core.post import MAX_PIECE_LENGTH
 from jorl._core.results import Mention
 from jorl._io.writers.arrow_types import TYPES, OwnColumns, array_of, names_in
 from jorl._io.writers.geoparquet import GEOMETRY, file_metadata
@@ -49,9 +51,17 @@ def _rows(posts: Iterable[Values], own: OwnColumns) -> Iterator[list[Row]]:
     """Yield the rows in chunks. `own` sees every post, so the schema owes nothing to mentions."""
     for batch in _batches(posts):
         own.see([cells for cells, *_ in batch], batch[0][1])
-        rows = [(cells, mention) for cells, _, _, mentions in batch for mention in mentions]
-        # Each row repeats its post's text, and a long text has many rows.
-        step = max(1, _CHUNK_CHARACTERS // max(1, *(length for _, _, length, _ in batch)))
+        rows: list[Row] = []
+        for cells, _, length, mentions in batch:
+            later = cells
+            if length > MAX_PIECE_LENGTH and len(mentions) > 1:
+                nulls = dict.fromkeys(name for name, cell in cells.items() if is_long(cell))
+                own.allow_nulls(nulls)
+                later = {**cells, **nulls}
+            rows += [(later if at else cells, mention) for at, mention in enumerate(mentions)]
+        # Each row repeats a shorter text, which may still have many rows.
+        longest = min(MAX_PIECE_LENGTH, max(length for _, _, length, _ in batch))
+        step = max(1, _CHUNK_CHARACTERS // max(1, longest))
         yield from (rows[at : at + step] for at in range(0, len(rows), step))
 
 

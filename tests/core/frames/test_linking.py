@@ -15,7 +15,7 @@ import pytest
 
 from jorl import EntityLinker, PostError
 from jorl._core.frames import joining, linking
-from jorl._core.post import MAX_POST_LENGTH
+from jorl._core.post import MAX_PIECE_LENGTH, MAX_POST_LENGTH
 from tests.support import ROOT, jorl
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -279,3 +279,35 @@ def test_pyarrow_is_not_needed(library):
     frame = f"__import__({library!r}).DataFrame({{'text': ['in Oslo', None]}})"
     done = run_without("pyarrow", f"print(*jorl.Linker.load().link_frame({frame})['country'])")
     assert (done.stdout, done.stderr) == ("NO\n", "")
+
+
+LONG = "Floods in Oslo, in Lima and in Houston." + " It rained." * (MAX_PIECE_LENGTH // 10)
+
+
+@each_kind
+def test_a_long_text_stands_in_its_first_row_alone(linker, monkeypatch, make):
+    monkeypatch.setattr(joining, "_CHUNK_ROWS", 2)
+    short = LONG[:MAX_PIECE_LENGTH]
+    posts = {"text": [LONG, short, LONG], "id": [1, 2, 3], "parts": [[LONG], ["a"], ["b"]]}
+    frame = make(posts)
+    mentions = arrow(linker.link_frame(frame))
+    assert mentions.schema.types[:3] == arrow(frame).schema.types
+    assert mentions["mention"].to_pylist() == ["Oslo", "Lima", "Houston"] * 3
+    assert mentions["id"].to_pylist() == [1, 1, 1, 2, 2, 2, 3, 3, 3]
+    assert mentions["text"].to_pylist() == [LONG, None, None, *[short] * 3, LONG, None, None]
+    assert mentions["parts"].to_pylist() == [[LONG], None, None, *[["a"]] * 3, *[["b"]] * 3]
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_a_long_text_keeps_its_type_and_index_in_pandas(linker, dtype):
+    texts = linker.link_frame(pd.Series([LONG, LONG], ["a", "a"], dtype))["text"]
+    assert texts.dtype == dtype and list(texts.index) == ["a"] * 6
+    assert list(texts.isna()) == [False, True, True] * 2
+
+
+@pytest.mark.parametrize("type_", [pa.string(), pa.string_view()])
+def test_a_long_texts_column_becomes_nullable_in_arrow(linker, type_):
+    posts = pa.table([[LONG]], schema=pa.schema([pa.field("text", type_, nullable=False)]))
+    mentions = linker.link_frame(posts)
+    assert mentions.field("text") == pa.field("text", type_)
+    assert mentions["text"].to_pylist() == [LONG, None, None]

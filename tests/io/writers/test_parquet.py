@@ -15,7 +15,7 @@ import pytest
 from pyarrow.parquet import ParquetFile, read_table, write_table
 
 from jorl import JorlError
-from jorl._core.post import FilePost
+from jorl._core.post import MAX_PIECE_LENGTH, FilePost
 from jorl._core.tables.typed_row import TypedRow
 from jorl._io.writers import parquet
 from jorl._io.writers.formats import Format, Style, writer
@@ -213,3 +213,14 @@ def test_a_missing_extra_is_named(linker, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(JorlError, match="its `parquet` extra"):
         written(linker, [])
+
+
+def test_a_long_text_stands_in_its_first_row_alone(linker):
+    long = "Floods in Oslo, in Lima and in Houston." + " It rained." * (MAX_PIECE_LENGTH // 10)
+    short = long[:MAX_PIECE_LENGTH]
+    posts = pa.table({"id": [1, 2], "text": [long, short], "raw": [{"body": long}, {"body": "a"}]})
+    posts = posts.cast(pa.schema([field.with_nullable(False) for field in posts.schema]))
+    table = read_table(written(linker, typed_rows(posts)))
+    assert table["id"].to_pylist() == [1, 1, 1, 2, 2, 2] and not table.field("id").nullable
+    assert table["text"].to_pylist() == [long, None, None, short, short, short]
+    assert table["raw"].to_pylist() == [{"body": long}, None, None, *[{"body": "a"}] * 3]
