@@ -42,12 +42,14 @@ def test_the_two_shipped_files_make_one_whole_model(shipped):
     assert found(Linker.load(gazetteers="world").link("at VivoCity")) == [("VivoCity", "vivo")]
 
 
-def test_each_shipped_file_opens_without_the_other(shipped):
-    weights, world = shipped
-    kept = weights.rename(weights.with_name("kept"))
-    gazetteer = Gazetteer.world()
-    kept.rename(weights)
-    world.unlink()
+def test_each_shipped_file_opens_without_the_other(shipped, tmp_path, monkeypatch):
+    # The paths change and the files stay, as Windows cannot delete a file that is mapped.
+    with monkeypatch.context() as patch:
+        patch.setattr("jorl._places.model.DEFAULT_BUNDLE", tmp_path / "absent")
+        gazetteer = Gazetteer.world()
+    monkeypatch.setattr("jorl._gazetteer.gazetteer.WORLD_GAZETTEER", tmp_path / "absent")
+    with pytest.raises(BundleError, match="absent"):
+        Model.load()
     assert Model.load(gazetteer).pack() == town_model().pack()
 
 
