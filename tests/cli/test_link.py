@@ -119,3 +119,8 @@ def test_explain_shows_candidates_and_the_deciding_feature():
     toledo = shown[shown.index('"Toledo" is') : shown.index('"Ohio" is')]
     assert toledo.index("Ohio, US)") < toledo.index("La Mancha, ES)")
     assert "joined places" in toledo.partition("For the first over the second")[2]
+
+
+def test_the_help_names_parquet_as_input_and_output():
+    words = jorl("link", "--help").stdout.replace("│", " ").split()
+    assert "or Parquet." in " ".join(words) and "Parquet output" in " ".join(words)
