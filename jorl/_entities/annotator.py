@@ -1,9 +1,11 @@
 """Runs a post through cleaning, recognition and disambiguation."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import log1p
+from operator import itemgetter
 from typing import NamedTuple
 
 from jorl._core.post import CONTEXT_POSTS, Post, checked_point
@@ -45,6 +47,7 @@ class Analysis(NamedTuple):
     readings: dict[str, Reading]
     places: dict[Span, Mention]
     spots: list[Spot]
+    place_spans: list[Span]  # in order
 
 
 class Found(NamedTuple):
@@ -119,7 +122,8 @@ class Annotator:
             post.text, lambda x: None if x in self._added.handles else name_of(x)
         )
         readings, places = self.recogniser.read(words), self.place_model.places(post, words)
-        return Analysis(words, readings, places, list(spots(words, readings, places, self.base)))
+        proposed = list(spots(words, readings, places, self.base))
+        return Analysis(words, readings, places, proposed, sorted(places))
 
     def confidence(self, annotation: Annotation, entity: int) -> float:
         """The probability that the span is a name, and that it means this entity."""
@@ -162,7 +166,7 @@ class Annotator:
 
     def _chosen(self, analysis: Analysis) -> list[Found]:
         """The likeliest spots that do not overlap, in text order."""
-        (words, readings, places, proposed), weights, scored = analysis, self.weights, []
+        (words, readings, places, proposed, _), weights, scored = analysis, self.weights, []
         for spot in proposed:
             (left, right), is_name = spot.span, logistic(weights.span, spot.features)
             if is_name >= weights.span_threshold or (spot.type and words[left].in_display_name):
@@ -186,7 +190,7 @@ class Annotator:
         spot = found.spot
         if not (spot.name or spot.place):
             return {}
-        around = Surroundings(_other_places(analysis.places, spot.span), checked_point(post.near))
+        around = Surroundings(_other_places(analysis, spot.span), checked_point(post.near))
         senses = spot.name.senses if spot.name else ()
         return self._candidates.fits(found.key, senses, found.types, spot.place, around)
 
@@ -252,13 +256,17 @@ def _as_place(found: Found) -> float:
     return found.spot.place.confidence if found.spot.place else 0
 
 
-def _other_places(places: Mapping[Span, Mention], span: Span) -> list[Link]:
+def _other_places(analysis: Analysis, span: Span) -> list[Link]:
     """The sure places closest to a span, apart from itself and its repeats."""
+    places, spans = analysis.places, analysis.place_spans
     own = places[span].link if span in places else None
+    # Places do not overlap, so their ends are in order too.
+    first = bisect_left(spans, span[0] - _CONTEXT_WORDS, key=itemgetter(1))
+    stop = bisect_left(spans, span[1] + _CONTEXT_WORDS, key=itemgetter(0))
     others = [
         (abs(left - span[0]), x.link)
-        for (left, right), x in places.items()
+        for left, right in spans[first:stop]
         if 0 <= span[0] - right < _CONTEXT_WORDS or 0 <= left - span[1] < _CONTEXT_WORDS
-        if x.link and x.link is not own and x.confidence >= _SURE_PLACE
+        if (x := places[left, right]).link and x.link is not own and x.confidence >= _SURE_PLACE
     ]
     return [link for _, link in sorted(others, key=lambda x: x[0])[:_PLACES_AROUND]]

@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 from jorl import EntityLinker, Post
+from jorl._entities.annotator import Analysis, _other_places
 from jorl._entities.entity_types import article_type
 from jorl._entities.wikipedia.geotags import geotag
 from tests.entities.wikipedia.test_building import built, page, senses, tables
@@ -195,3 +196,22 @@ def test_tables_maps_and_text_show_the_point(kb):
     assert (person["geometry"], person["properties"]["title"]) == (None, "Barack Obama")
     assert place["geometry"]["coordinates"] == approx([2.35, 48.85], abs=0.05)
     assert "Paris  48.8" in output("text")
+
+
+def test_a_name_looks_only_at_the_places_within_sixty_words(linker):
+    class Watched(dict):
+        def __getitem__(self, span):
+            looked_at.append(span)
+            return super().__getitem__(span)
+
+    looked_at = []
+    oslo, lima, houston = linker.link("Floods in Oslo, in Lima and in Houston.").mentions
+    far = {(at, at + 1): houston for at in (*range(100), *range(900, 1000))}
+    # The name's words are 500 and 501. Each pair is just out of reach and just within it.
+    for before, after, expected in (
+        ((438, 440), (562, 564), []),
+        ((439, 441), (561, 563), [oslo.link, lima.link]),
+    ):
+        places = Watched({**far, before: oslo, after: lima})
+        assert _other_places(Analysis([], {}, places, [], sorted(places)), (500, 502)) == expected
+    assert looked_at and far.keys().isdisjoint(looked_at)
