@@ -12,8 +12,9 @@ from jorl._core.pool import sharing_pool
 from jorl._core.post import Point, Post
 from jorl._io.progress import watching
 from jorl._places.adaptation import steps
+from jorl._places.adaptation.inference import adapted
 from jorl._places.adaptation.sampling import sample
-from jorl._places.adaptation.survey import check_adaptable
+from jorl._places.adaptation.survey import check_adaptable, survey
 from jorl._places.expectation import Expectation, Expectations
 from jorl._places.model import Model
 from jorl._places.scope import Scope
@@ -42,6 +43,8 @@ class Adapting:
             return None
         if self.near:  # what was learned without the hint would work against it
             sampled = [replace(post, near=post.near or self.near) for post in sampled]
+        if min(self.jobs, len(sampled)) == 1:  # nothing to hand over, so no store
+            return adapted(self.model, survey(self.model, sampled, self.expected))
         with TemporaryDirectory() as folder:
             store = FolderStore(Path(folder))
             self._run_shards(store, steps.plan(store, sampled, self.jobs))
@@ -49,9 +52,6 @@ class Adapting:
 
     def _run_shards(self, store: Store, shards: range) -> None:
         run = partial(steps.run_shard, store, self.model, expected=self.expected)
-        if len(shards) == 1:
-            run(0)
-            return
         with sharing_pool(run, len(shards), "--jobs") as submit:
             for running in list(map(submit, shards)):
                 running.result()

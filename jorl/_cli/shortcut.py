@@ -35,6 +35,9 @@ def link_arguments(words: list[str]) -> dict[str, Any] | None:
         if word == "-" or not word.startswith("-"):
             arguments.setdefault("files", []).append(word)
             continue
+        if word == "--adapt":
+            arguments["adapt"] = True
+            continue
         try:
             name, parse = _OPTIONS[word]
             arguments[name] = parse(next(rest))

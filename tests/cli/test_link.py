@@ -91,6 +91,7 @@ def test_a_failure_is_one_line(arguments, message):
     "line",
     [
         "a - b -o x --output y --jobs 2 --format csv",
+        "--adapt a --text --adapt",
         "--text -o --near -1,2 --model m --language es --text-field a.b --id-field c",
     ],
 )

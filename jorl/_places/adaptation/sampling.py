@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from jorl._core.post import Post, checked_point
+from jorl._core.post import Point, Post, checked_point
 from jorl._places.pieces import as_short_posts
 
 MOST_POSTS = 50_000
@@ -27,7 +27,7 @@ class Sample:
 
 def sample(posts: Iterable[Post]) -> Sample:
     """The posts whose wordings have the highest hashes, so the input's order does not matter."""
-    kept: dict[bytes, Post] = {}
+    kept: dict[bytes, tuple[str, Point | None, str | None]] = {}  # many will be dropped again
     heap: list[bytes] = []
     read, characters, cut = 0, 0, b""
 
@@ -45,20 +45,22 @@ def sample(posts: Iterable[Post]) -> Sample:
         if (copy := kept.get(digest)) is None:
             heapq.heappush(heap, digest)
             characters += len(text)
-        elif (len(text), text) > (len(copy.text), copy.text):
-            characters += len(text) - len(copy.text)
+        elif (len(text), text) > (len(copy[0]), copy[0]):
+            characters += len(text) - len(copy[0])
         else:
             continue
-        kept[digest] = Post(text, near=checked_point(post.near), language=post.language)
+        kept[digest] = text, checked_point(post.near), post.language
         while len(kept) > MOST_POSTS or characters > MOST_CHARACTERS:
             cut = heapq.heappop(heap)
-            characters -= len(kept.pop(cut).text)
-    return Sample([kept[digest] for digest in sorted(kept)], read)
+            characters -= len(kept.pop(cut)[0])
+    fields = map(kept.pop, sorted(kept))
+    return Sample([Post(text, near=near, language=tag) for text, near, tag in fields], read)
 
 
 def _fingerprint(text: str) -> bytes:
     # Only a tweet is cut off when it is passed on. Articles may well open alike.
     wording = _MARKUP.sub(b"", text.encode(errors="replace")).translate(None, _NO_LETTERS).lower()
     if len(text) <= _LONGEST_TWEET:
-        wording = wording.decode()[:_COMPARED_LETTERS].encode()
+        start = wording[:_COMPARED_LETTERS]
+        wording = start if start.isascii() else wording.decode()[:_COMPARED_LETTERS].encode()
     return blake2b(wording, digest_size=8).digest()

@@ -42,8 +42,15 @@ class Survey:
         spellings: dict[int, str] = {}
         for key, text in (item for x in parts for item in x.spellings.items()):
             _keep_plainest(spellings, key, text)
+        return cls.in_order(sum(x.posts for x in parts), uses, post_of, spellings)
+
+    @classmethod
+    def in_order(
+        cls, posts: int, uses: NDArray[Any], post_of: NDArray[np.uint64], spellings: dict[int, str]
+    ) -> Self:
         order = np.argsort(post_of, kind="stable")
-        return cls(sum(x.posts for x in parts), uses[order], post_of[order], spellings)
+        # `take` copies whole records, where indexing goes field by field.
+        return cls(posts, uses.take(order), post_of[order], spellings)
 
     def pack(self) -> bytes:
         fields = self.posts, self.uses.tobytes(), self.post_of.tobytes(), [*self.spellings.items()]
@@ -87,10 +94,9 @@ def survey(model: Model, posts: Iterable[Post], expected: Expectation | None = N
     uses = np.frombuffer(b"".join(packed), USE)
     numbers = np.repeat(np.arange(len(texts)), [len(x) // USE.itemsize for x in packed])
     spellings: dict[int, str] = {}
-    for key, number, start, end in zip(
-        *(x.tolist() for x in (spelling_keys(uses), numbers, uses["start"], uses["end"])),
-        strict=True,
-    ):
-        _keep_plainest(spellings, key, texts[number][start:end])
+    spans = zip(numbers.tolist(), uses["start"].tolist(), uses["end"].tolist(), strict=True)
+    written = (texts[number][start:end] for number, start, end in spans)
+    for key, text in dict.fromkeys(zip(spelling_keys(uses).tolist(), written, strict=True)):
+        _keep_plainest(spellings, key, text)
     hashes = np.array([hash_text(text) for text in texts], np.uint64)
-    return Survey.merged([Survey(len(texts), uses, hashes[numbers], spellings)])
+    return Survey.in_order(len(texts), uses, hashes[numbers], spellings)
