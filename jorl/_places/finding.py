@@ -1,11 +1,11 @@
 """Runs a batch of posts through a decoder, and turns what it finds into results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import is_not
 
-from jorl._core.linking import DECIMALS
+from jorl._core.linking import DECIMALS, link_in_batches
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, as_points, checked_context, checked_point
 from jorl._core.post_columns import PostColumns
 from jorl._core.results import Alternative, Mention, Result
@@ -42,6 +42,10 @@ class Finding:
         # The kernel takes exact strings; numpy and pandas hand out subclasses.
         (found,) = self._find([str.__str__(post.text)], [points] if points else None, [expected])
         return _RESULTS(post.id, post.text, found, None, post.author, post.time, near)
+
+    def of_many(self, posts: Iterable[object]) -> Iterator[Result]:
+        """Lazily. A post that is refused gives a result with an error."""
+        return link_in_batches(posts, self.of_post, self, self.of_texts)
 
     def of_texts(self, texts: list[str]) -> list[Result]:
         """They are exact strings, within the length limit."""

@@ -1,11 +1,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from jorl._core.linking import as_post, check_options, link_in_batches, result_of, valid_posts
+from jorl._core.linking import as_post, check_options, result_of, valid_posts
 from jorl._core.post import Post
 from jorl._core.results import Result
 from jorl._core.s3.addresses import Source
@@ -80,8 +80,7 @@ class Linker:
         that cannot be linked gives a result with an `error`, and the rest go on. A list or an
         array is linked some hundreds of posts at a time, which is faster and lets threads scale.
         """
-        finding = self._finding(near, within, language, min_confidence, alternatives)
-        return link_in_batches(posts, finding.of_post, finding, finding.of_texts)
+        return self._finding(near, within, language, min_confidence, alternatives).of_many(posts)
 
     def link_frame(
         self,
@@ -101,15 +100,8 @@ class Linker:
         """
         from jorl._core.frames.linking import link_frame  # it needs an extra
 
-        link = partial(
-            self.link_many,
-            near=near,
-            within=within,
-            language=language,
-            min_confidence=min_confidence,
-            alternatives=alternatives,
-        )
-        return link_frame(frame, text, link, is_entities=False)
+        finding = self._finding(near, within, language, min_confidence, alternatives)
+        return link_frame(frame, text, finding.of_many, is_entities=False, find=finding.mentions)
 
     def geocode(
         self,

@@ -4,6 +4,7 @@ import gc
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -13,7 +14,7 @@ from jorl._core.frames.added import AddedCells, added_columns, unused_names
 from jorl._core.frames.joining import joined
 from jorl._core.frames.posts import posts_of, read_columns
 from jorl._core.post import MAX_PIECE_LENGTH
-from jorl._core.results import Result
+from jorl._core.results import Mention, Result
 
 try:
     import narwhals.stable.v2 as nw
@@ -25,17 +26,24 @@ from narwhals.exceptions import DuplicateError
 
 Frame = TypeVar("Frame")
 LinkMany = Callable[[list[Any]], Iterable[Result[Any]]]
+FindMentions = Callable[[list[str]], list[tuple[Mention[Any], ...]]]
 
 _BATCH_ROWS = 4096
+_BATCH_CHARACTERS = 2_000_000
 _ROWS_IN_A_WARNING = 3
 _TYPES = {str: nw.String(), int: nw.Int64(), float: nw.Float64()}
 
 
-def link_frame(frame: Frame, text: str, link: LinkMany, is_entities: bool) -> Frame:
-    """A frame of the same kind with a row for each mention. Refused rows give one warning."""
+def link_frame(
+    frame: Frame, text: str, link: LinkMany, is_entities: bool, find: FindMentions | None = None
+) -> Frame:
+    """A frame of the same kind with a row for each mention. Refused rows give one warning.
+
+    `find` is a quicker way to the mentions of short texts.
+    """
 
     def linked(native: Any) -> Any:
-        table, refused = _linked(*_eager(native, text), link, is_entities)
+        table, refused = _linked(*_eager(native, text), link, find, is_entities)
         if refused:
             warnings.warn(_refusals(refused), stacklevel=4)  # the caller of the linker's method
         return table
@@ -80,7 +88,11 @@ def _eager(native: Any, text: str) -> tuple[nw.DataFrame[Any], str]:
 
 
 def _linked(
-    frame: nw.DataFrame[Any], text: str, link: LinkMany, is_entities: bool
+    frame: nw.DataFrame[Any],
+    text: str,
+    link: LinkMany,
+    find: FindMentions | None,
+    is_entities: bool,
 ) -> tuple[Any, dict[int, str]]:
     read = {field: frame[:, at] for field, at in read_columns(frame.columns, text).items()}
     _check_holds_text(read["text"])
@@ -94,6 +106,12 @@ def _linked(
         cells = {x: _cells(column[first : first + _BATCH_ROWS]) for x, column in read.items()}
         posts, bad = posts_of(cells)
         refused.update((first + at, problem) for at, problem in bad.items())
+        if find and _are_short_texts(posts):
+            found = find(posts)
+            each_rows = map(repeat, range(first, first + len(found)), map(len, found))
+            rows.extend(chain.from_iterable(each_rows))
+            added.extend(list(chain.from_iterable(found)))
+            return
         mentions = []
         for row, result in enumerate(link(posts), first):
             for mention in result.mentions:
@@ -116,6 +134,13 @@ def _linked(
         )
         series.append(made[link_rows] if column.is_of_link else made)
     return joined(frame, np.array(rows, np.int64), series, long_posts), refused
+
+
+def _are_short_texts(posts: list[Any]) -> bool:
+    if set(map(type, posts)) != {str}:
+        return False
+    lengths = list(map(len, posts))
+    return max(lengths) <= MAX_PIECE_LENGTH and sum(lengths) <= _BATCH_CHARACTERS
 
 
 @contextmanager
