@@ -1,3 +1,4 @@
+import os
 from functools import partial
 from typing import Annotated
 
@@ -67,6 +68,8 @@ def link(
 
 
 def _adapted(model: Model, request: Request, near: str | None, language: str | None) -> Model:
+    # BLAS's idle threads would spin for longer than adapting's few small products take.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # These bring in numpy, which plain linking does without.
     from jorl._cli.adapting import Adapting
     from jorl._places.adaptation.summary import summarise
