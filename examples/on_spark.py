@@ -12,7 +12,7 @@ from jorl import Linker
 def link_in_spark(posts: DataFrame, linker: Linker) -> DataFrame:
     empty = linker.link_frame(posts.limit(0).toArrow())
     added = posts.sparkSession.createDataFrame(empty).schema[len(posts.columns) :]
-    schema = StructType([*posts.schema, *added])
+    schema = StructType([*posts.schema, *added]).toNullable()  # for a long text's later rows
     return posts.mapInArrow(lambda batches: map(linker.link_frame, batches), schema)
 
 

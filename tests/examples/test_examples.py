@@ -97,3 +97,21 @@ def test_two_workers_load_once_and_answer_as_the_command(tmp_path, parts, engine
     workers = [log for log in logs if not log["driver"]]
     assert [log["load"] for log in workers] == [1, 1]
     assert sum(log["link"] for log in workers) >= FILES - 1
+
+
+LONG_TEXT_IN_SPARK = """
+from on_spark import Linker, SparkSession, link_in_spark
+
+local = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false"}
+with SparkSession.builder.master("local[1]").config(map=local).getOrCreate() as spark:
+    posts = spark.sql("select concat('Floods in Oslo and in Lima.', repeat(' So.', 7000)) text")
+    assert not posts.schema["text"].nullable
+    print([(x.mention, x.text is None) for x in link_in_spark(posts, Linker.load()).collect()])
+"""
+
+
+@pytest.mark.integrations
+def test_spark_takes_a_long_text_from_a_column_with_no_nulls(tmp_path):
+    (script := tmp_path / "long.py").write_text(LONG_TEXT_IN_SPARK)
+    local = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    assert run(script, path=[EXAMPLES], **local).strip() == "[('Oslo', False), ('Lima', True)]"
