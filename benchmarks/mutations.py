@@ -36,7 +36,7 @@ class Edit:
 MUTATIONS = {
     "a bucket": Edit("jorl/_core/format_1.py", "[30, 60, 96]", "[30, 64, 96]"),
     "an enum's order": Edit(
-        "jorl/_kernel/text/vocabulary.pxi", "    TITLE\n    STORM\n", "    STORM\n    TITLE\n"
+        "jorl/_kernel/text/lexeme.pxi", "    TITLE\n    STORM\n", "    STORM\n    TITLE\n"
     ),
     "hashtag splitting": Edit("jorl/_kernel/text/hashtags.pxi", "15 + 2.3 *", "15 + 1.3 *"),
     "folding": Edit("jorl/_kernel/text/folding.pxi", '"ø": "o"', '"ø": "oe"'),

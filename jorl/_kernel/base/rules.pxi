@@ -3,7 +3,7 @@
 
 NEWEST_RULES = {
     "keys": 1,  # hashing.pxi, and `squeeze`
-    "tokens": 2,  # tokenizer.pxi, vocabulary.pxi. 2: a line break is a token
+    "tokens": 2,  # tokenizer.pxi, lexeme.pxi, vocabulary.pxi. 2: a line break is a token
     "hashtags": 1,  # hashtags.pxi
     "sentences": 2,  # `mark_sentences`. 2: "!!", "??", "…" and curly quotes start one
     "typos": 1,  # typos.pxi
