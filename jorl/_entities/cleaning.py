@@ -14,7 +14,7 @@ from jorl._languages.language import Language
 _STARTS_HASHTAG = 2  # a bit of a token's `hashtag`
 _MAX_NAME_LENGTH = 100
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
-_EVERYDAY_COUNT, _EVERYDAY_CAPITALS = 3, 4  # as `is_everyday` in vocabulary.pxi
+_EVERYDAY_COUNT, _EVERYDAY_CAPITALS = 3, 4  # as `is_everyday` in lexeme.pxi
 NO_USAGE = (0,) * 7
 _NUMBER = int(TokenKind.NUMBER)  # the kinds after it are markup and marks
 MARKUP = _HANDLE, _URL = int(TokenKind.HANDLE), int(TokenKind.URL)
@@ -26,7 +26,7 @@ class Word(NamedTuple):
     end: int
     kind: int
     tag: int  # its part of speech
-    usage: tuple[int, ...]  # as in vocabulary.pxi
+    usage: tuple[int, ...]  # as in lexeme.pxi
     starts_sentence: bool
     follows_gap: bool  # a token between it and the previous word was dropped
     in_hashtag: bool = False

@@ -20,7 +20,7 @@ from jorl._kernel.core import fold, hash_text
 from recipes.corpora import NameType, name_type
 from recipes.places.vectors import Vectors
 
-# This mirrors the struct in vocabulary.pxi.
+# This mirrors the struct in lexeme.pxi.
 SEMANTICS = np.dtype(
     [("cluster", "<u2")]
     + [(x, "u1") for x in ("name_type", "place", "person", "organisation")]

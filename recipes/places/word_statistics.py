@@ -12,7 +12,7 @@ from jorl._kernel.core import Tokenizer, TokenKind, hash_text
 from jorl._languages.words import word_classes
 from recipes.places.clusters import cluster_words
 
-# This mirrors the struct in vocabulary.pxi.
+# This mirrors the struct in lexeme.pxi.
 USAGE = np.dtype(
     [("cluster", "<u2")]
     + [

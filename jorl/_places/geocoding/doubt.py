@@ -30,7 +30,7 @@ _BITS_A_ZIPF = 1.3  # as for the levels of English words
 
 
 class _Usage(NamedTuple):
-    """The levels of vocabulary.pxi's Usage."""
+    """The levels of lexeme.pxi's Usage."""
 
     frequency: int = 0
     everyday: int = 0
