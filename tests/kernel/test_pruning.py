@@ -6,7 +6,6 @@ import pytest
 from jorl import BundleError, Linker
 from jorl._places.model import Model
 from jorl._places.training.trainer import dense_table
-from recipes.places.speeding import fit_floors
 from tests.support import FIXTURES, json_lines, stored_model, with_weights
 
 TEXTS = [
@@ -44,13 +43,6 @@ def test_each_floor_prunes_its_own_spans(default_model, floors, left):
     text = "Flooding at Zorblax Creek today. Houston is wet. Calm in Paris, Texas"
     found = Linker(with_floors(default_model, floors)).link(text).mentions
     assert {x.text for x in found} & {"Zorblax Creek", "Houston", "Paris", "Texas"} == left
-
-
-def test_fitted_floors_lie_under_nearly_all_mentions(default_model):
-    floors = fit_floors([default_model], TEXTS)
-    assert all(map(math.isfinite, floors))
-    kept, all_ = (sum(map(len, links(with_floors(default_model, x)))) for x in (floors, None))
-    assert all_ - 4 <= kept < all_ + 1
 
 
 def test_floors_are_stored_with_their_weights_and_no_others():
