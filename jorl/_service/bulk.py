@@ -6,6 +6,7 @@ attempt. So an attempt that is repeated, or runs beside another, only writes the
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
@@ -86,10 +87,8 @@ class Bulk:
                 )
                 lines = _lines(_after(progress.records, self._parts(drop)), link)
                 part_bytes = PART_BYTES // _ENTITY_PARTS_A_PART if is_entities else PART_BYTES
-                while _write_part(lines, part_bytes, folder, progress):
-                    scratch.write_json("progress", asdict(progress))
-                    if not has_time():
-                        return None
+                if not _write_parts(lines, part_bytes, folder, scratch, progress, has_time):
+                    return None
                 if progress.rejected and not progress.posts:
                     problem = "No post could be read; the rejected lines say why."
             except JorlError as error:
@@ -176,21 +175,48 @@ def _lines(parts: Iterable[Part], link: LinkBatch) -> Iterator[Written]:
                 yield f"{rejection}\n".encode(), None
 
 
-def _write_part(
-    written: Iterator[Written], part_bytes: int, folder: Bucket, progress: Progress
+def _write_parts(
+    written: Iterator[Written],
+    part_bytes: int,
+    folder: Bucket,
+    scratch: Bucket,
+    progress: Progress,
+    has_time: Callable[[], bool],
 ) -> bool:
-    """Link and write one part; return whether there may be more. `progress` is updated last."""
-    posts, rejected = [], []
-    records = mentions = size = 0
-    for line, count in written:
-        records += 1
-        if count is not None:
-            mentions += count
-            posts.append(line)
-        elif line:
-            rejected.append(line)
-        if (size := size + (len(line) or _BYTES_A_RECORD)) >= part_bytes:
-            break
+    """Return whether all are written. Each is uploaded while the next is linked."""
+
+    def upload(part: list[Written], is_last: bool) -> None:
+        _write_part(part, folder, progress)
+        if not is_last:
+            scratch.write_json("progress", asdict(progress))
+
+    with ThreadPoolExecutor(1) as uploader:
+        uploading = uploader.submit(lambda: None)
+        try:
+            while True:
+                part, is_last = _next_part(written, part_bytes)
+                uploading.result()
+                uploading = uploader.submit(upload, part, is_last)
+                if is_last or not has_time():
+                    return is_last
+        finally:
+            uploading.result()
+
+
+def _next_part(written: Iterator[Written], part_bytes: int) -> tuple[list[Written], bool]:
+    """Its records, and whether the file ends before it is full."""
+    part, size = [], 0
+    for record in written:
+        part.append(record)
+        if (size := size + (len(record[0]) or _BYTES_A_RECORD)) >= part_bytes:
+            return part, False
+    return part, True
+
+
+def _write_part(part: list[Written], folder: Bucket, progress: Progress) -> None:
+    """`progress` is updated last."""
+    posts = [line for line, count in part if count is not None]
+    rejected = [line for line, count in part if count is None and line]
     for kind, lines, names in (
         ("posts", posts, progress.result_parts),
         ("rejected", rejected, progress.rejected_parts),
@@ -198,9 +224,8 @@ def _write_part(
         if lines:
             names.append(f"{kind}-{len(names):05}.jsonl")
             folder.write(names[-1], b"".join(lines))
-    progress.records += records
+    progress.records += len(part)
     progress.posts += len(posts)
-    progress.mentions += mentions
+    progress.mentions += sum(count or 0 for _, count in part)
     progress.rejected += len(rejected)
-    progress.not_posts += records - len(posts) - len(rejected)
-    return size >= part_bytes
+    progress.not_posts += len(part) - len(posts) - len(rejected)
