@@ -7,12 +7,12 @@ from typing import Self
 
 from jorl._core.bundle import bundle_version
 from jorl._core.errors import BundleError
-from jorl._core.logistic import sigmoid
 from jorl._core.package_data import data_file
 from jorl._entities.candidates import Fit
 from jorl._entities.methods import Mixing
 from jorl._entities.recognisers import DEFAULT_RECOGNISERS
 from jorl._entities.spotting import SPAN_FEATURES
+from jorl._kernel.core import sigmoid
 
 # What speaks for or against a name's link, in the order of `Annotator.link_features`.
 LINK_FEATURES = (

@@ -10,7 +10,7 @@ from jorl._core.post import FilePost, NoPost, Post
 from jorl._core.results import Result
 from jorl._core.tables.lines import BadLine
 from jorl._io.direct import Direct, direct_lines
-from jorl._io.readers.posts import Block, Item, Part
+from jorl._io.readers.posts import Block, Item, Part, items_of
 from jorl._io.writers.formats import Format, Style, writer
 
 LinkBatch = Callable[[Sequence[Post]], list[Result[Any]]]
@@ -49,9 +49,7 @@ def _size(part: Part) -> int:
 
 def linked(batch: list[Part], link: LinkBatch) -> tuple[list[Item], list[FilePost], list[Result]]:
     """The batch's items, the posts among them, and their results."""
-    items: list[Item] = []
-    for part in batch:
-        items += part.items() if isinstance(part, Block) else [part]
+    items = list(items_of(batch))
     posts = [item for item in items if type(item) is FilePost]
     return items, posts, link(posts) if posts else []
 

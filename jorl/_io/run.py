@@ -28,12 +28,9 @@ class Run:
 
     def sift(self, items: Iterable[Item]) -> Iterator[FilePost]:
         """Yield the posts and count the rest."""
-        for item in items:
-            if isinstance(item, FilePost):
-                self.posts += 1
-                yield item
-            else:
-                self._leave_out(item)
+        for post in self.posts_only(items):
+            self.posts += 1
+            yield post
         self._check_any_read()
 
     def posts_only(self, items: Iterable[Item]) -> Iterator[FilePost]:

@@ -18,7 +18,7 @@ cpdef double fame_of(int prominence) noexcept:
     return min(1.0, max(0, prominence - KNOWN_PROMINENCE) / <double>(FAMOUS_PROMINENCE - KNOWN_PROMINENCE))
 
 
-cdef inline double sigmoid(double logit) noexcept nogil:
+cpdef double sigmoid(double logit) noexcept nogil:
     return 1 / (1 + exp(-logit if logit > -50 else 50))
 
 
