@@ -94,6 +94,15 @@ IdField = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The column or key with the id.", rich_help_panel=INPUT),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The files' encoding, such as cp1251 or shift_jis. UTF-8, UTF-16 and Windows-1252 "
+        "need none.",
+        rich_help_panel=INPUT,
+    ),
+]
 AuthorContext = Annotated[
     bool,
     typer.Option(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jorl._core.errors import JorlError
+from jorl._core.opening import NOT_UTF_8 as NOT_UTF_8
 from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.pieces import is_undecoded as is_undecoded
 
 MAX_RECORD_LENGTH = 16_000_000  # a line, a row or an object; a page of 500 tweets has 3 million
-NOT_UTF_8 = "it is not UTF-8; save the file as UTF-8"
 TOO_LONG = f"it has over {MAX_RECORD_LENGTH:,} characters"
 
 _SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1")
