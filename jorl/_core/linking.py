@@ -1,13 +1,24 @@
 """Input checks and batch handling that the place and entity linkers share."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from jorl._core.errors import PostError
-from jorl._core.post import Post, check_text, checked_context, checked_point, post_from_fields
+from jorl._core.post import (
+    Post,
+    check_text,
+    checked_context,
+    checked_id,
+    checked_point,
+    checked_post,
+    ignored_fields,
+)
 from jorl._core.results import Mention, Result, Target
+from jorl._core.tables.columns import with_position
 
 DECIMALS = 3
 
@@ -15,14 +26,30 @@ _BATCH_POSTS = 512
 _BATCH_CHARACTERS = 200_000
 
 
-def as_post(given: Any) -> Post:
+def as_post(given: Any, ignored: Counter[str] | None = None) -> Post:
+    """The fields that are of no use are counted in `ignored`, or else warned of at once."""
     if isinstance(given, str):
         check_text(given)
         return Post(given)
-    if not isinstance(given, Post):
-        return post_from_fields(given if isinstance(given, Mapping) else {"text": given})
-    check_text(given.text)
-    return given
+    if isinstance(given, Post):
+        check_text(given.text)
+        return given
+    post = checked_post(with_position(given) if isinstance(given, Mapping) else {"text": given})
+    if post.ignored and ignored is not None:
+        ignored.update(post.ignored)
+    elif post.ignored:
+        warn_of(Counter(post.ignored))
+    return post
+
+
+def warn_of(ignored: Counter[str]) -> None:
+    for line in ignored_fields(ignored):
+        warnings.warn(f"{line}.", stacklevel=3)
+
+
+def _then_warning(results: Iterable[Any], ignored: Counter[str]) -> Iterator[Any]:
+    yield from results
+    warn_of(ignored)
 
 
 def check_options(min_confidence: float, alternatives: int) -> None:
@@ -43,7 +70,8 @@ def link_each(
     """Link posts lazily. A post that cannot be linked gives a result with an error."""
     if isinstance(posts, str | Mapping):
         raise PostError("link_many takes a list of posts; use link for one")
-    return (_link_or_refuse(given, link) for given in posts)
+    ignored: Counter[str] = Counter()
+    return _then_warning((_link_or_refuse(given, link, ignored) for given in posts), ignored)
 
 
 def link_in_batches(
@@ -53,16 +81,17 @@ def link_in_batches(
     link_texts: Callable[[list[str]], list[Result[Target]]],
 ) -> Iterator[Result[Target]]:
     """As `link_each`. Only posts already in memory are read ahead, as a stream may be live."""
+    ignored: Counter[str] = Counter()
 
     def linked(batch: list[Any]) -> Iterable[Result[Target]]:
         if {*map(type, batch)} == {str} and sum(map(len, batch)) <= _BATCH_CHARACTERS:
             return link_texts(batch)
-        return _link_mixed(batch, link, link_posts)
+        return _link_mixed(batch, link, link_posts, ignored)
 
     is_array = hasattr(posts, "__array__") and not isinstance(posts, str | Mapping)
     if type(posts) not in (list, tuple) and not is_array:
         return link_each(posts, link)
-    return (result for batch in _batches(posts) for result in linked(batch))
+    return _then_warning(chain.from_iterable(map(linked, _batches(posts))), ignored)
 
 
 def _batches(posts: Iterable[Any]) -> Iterator[list[Any]]:
@@ -80,12 +109,13 @@ def _link_mixed(
     batch: list[Any],
     link: Callable[[Post], Result[Target]],
     link_posts: Callable[[Sequence[Post]], list[Result[Target]]],
+    ignored: Counter[str],
 ) -> Iterator[Result[Target]]:
     """A post that might be refused is linked alone."""
     posts: list[Post] = []
     characters = 0
     for given in batch:
-        post = _plain_post(given)
+        post = _plain_post(given, ignored)
         if post is not None:
             posts.append(post)
             characters += len(post.text)
@@ -93,13 +123,13 @@ def _link_mixed(
             yield from link_posts(posts)
             posts, characters = [], 0
         if post is None:
-            yield _link_or_refuse(given, link)
+            yield _link_or_refuse(given, link, ignored)
     yield from link_posts(posts)
 
 
-def _plain_post(given: Any) -> Post | None:
+def _plain_post(given: Any, ignored: Counter[str]) -> Post | None:
     with suppress(PostError):
-        post = as_post(given)
+        post = as_post(given, ignored)
         is_plain_point = post.near is None or isinstance(post.near, tuple | list)
         if is_plain_point and isinstance(post.context, tuple | list):
             checked_point(post.near)
@@ -112,20 +142,27 @@ def valid_posts(posts: Iterable[Any]) -> Iterator[Post]:
     """Those that `link_each` would not refuse."""
     if isinstance(posts, str | Mapping):
         raise PostError("give a list of posts, not one")
+    ignored: Counter[str] = Counter()
     for given in posts:
         with suppress(PostError):
-            post = as_post(given)
+            post = as_post(given, ignored)
             checked_point(post.near)
             yield post
+    warn_of(ignored)
 
 
-def _link_or_refuse(given: Any, link: Callable[[Post], Result[Target]]) -> Result[Target]:
+def _link_or_refuse(
+    given: Any, link: Callable[[Post], Result[Target]], ignored: Counter[str]
+) -> Result[Target]:
     try:
-        return link(as_post(given))
+        return link(as_post(given, ignored))
     except PostError as error:
         if isinstance(given, Mapping):
             id_, text = given.get("id"), given.get("text")
         else:
             id_, text = (given.id, given.text) if isinstance(given, Post) else (None, given)
-        id_ = str(id_) if isinstance(id_, str | int) else None
+        try:
+            id_ = checked_id(id_)
+        except PostError:
+            id_ = None
         return Result(id_, text if isinstance(text, str) else "", (), str(error))

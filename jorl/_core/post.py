@@ -1,9 +1,12 @@
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Self, cast
 
+from jorl._core.coordinates import parse_point, parse_position
 from jorl._core.errors import PostError
+from jorl._core.tables.missing import is_missing
 from jorl._core.times import standard_time
 
 MAX_POST_LENGTH = 1_000_000  # code points
@@ -11,7 +14,12 @@ MAX_PIECE_LENGTH = 25_000  # what a model reads at once: the longest post that X
 MAX_CONTEXT_POSTS = 20
 CONTEXT_POSTS = 5  # of an author's other posts, as in section 3.1 of the thesis
 
-_DETAILS = frozenset(("near", "context", "author", "time", "display_names"))
+POSITION_FIELDS = ("lat", "lon", "lat_lon", "position", "maybe_position")
+
+HAS_DIGIT = re.compile(r"\d")
+
+_DETAILS = frozenset(("near", "context", "author", "time", "display_names", *POSITION_FIELDS))
+_LARGEST_EXACT_FLOAT = 2**53
 
 Point = tuple[float, float]
 
@@ -43,6 +51,7 @@ class FilePost(Post):
     columns: Mapping[str, object] | None = None  # of a table or of flat JSON
     urls: Sequence[str] = ()  # in full, where the text has short ones
     is_numbered: bool = False  # it has no id, and is known by its number in the file
+    ignored: tuple[str, ...] = ()  # why some of its optional fields were of no use
 
     def __init__(
         self: Any,
@@ -57,11 +66,13 @@ class FilePost(Post):
         columns: Mapping[str, object] | None = None,
         urls: Sequence[str] = (),
         is_numbered: bool = False,
+        ignored: tuple[str, ...] = (),
     ) -> None:
         self.text, self.id, self.near = text, id, near
         self.context, self.author, self.time = context, author, time
         self.display_names, self.language = display_names, language
         self.columns, self.urls, self.is_numbered = columns, urls, is_numbered
+        self.ignored = ignored
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), _VALUES(self)  # several times faster than a dataclass's own way
@@ -86,37 +97,100 @@ def post_from_fields(
     columns: Mapping[str, object] | None = None,
     urls: Sequence[str] = (),
 ) -> FilePost:
-    """Validate a JSON object's fields and make a post of them."""
+    """Make a post of a record's fields. Only its text can cost it the post."""
     text, id_ = fields.get("text"), fields.get("id")
     if not isinstance(text, str):
         raise PostError('a post needs a "text" field that is a string')
     check_text(text)
-    is_numbered = id_ is None
+    ignored: list[str] = []
     if type(id_) is not str:
-        if isinstance(id_, bool) or not isinstance(id_, str | int | None):
-            raise PostError('"id" must be a string or a whole number')
-        id_ = default_id if id_ is None else str(id_)
+        id_ = _optional(checked_id, id_, ignored)
     language = fields.get("lang") or fields.get("language")
-    if not isinstance(language, str) or not language:
-        language = None
-    if _DETAILS.isdisjoint(fields):
-        return FilePost(
-            text, id_, language=language, columns=columns, urls=urls, is_numbered=is_numbered
-        )
-    author = fields.get("author")
+    near, context, author, time, names = None, (), None, None, None
+    if not _DETAILS.isdisjoint(fields):
+        near = _position(fields, ignored)
+        context = _optional(checked_context, fields.get("context"), ignored) or ()
+        author = _optional(checked_id, fields.get("author"), [])  # a platform's may be an object
+        time = standard_time(fields.get("time"))
+        names = _optional(checked_names, fields.get("display_names"), ignored)
     return FilePost(
         text,
-        id_,
-        checked_point(fields.get("near")),
-        checked_context(fields.get("context")),
-        str(author) if isinstance(author, str | int) else None,
-        standard_time(fields.get("time")),
-        checked_names(fields.get("display_names")),
-        language,
+        default_id if id_ is None else id_,
+        near,
+        context,
+        author,
+        time,
+        names,
+        language if isinstance(language, str) and language else None,
         columns,
         urls,
-        is_numbered,
+        id_ is None,
+        tuple(ignored),
     )
+
+
+def checked_post(fields: Mapping[str, Any]) -> FilePost:
+    """As `post_from_fields`, for a program's call, where a bad value of ours is an error."""
+    post = post_from_fields(fields)
+    if post.ignored:
+        checks = {"id": checked_id, "near": checked_point, "context": checked_context}
+        for name, check in (checks | {"display_names": checked_names}).items():
+            if not is_missing(fields.get(name)):
+                check(fields[name])
+    return post
+
+
+def _optional(check: Callable[[Any], Any], value: Any, ignored: list[str]) -> Any:
+    try:
+        return None if value is None else check(value)
+    except ValueError as error:
+        if not is_missing(value):
+            ignored.append(str(error))
+        return None
+
+
+def _position(fields: Mapping[str, Any], ignored: list[str]) -> Point | None:
+    point: Point | None = _optional(_near, fields.get("near"), ignored)
+    if point is None and ("lat" in fields or "lon" in fields):
+        cells = fields.get("lat"), fields.get("lon")
+        point = _optional(lambda x: parse_point(*x), cells, ignored)
+    return (
+        point
+        or _optional(parse_position, fields.get("lat_lon"), ignored)
+        or _optional(_unnamed_pair, fields.get("position"), ignored)
+        or _optional(_unnamed_pair, fields.get("maybe_position"), [])
+    )
+
+
+def _unnamed_pair(cell: Any) -> Point | None:
+    """People write the latitude first, but a JSON list often has it second, as GeoJSON does."""
+    if isinstance(cell, str) and not HAS_DIGIT.search(cell):
+        return None
+    point = parse_position(cell)
+    is_list = isinstance(cell, list) or (isinstance(cell, str) and cell.lstrip().startswith("["))
+    if point and is_list and abs(point[1]) <= 90:
+        raise ValueError("a list of coordinates may be in either order; name the field lat_lon")
+    return point
+
+
+def _near(value: Any) -> Point | None:
+    try:
+        return checked_point(value)
+    except PostError as error:
+        try:
+            return parse_position(value)
+        except ValueError:
+            raise error from None
+
+
+def checked_id(value: Any) -> str | None:
+    """An id as text. A data frame holds whole numbers as floats where some are missing."""
+    if isinstance(value, bool | Mapping | list | tuple):
+        raise PostError('"id" must be a string or a number')
+    if not isinstance(value, str) and is_missing(value):
+        return None
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT
+    return str(int(value) if is_whole else value)
 
 
 def checked_names(names: Any) -> Mapping[str, str] | None:
@@ -131,6 +205,7 @@ def checked_names(names: Any) -> Mapping[str, str] | None:
 
 def checked_context(context: Any) -> tuple[str, ...]:
     """Validate a context: texts, or objects with a text. A single one needs no list."""
+    context = context.tolist() if hasattr(context, "tolist") else context
     if not context:
         return ()
     posts = context if isinstance(context, list | tuple) else [context]
@@ -140,6 +215,11 @@ def checked_context(context: Any) -> tuple[str, ...]:
     for text in texts:
         check_text(text)
     return cast(tuple[str, ...], texts)
+
+
+def ignored_fields(counts: Mapping[str, int]) -> list[str]:
+    """A line for each problem in the posts' `ignored`."""
+    return [f"Posts read without one of their fields: {n:,} ({x})" for x, n in counts.items()]
 
 
 def as_points(near: Point | None) -> tuple[Point, ...]:

@@ -67,6 +67,7 @@ class Encoded:
     mentions: int
     others: list[str]  # the kind of each record that is no post
     output: list[list[Any] | BadLine]
+    ignored: Sequence[str] = ()  # as the posts have it
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ class Work:
                 start = end
         output.append(self._joined(pieces[start:]))
         counts = [len(result.mentions) for result in results]
-        return Encoded(len(posts), len(posts) - counts.count(0), sum(counts), others, output)
+        named, ignored = len(posts) - counts.count(0), [x for post in posts for x in post.ignored]
+        return Encoded(len(posts), named, sum(counts), others, output, ignored)
 
     def _joined(self, pieces: list[Any]) -> list[Any]:
         return [b"".join(pieces)] if pieces and self.format in _FORMATS_OF_LINES else pieces

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from jorl._core.errors import JorlError
-from jorl._core.post import FilePost, NoPost
+from jorl._core.post import FilePost, NoPost, ignored_fields
 from jorl._core.tables.lines import BadLine
 from jorl._io.batches import BATCH_CHARACTERS, Encoded, Work, batches
 from jorl._io.readers.posts import Block, Item, Part
@@ -25,11 +25,13 @@ class Run:
     named: int = 0  # the posts with a mention
     bad_lines: int = 0
     others: Counter[str] = field(default_factory=Counter)
+    ignored: Counter[str] = field(default_factory=Counter)
 
     def sift(self, items: Iterable[Item]) -> Iterator[FilePost]:
         """Yield the posts and count the rest."""
         for post in self.posts_only(items):
             self.posts += 1
+            self.ignored.update(post.ignored)
             yield post
         self._check_any_read()
 
@@ -48,6 +50,7 @@ class Run:
             self.named += batch.named
             self.mentions += batch.mentions
             self.others.update(batch.others)
+            self.ignored.update(batch.ignored)
             for output in batch.output:
                 if isinstance(output, BadLine):
                     self._leave_out(output)
@@ -67,15 +70,15 @@ class Run:
         if self.bad_lines and not self.posts:
             raise JorlError("No post could be read.")
 
-    def not_posts(self) -> list[str]:
+    def remarks(self) -> list[str]:
         return [
             f"Records that are not posts: {count:,} ({kind})"
             for kind, count in self.others.most_common()
-        ]
+        ] + ignored_fields(self.ignored)
 
     def left_out(self) -> list[str]:
         unread = [f"Records that could not be read: {self.bad_lines:,}"] if self.bad_lines else []
-        return self.not_posts() + unread
+        return self.remarks() + unread
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import gc
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -13,7 +14,7 @@ from jorl._core.errors import JorlError, PostError
 from jorl._core.frames.added import AddedCells, added_columns, unused_names
 from jorl._core.frames.joining import joined
 from jorl._core.frames.posts import posts_of, read_columns
-from jorl._core.post import MAX_PIECE_LENGTH
+from jorl._core.post import MAX_PIECE_LENGTH, ignored_fields
 from jorl._core.results import Mention, Result
 
 try:
@@ -43,9 +44,10 @@ def link_frame(
     """
 
     def linked(native: Any) -> Any:
-        table, refused = _linked(*_eager(native, text), link, find, is_entities)
-        if refused:
-            warnings.warn(_refusals(refused), stacklevel=4)  # the caller of the linker's method
+        ignored: Counter[str] = Counter()
+        table, refused = _linked(*_eager(native, text), link, find, is_entities, ignored)
+        for line in ignored_fields(ignored) + ([_refusals(refused)] if refused else []):
+            warnings.warn(line, stacklevel=4)  # the caller of the linker's method
         return table
 
     link([])  # checks the options, even if there are no rows
@@ -93,6 +95,7 @@ def _linked(
     link: LinkMany,
     find: FindMentions | None,
     is_entities: bool,
+    ignored: Counter[str],
 ) -> tuple[Any, dict[int, str]]:
     read = {field: frame[:, at] for field, at in read_columns(frame.columns, text).items()}
     _check_holds_text(read["text"])
@@ -104,7 +107,7 @@ def _linked(
 
     def link_batch(first: int) -> None:
         cells = {x: _cells(column[first : first + _BATCH_ROWS]) for x, column in read.items()}
-        posts, bad = posts_of(cells)
+        posts, bad = posts_of(cells, ignored)
         refused.update((first + at, problem) for at, problem in bad.items())
         if find and _are_short_texts(posts):
             found = find(posts)

@@ -1,16 +1,16 @@
 """Makes posts of a frame's rows, by the rules for a table in a file."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import repeat
 from typing import Any
 
 from jorl._core.errors import PostError
-from jorl._core.post import Post, checked_context, checked_names, checked_point
-from jorl._core.tables.columns import listed_names, point_of_cells, usual_columns
+from jorl._core.post import POSITION_FIELDS, Post, post_from_fields
+from jorl._core.tables.columns import listed_names, usual_columns
 from jorl._core.tables.headers import column_key
 
-# The fields that can change an answer, in the order that `_post` takes them.
-_HINTS = ("lang", "lat", "lon", "near", "context", "display_names")
+# The fields that can change an answer.
+_HINTS = ("lang", "near", "context", "display_names", *POSITION_FIELDS)
 
 
 def read_columns(names: Iterable[Any], text: Any) -> dict[str, int]:
@@ -27,7 +27,9 @@ def read_columns(names: Iterable[Any], text: Any) -> dict[str, int]:
     return {"text": names.index(text if text in names else alike[0]), **hints}
 
 
-def posts_of(cells: Mapping[str, list[Any]]) -> tuple[list[Any], dict[int, str]]:
+def posts_of(
+    cells: Mapping[str, list[Any]], ignored: Counter[str]
+) -> tuple[list[Any], dict[int, str]]:
     """A post for each row, and why some rows have none. `cells` has None for what is missing.
 
     A row with no post gives an empty text, which has no mentions.
@@ -36,32 +38,26 @@ def posts_of(cells: Mapping[str, list[Any]]) -> tuple[list[Any], dict[int, str]]
     if len(cells) == 1 and set(map(type, texts)) == {str}:
         return texts, {}
     refused = {}
-    rows = zip(texts, *(cells.get(field, repeat(None)) for field in _HINTS), strict=False)
-    for at, row in enumerate(rows):
+    hints = {field: column for field, column in cells.items() if field != "text"}
+    for at, (text, *row) in enumerate(zip(texts, *hints.values(), strict=True)):
+        given = {x: _plain(cell) for x, cell in zip(hints, row, strict=True) if cell is not None}
         try:
-            texts[at] = _post(*row)
+            texts[at] = _post(text, given, ignored)
         except PostError as error:
             texts[at], refused[at] = "", str(error)
     return texts, refused
 
 
-def _post(
-    text: Any, language: Any, lat: Any, lon: Any, near: Any, context: Any, names: Any
-) -> str | Post:
+def _post(text: Any, hints: dict[str, Any], ignored: Counter[str]) -> str | Post:
     if not isinstance(text, str):
         raise PostError(f"a post's text must be a string, not {type(text).__name__}")
-    if not text:
+    if not (text and hints):
         return text
-    if near is not None:
-        near = checked_point(_plain(near) or None)
-    if near is None and (lat is not None or lon is not None):
-        near = point_of_cells(lat, lon)
-    context = () if context is None else checked_context(_plain(context))
-    names = None if names is None else checked_names(_mapping(_plain(names)))
-    language = language if isinstance(language, str) and language else None
-    if near or context or names or language:
-        return Post(text, None, near, context, None, None, names, language)
-    return text
+    if "display_names" in hints:
+        hints["display_names"] = _mapping(hints["display_names"])
+    post = post_from_fields(hints | {"text": text})
+    ignored.update(post.ignored)
+    return post if post.near or post.context or post.display_names or post.language else text
 
 
 def _plain(cell: Any) -> Any:

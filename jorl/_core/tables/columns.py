@@ -7,28 +7,43 @@ from typing import Any, NamedTuple
 
 from jorl._core.errors import PostError
 from jorl._core.nested import dig
-from jorl._core.post import Point, checked_point
+from jorl._core.post import POSITION_FIELDS
 from jorl._core.tables.headers import column_key, find_columns
-from jorl._core.tables.rows import as_decimal
+from jorl._core.tables.missing import is_missing
 
 # Each field's usual column names. Of those that a record has, the first counts.
 _USUAL = {
     "text": "full_text text",
     "id": "id_str id tweet_id post_id status_id message_id uri",
     "author": "author author_id username user_name screen_name user user_id handle",
-    "time": "created_at createdat timestamp datetime posted_at time date",
+    "time": "created_at createdat created_utc timestamp datetime date_time posted_at published_at "
+    "time date",
     "date": "date",
     "lang": "lang language",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
+    "lat_lon": "lat_lon latlon lat_lng latlng lat_long latlong lat/lon lat/lng lat/long",
+    "position": "coordinates coords wkt",
+    # These often hold a name, a rank or an outline.
+    "maybe_position": "geometry geom the_geom point geolocation gps position location",
     **{name: name for name in ("near", "context", "display_names")},
 }
 _CHOICES = {field: usual.split() for field, usual in _USUAL.items()}
+_POST_WORDS = "tweet|post|toot|message|msg|content|body|comment|caption"
 # One of these is the text if it is the only one.
-_LIKELY_TEXT = re.compile(
-    r"(tweet|post|toot|message|(raw_?)?content|body|comment|caption)s?|\w+_(text|content)|\w+text"
+_PLAIN_TEXT = re.compile(
+    rf"(full_)?text|{_POST_WORDS}|({_POST_WORDS}|status|review|self|raw|full|clean)_?(text|content)"
 )
-_CLOCK = re.compile(r"\d\d?:\d\d|$")
+# So is one of these, but for a column that could as well be the text. A plural may be a count.
+_POSSIBLE_TEXT = re.compile(
+    r"(tweet|post|toot|message|content|comment|caption)s|\w+(text|_content)"
+)
+_RIVALS = frozenset(("title", "headline", "description", "summary", "subject", "snippet", "story"))
+_OTHERS_TEXT = re.compile(
+    r"(^|_)(link|url|anchor|alt|flair|button|image|photo|media|search|query|quoted?|parent|"
+    r"reply_to|bio|profile|has|is|con)_?(text|content)$"
+)
+_CLOCK = re.compile(r"\d\d?:\d\d")
 
 
 class NamedFields(NamedTuple):
@@ -57,6 +72,8 @@ def match_columns(header: tuple[str, ...], named: NamedFields) -> dict[str, str]
             matched[field] = name if name in header else header[keys.index(column_key(name))]
     if named.text is None or header.count(matched["text"]) > 1:
         texts = text_columns(header, matched.get("text"))
+        if len(texts) == 1 and not (named.text or is_plain_text(texts[0])):
+            texts = tuple(x for x in header if x in texts or column_key(x) in _RIVALS)
         if len(texts) != 1:
             problem = (
                 f"{listed_names(texts)} could each be"
@@ -71,14 +88,16 @@ def match_columns(header: tuple[str, ...], named: NamedFields) -> dict[str, str]
 def text_columns(header: tuple[str, ...], known: str | None = None) -> tuple[str, ...]:
     if known:
         return tuple(x for x in header if column_key(x) == column_key(known))
-    keys = {x: column_key(x) for x in header}
-    return tuple(x for x in header if keys[x] == "text" or _is_likely_text(keys[x]))
+    return tuple(x for x in header if _is_likely_text(column_key(x)))
 
 
-def is_sure_header(header: tuple[str, ...]) -> bool:
-    """Whether the cells name a usual column outright, which "wow, great content" does not."""
-    keys = set(map(column_key, header))
-    return any(not keys.isdisjoint(_CHOICES[x]) for x in ("text", "id", "author", "time"))
+def is_plain_text(name: str) -> bool:
+    """Whether the name says outright that the column is the text, as "great content" does not."""
+    return _PLAIN_TEXT.fullmatch(column_key(name)) is not None
+
+
+def is_usual_name(name: str) -> bool:
+    return is_plain_text(name) or any(column_key(name) in keys for keys in _CHOICES.values())
 
 
 def holds_text(record: Mapping[str, Any], named: NamedFields) -> bool:
@@ -94,28 +113,31 @@ def post_fields(record: Mapping[str, Any], named: NamedFields) -> dict[str, Any]
             record = {**record, path: value}
     matched = match_columns(tuple(record), named)
     fields = {x: record[name] for x, name in matched.items() if x == "text" or record[name] != ""}
-    if "date" in fields and _CLOCK.match(clock := str(fields.get("time", ""))):
-        fields["time"] = f"{fields['date']} {clock}"
-    if "lat" in fields or "lon" in fields:
-        fields["near"] = fields.get("near") or point_of_cells(fields.get("lat"), fields.get("lon"))
+    if not is_missing(day := fields.get("date")):
+        if is_missing(clock := fields.get("time")):
+            fields["time"] = day
+        elif _CLOCK.match(str(clock)):
+            fields["time"] = f"{str(day).removesuffix(' 00:00:00')} {clock}"
     return fields
 
 
+def with_position(record: Mapping[Any, Any]) -> Mapping[str, Any]:
+    """A program's record, with its coordinates under the names that `post_from_fields` reads."""
+    columns = _position_columns(tuple(record))
+    if not columns:
+        return record
+    return {**record, "position": None, **{x: record[name] for x, name in columns.items()}}
+
+
+@lru_cache(256)
+def _position_columns(keys: tuple[Any, ...]) -> dict[str, str]:
+    usual = usual_columns(tuple(key for key in keys if isinstance(key, str)))
+    return {field: usual[field] for field in POSITION_FIELDS if field in usual}
+
+
 def _is_likely_text(key: str) -> bool:
-    return key != "context" and _LIKELY_TEXT.fullmatch(key) is not None
-
-
-def point_of_cells(lat: object, lon: object) -> Point | None:
-    """Exports write no position as NA, null or 0,0."""
-    if type(lat) is float and type(lon) is float and abs(lat) <= 90 and abs(lon) <= 180:
-        return (lat, lon) if lat or lon else None
-    written = [as_decimal(str(x)) for x in (lat, lon)]
-    if not any(digit in "123456789" for number in written for digit in number):
-        return None
-    try:
-        return checked_point(written)
-    except PostError:
-        raise PostError("the latitude and longitude are not a point on the globe") from None
+    is_like = _PLAIN_TEXT.fullmatch(key) or _POSSIBLE_TEXT.fullmatch(key)
+    return bool(is_like) and not _OTHERS_TEXT.search(key)
 
 
 def listed_names(names: tuple[str, ...]) -> str:

@@ -1,11 +1,16 @@
 """Rows of CSV and TSV, as spreadsheets and scripts write them."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, TOO_LONG, BadLine, Line
+from jorl._core.tables.missing import is_missing
 
 SEPARATORS = ",;\t|"
+
+_NUMERIC = re.compile(r"[\s(+-]*\d[\d\s.:/+TZ)-]*")  # a number, a date or a time
+_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(,\d{3})+\b")
 
 Row = tuple[int, list[str]]
 
@@ -57,10 +62,10 @@ def table_rows(
         too_long.clear()
         if not taken:
             return
-        if separator == "\t" and (cells is None or _swallows_rows(cells)):
+        if separator == "\t" and (cells is None or any("\t" in x and "\n" in x for x in cells)):
             # Tab-separated exports seldom quote, so a cell may well start with a quotation mark.
             rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in taken]
-        elif cells is None:
+        elif cells is None or (len(taken) > 1 and swallows_rows(cells, separator, is_padded)):
             yield BadLine(source, taken[0][0], _quoting_problem(taken))
             continue
         else:
@@ -68,8 +73,27 @@ def table_rows(
         yield from (row for row in rows if keeps_empty or any(map(str.strip, row[1])))
 
 
-def _swallows_rows(cells: list[str]) -> bool:
-    return any("\t" in cell and "\n" in cell for cell in cells)
+def swallows_rows(cells: list[str], separator: str, is_padded: bool) -> bool:
+    """Whether a cell's lines are rows of the table, between two stray quotation marks.
+
+    They are if each has as many cells as the next, and numbers in the same columns. In prose,
+    a separator has a space after it, or is inside a number.
+    """
+    for at, cell in enumerate(cells):
+        if separator not in cell or len(lines := re.split("[\r\n]+", cell)) == 1:
+            continue
+        if separator not in _THOUSANDS.sub("", cell):
+            continue
+        boundary = re.escape(separator) + ("" if is_padded else "(?! )")
+        rows = [re.split(boundary, line) for line in lines]
+        rows[0], rows[-1] = cells[:at] + rows[0], rows[-1] + cells[at + 1 :]
+        if len(set(map(len, rows))) > 1 or len(rows[0]) == 1:
+            continue
+        columns = [x for x in zip(*rows, strict=True) if _NUMERIC.fullmatch(x[0])]
+        are_alike = all(_NUMERIC.fullmatch(x) or is_missing(x) for xs in columns for x in xs)
+        if are_alike and (columns or not is_padded):
+            return True
+    return False
 
 
 def _quoting_problem(lines: list[Line]) -> str:

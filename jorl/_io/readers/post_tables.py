@@ -1,6 +1,7 @@
-"""A table of posts: its header is found by a column that could hold their text."""
+"""A table of posts: its rows, by the names in its header."""
 
 import csv
+import io
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -8,44 +9,24 @@ from itertools import chain, islice, repeat
 
 from jorl._core.errors import JorlError, PostError
 from jorl._core.opening import content_suffix
-from jorl._core.tables.columns import (
-    USUAL_FIELDS,
-    NamedFields,
-    is_sure_header,
-    match_columns,
-    text_columns,
-)
-from jorl._core.tables.headers import (
-    LINES_BEFORE_HEADER,
-    Header,
-    column_key,
-    find_header,
-    possible_headers,
-)
+from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, match_columns
+from jorl._core.tables.headers import LINES_BEFORE_HEADER, Header
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, whole_lines
 from jorl._core.tables.pieces import Pieces
-from jorl._core.tables.rows import table_rows
+from jorl._core.tables.rows import swallows_rows, table_rows
+from jorl._io.readers.post_headers import find_post_header, starts_a_table
 from jorl._io.readers.records import Record, Records
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-_WORDS_OF_A_COLUMN = 4
-_SAMPLED_ROWS = 5
+_FENCE = "```"  # around a table that was pasted from Markdown
 
 
 def is_table(source: str, start: str, named: NamedFields) -> bool:
-    """Whether a file is a table: by its name, or by a header of short names above rows as wide."""
+    """Whether a file is a table: by its name, or by a header above rows as wide."""
     if content_suffix(source) in TABLE_SUFFIXES or named != USUAL_FIELDS:
         return True
-    lines = [line for line in start.splitlines()[: LINES_BEFORE_HEADER + 1] if line.strip()]
-    for at, line in enumerate(lines[:-1]):
-        separator, header = possible_headers(line)[0]
-        could_be = len(header) > 1 and _has_text(header, named) and _is_terse(header)
-        if could_be and (at == 0 or is_sure_header(tuple(header))):
-            below = ((0, f"{x}\n") for x in lines[at + 1 :])
-            rows = islice(table_rows(below, source, separator, is_padded=True), _SAMPLED_ROWS)
-            fits = [isinstance(row, tuple) and len(row[1]) == len(header) for row in rows]
-            return sum(fits) > len(fits) / 2
-    return False
+    lines = islice(io.StringIO(start, newline=""), 2 * LINES_BEFORE_HEADER)
+    return starts_a_table(list(enumerate(lines, 1)), named)
 
 
 def table_runs(
@@ -54,8 +35,10 @@ def table_runs(
     """The table's rows, with runs of ordinary ones kept together."""
     lines = whole_lines(pieces, source)
     top = list(islice(lines, LINES_BEFORE_HEADER))
-    header = _checked_header([x for x in top if isinstance(x, tuple)], source, named)
-    for row in records_below(header, top, lines, source):
+    header, fewest_cells = find_post_header([x for x in top if isinstance(x, tuple)], named), 0
+    if header:
+        fewest_cells = header.names.index(_text_column(header, source, named)) + 1
+    for row in records_below(header, top, lines, source, fewest_cells=fewest_cells):
         yield row
         is_at_last_line = isinstance(row, tuple) and row[0] == pieces.lines
         if header and is_at_last_line and (run := _take_rows(pieces, header)):
@@ -65,11 +48,9 @@ def table_runs(
 def _take_rows(pieces: Pieces, header: Header) -> Records | None:
     """The waiting rows, up to the first that `records_below` might not take as it stands."""
     _, line, separator, names = header
+    is_padded = f"{separator} " in line
     reader = csv.reader(
-        pieces.plain_lines(),
-        delimiter=separator,
-        skipinitialspace=f"{separator} " in line,
-        strict=True,
+        pieces.plain_lines(), delimiter=separator, skipinitialspace=is_padded, strict=True
     )
     rows, starts, taken, first = [], [], 0, pieces.lines + 1
     with suppress(csv.Error):
@@ -78,7 +59,11 @@ def _take_rows(pieces: Pieces, header: Header) -> Records | None:
                 len(cells) != len(names)
                 or (start := cells[0].strip()) == names[0]
                 or not (start or any(map(str.strip, cells)))
-                or (separator == "\t" and reader.line_num > taken + 1)
+                or start == _FENCE
+                or (
+                    reader.line_num > taken + 1
+                    and (separator == "\t" or swallows_rows(cells, separator, is_padded))
+                )
             ):
                 break
             rows.append(cells)
@@ -100,6 +85,7 @@ def records_below(
     lines: Iterator[Line | BadLine],
     source: str,
     keeps_blank_cells: bool = False,
+    fewest_cells: int = 0,
 ) -> Iterator[tuple[int, dict[str, str]] | BadLine]:
     """The rows under a header in `top`. In a table of one column, a blank cell is an empty row."""
     if found is None:
@@ -119,39 +105,19 @@ def records_below(
             yield BadLine(source, number, NOT_UTF_8)
         elif any(cells[len(header) :]):
             yield BadLine(source, number, "more cells than the header; quote each separator")
+        elif cells == [_FENCE]:
+            continue
+        elif len(cells) < fewest_cells and any(map(str.isalpha, cells[-1])):
+            yield BadLine(source, number, "fewer cells than the header; quote each line break")
         elif list(map(str.strip, cells)) != header:  # else files were joined
             yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
 
 
-def _checked_header(top: list[Line], source: str, named: NamedFields) -> Header | None:
-    header = find_header(top, lambda x: _penalty(x, named), lambda x: possible_headers(x)[:1])
-    if header is not None:
-        try:
-            match_columns(tuple(header.names), named)
-        except PostError as error:
-            raise JorlError(f"{source}:{header.number}: {error}.") from None
-    return header
-
-
-def _penalty(cells: list[str], named: NamedFields) -> float:
-    """How unlike a header of posts the cells are."""
-    filled = sum(map(bool, cells))
-    if not _has_text(cells, named):
-        return 3 + 1 / (1 + filled)  # the error will list the cells of the widest such line
-    if _is_terse(cells) and is_sure_header(tuple(cells)):
-        return 0
-    # A title such as "Tweets" looks like a header of one column, above a wider one.
-    return 1 if _is_terse(cells) and filled > 1 else 2
-
-
-def _has_text(header: list[str], named: NamedFields) -> bool:
-    if named.text:
-        return column_key(named.text) in map(column_key, header)
-    return any(len(x.split()) < _WORDS_OF_A_COLUMN for x in text_columns(tuple(header)))
-
-
-def _is_terse(header: list[str]) -> bool:
-    return all(len(name.split()) <= _WORDS_OF_A_COLUMN for name in header)
+def _text_column(header: Header, source: str, named: NamedFields) -> str:
+    try:
+        return match_columns(tuple(header.names), named)["text"]
+    except PostError as error:
+        raise JorlError(f"{source}:{header.number}: {error}.") from None
 
 
 def distinct_names(header: list[str]) -> list[str]:

@@ -208,9 +208,9 @@ def test_display_names_count(kb, names):
 
 def test_refused_rows_are_named_in_one_warning_and_the_rest_go_on(linker, monkeypatch):
     monkeypatch.setattr(linking, "_BATCH_ROWS", 2)
-    texts = ["a" * (MAX_POST_LENGTH + 1), "in Oslo", {"text": "in Lima"}, "in Lima", 5]
-    frame = pd.DataFrame({"text": texts, "lat": [0, 0, 0, 91, 0], "lon": 0})
-    problems = r"linked: 4\..*row 0: .*limit.*row 2: .*not dict.*row 3: .*globe; …"
+    texts = ["a" * (MAX_POST_LENGTH + 1), "in Oslo", {"text": "in Lima"}, 6, 5]
+    frame = pd.DataFrame({"text": texts})
+    problems = r"linked: 4\..*row 0: .*limit.*row 2: .*not dict.*row 3: .*not int; …"
     with pytest.warns(UserWarning, match=problems) as caught:
         assert list(linker.link_frame(frame)["mention"]) == ["Oslo"]
     assert [warning.filename for warning in caught] == [__file__]
