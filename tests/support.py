@@ -6,17 +6,20 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 
 from jorl._core.labels import Label, LabeledPost, LinkLabel
-from jorl._core.opening import PEEK_BYTES, unpacked
+from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.columns import NamedFields
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.files import PostFiles
+from jorl._io.readers.posts import items_of
 from jorl._kernel.core import WEIGHT_SLOTS
 from jorl._places.loading import load_model
 from jorl._places.model import Model, SparseWeights
@@ -90,13 +93,13 @@ def jorl(*arguments, stdin=""):
     return done
 
 
-def read(content, name="posts", **named):
+def read(content, name="posts", encoding=None, **named):
     """The items of a file; objects are written as JSON Lines."""
     if isinstance(content, list):
         content = "".join(json.dumps(record) + "\n" for record in content)
     data = content.encode() if isinstance(content, str) else content
-    stream = unpacked(io.BufferedReader(io.BytesIO(data), PEEK_BYTES))
-    return list(read_posts(stream, name, NamedFields(**named)))
+    stream = io.BufferedReader(io.BytesIO(data), PEEK_BYTES)
+    return list(items_of(PostFiles(NamedFields(**named), encoding).only(stream, name)))
 
 
 @contextmanager
@@ -113,3 +116,22 @@ def serving(*arguments):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def workbook(sheets):
+    """An .xlsx file with these rows under each title."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()

@@ -26,6 +26,7 @@ def adapt(
     language: options.Language = None,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
+    encoding: options.Encoding = None,
     jobs: options.Jobs = 1,
 ) -> None:
     """Learn the regions, senses and words of your posts, with no labels, and save the model."""
@@ -37,14 +38,14 @@ def adapt(
         raise JorlError("Give the files of posts to learn from.")
     if output == Path("-"):
         raise JorlError("Give -o a file: standard output is for what was learned.")
-    inputs = Inputs(files or [STANDARD_INPUT], NamedFields(text_field, id_field))
-    check_output(output, [*(files or ()), *(gazetteer or ())])
+    inputs = Inputs(files or [STANDARD_INPUT], NamedFields(text_field, id_field), encoding)
+    check_output(output, [*inputs.names, *(gazetteer or ())])
     check_writable(output)
     adapting = Adapting.checked(load_model(model, gazetteer or ()), near, language, jobs)
     problems = Problems()
     run = Run(problems.report)
     adapted = adapting.adapted(run.sift(inputs.posts()), inputs)
-    for line in run.not_posts():
+    for line in run.remarks():
         note(f"{line}.")
     if adapted is None:
         raise JorlError("There is no post with a text to learn from.")

@@ -24,6 +24,7 @@ def entities(
     alternatives: options.Alternatives = 0,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
+    encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
     display_names: Annotated[
         Path | None,
@@ -75,5 +76,5 @@ def entities(
         return partial(one_by_one, link)
 
     named = NamedFields(text_field, id_field)
-    request = Request(files or [], text, named, author_context, format_, output, jobs)
+    request = Request(files or [], text, named, encoding, author_context, format_, output, jobs)
     link_and_write(request, Style(is_entities=True), load, [kb, display_names])

@@ -17,8 +17,8 @@ def geocode(
         list[str] | None,
         typer.Argument(
             metavar="[FILE]...",
-            help="CSV, TSV, JSON or Parquet with a place column, exports of X or Mastodon, or text "
-            "with one place a line; also gzipped. `-` is standard input.",
+            help="CSV, TSV, .xlsx, JSON or Parquet with a place column, platforms' exports, or "
+            "text with one place a line; also zipped or compressed. `-` is standard input.",
         ),
     ] = None,
     text: Annotated[
@@ -33,6 +33,7 @@ def geocode(
     alternatives: options.Alternatives = 0,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
+    encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
     format_: options.OutputFormat = None,
     output: options.Output = None,
@@ -56,7 +57,7 @@ def geocode(
 
     named = NamedFields(text_field, id_field)
     request = Request(
-        files or [], text, named, author_context, format_, output, jobs, read_locations
+        files or [], text, named, encoding, author_context, format_, output, jobs, read_locations
     )
     style = Style(has_tiles=tiles, keeps_every_post=True)
     link_and_write(request, style, load, [*(gazetteer or ()), model])

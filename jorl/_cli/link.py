@@ -37,6 +37,7 @@ def link(
     alternatives: options.Alternatives = 0,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
+    encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
     format_: options.OutputFormat = None,
     output: options.Output = None,
@@ -63,7 +64,7 @@ def link(
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
 
     named = NamedFields(text_field, id_field)
-    request = Request(files or [], text, named, author_context, format_, output, jobs)
+    request = Request(files or [], text, named, encoding, author_context, format_, output, jobs)
     link_and_write(request, Style(has_tiles=tiles), load, [*(gazetteer or ()), model])
 
 

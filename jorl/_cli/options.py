@@ -76,9 +76,10 @@ Files = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[FILE]...",
-        help="Exports of X, Bluesky or Mastodon, JSON, CSV, TSV, or text with one post a line, "
-        "also gzipped; or Parquet. `-` is standard input. Parquet output (`-o NAME.parquet`) "
-        "keeps a Parquet file's types, but for a categorical's order and unused categories.",
+        help="Platforms' exports and archives, JSON, CSV, TSV, .xlsx, text with one post a line, "
+        "or Parquet. Any may be zipped or compressed. `-` is standard input. Parquet output "
+        "(`-o NAME.parquet`) keeps a Parquet file's types, but for a categorical's order and "
+        "unused categories.",
     ),
 ]
 Text = Annotated[str | None, typer.Option(help="Link this one post.", rich_help_panel=INPUT)]

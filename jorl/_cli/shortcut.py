@@ -19,7 +19,7 @@ _OPTIONS: dict[str, tuple[str, Callable[[str], object]]] = {
     "--jobs": ("jobs", _JOBS.__getitem__),
     **{
         f"--{name.replace('_', '-')}": (name, str)
-        for name in ("text", "model", "near", "language", "text_field", "id_field")
+        for name in ("text", "model", "near", "language", "text_field", "id_field", "encoding")
     },
 }
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from jorl._cli.inputs import STANDARD_INPUT, Inputs, Read
+from jorl._cli.inputs import STANDARD_INPUT, Inputs
 from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
@@ -17,6 +17,7 @@ from jorl._core.replacing import replacing
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import Binder, Work
 from jorl._io.progress import note, watching
+from jorl._io.readers.files import Read
 from jorl._io.readers.posts import Part, items_of, read_parts
 from jorl._io.run import Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer
@@ -29,6 +30,7 @@ class Request:
     files: list[str]
     text: str | None
     named: NamedFields
+    encoding: str | None
     author_context: bool
     format: Format | None
     output: Path | None
@@ -43,7 +45,7 @@ class Request:
             return Inputs([])
         if not self.files and sys.stdin.isatty():
             raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
-        return Inputs(self.files or [STANDARD_INPUT], self.named)
+        return Inputs(self.files or [STANDARD_INPUT], self.named, self.encoding)
 
     def parts(self) -> Iterable[Part]:
         if self.text is None:
@@ -65,7 +67,7 @@ def link_and_write(
     )
     inputs, problems = request.inputs, Problems()
     if output:
-        check_output(output, [*request.files, *also_read])
+        check_output(output, [*inputs.names, *also_read])
     run = Run(problems.report)
     parts = request.parts()
     if request.author_context:
@@ -88,9 +90,9 @@ def link_and_write(
     ):
         chosen.write(run.count(encode(parts)), stream)
         stream.flush()
-    if output or run.others:
+    if output or run.remarks():
         note(f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}.")
-        for line in run.not_posts():
+        for line in run.remarks():
             note(f"{line}.")
     problems.exit_if_any()
 

@@ -13,13 +13,13 @@ from wsgiref.types import WSGIApplication
 from bottle import Bottle, HTTPResponse, request
 
 from jorl._core.errors import JorlError
-from jorl._core.opening import PEEK_BYTES, reading, unpacked
-from jorl._core.post import post_from_fields
+from jorl._core.opening import PEEK_BYTES
+from jorl._core.post import checked_post
 from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import BadLine
 from jorl._io.batches import Work
 from jorl._io.pages import render
-from jorl._io.readers.posts import read_parts
+from jorl._io.readers.files import PostFiles
 from jorl._io.run import Run, encoding
 from jorl._io.writers.explanation import explanation
 from jorl._io.writers.formats import Format, Style, writer
@@ -60,7 +60,7 @@ class Site:
     def _explain(self) -> Reply:
         fields = parse_request(_body().read())
         near, language = fields.pop("near", None), fields.pop("language", None)
-        post = post_from_fields(fields)
+        post = checked_post(fields)
         try:
             text = explanation(self.model, post.text, near, language=language)
         except JorlError as error:
@@ -79,12 +79,8 @@ class Site:
         work = Work(lambda: link, Format.HTML, style)
         html, page = writer(Format.HTML, style), BytesIO()
         try:
-            with (
-                reading(name),
-                unpacked(_body()) as stream,
-                encoding(work) as encode,
-            ):
-                parts = read_parts(stream, name, NamedFields(query.get("text_field")))
+            with encoding(work) as encode:
+                parts = PostFiles(NamedFields(query.get("text_field"))).only(_body(), name)
                 html.write(run.count(encode(parts)), page)
         except JorlError as error:
             raise JorlError(" ".join(map(str, (error, *named_lines[:1])))) from None

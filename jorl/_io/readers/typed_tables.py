@@ -30,11 +30,6 @@ def parquet_runs(
     check: Callable[[tuple[str, ...], NamedFields], object] = match_columns,
 ) -> Iterator[Records]:
     """The file's rows. `check` raises `PostError` if the columns will not do."""
-    if not stream.seekable():
-        raise JorlError(
-            f"{source} is Parquet, which is read from its end, and so not from a pipe, from gzip "
-            "or in bulk; give the command the file itself, or save it as JSON Lines."
-        )
     if find_spec("pyarrow") is None:
         raise JorlError(f"Reading {source} needs pyarrow; install jorl with its `parquet` extra.")
     from jorl._io.readers.parquet import row_runs

@@ -1,7 +1,6 @@
 """Parquet as input."""
 
 import csv
-import gzip
 import io
 import json
 import subprocess
@@ -107,10 +106,9 @@ def test_a_bad_row_is_named_and_the_rest_read():
         (packed(TABLE)[:-20], "cut off"),
         (b"PAR1" + bytes(60) + packed(TABLE)[64:], "damaged"),
         (b"", "cut off"),
-        (gzip.compress(packed(TABLE)), "not from a pipe, from gzip"),
         (packed({"words": ["a"]}), "none of 'words' is the post's text"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_file_that_cannot_be_read_names_the_cause(content, message):
     with pytest.raises(JorlError, match=f"a.parquet.*{message}"):
@@ -124,10 +122,10 @@ def test_the_missing_extra_is_named(monkeypatch):
         read(content)
 
 
-def test_a_pipe_is_refused(path):
+def test_it_may_come_from_a_pipe(path):
     command = [sys.executable, "-m", "jorl", "link"]
     done = subprocess.run(command, input=path.read_bytes(), capture_output=True, cwd=ROOT)
-    assert done.returncode == 2 and b"not from a pipe" in done.stderr
+    assert done.returncode == 0 and len(done.stdout.splitlines()) == len(TABLE)
 
 
 def test_the_values_come_through_to_csv(path):

@@ -63,14 +63,12 @@ def test_a_line_of_text_is_a_post_whose_id_is_its_number():
         (b"[1, 2]", "expected a JSON object"),
         (b'{"words": "x"}', "--text-field"),
         (b'{"text": 5}', "a string"),
-        (b'{"text": "x", "near": [200, 0]}', "latitude"),
-        (b'{"text": "x", "context": [1]}', '"context" must'),
-        (b'{"text": "caf\xe9"}', "not UTF-8"),
+        (b'{"text": "caf\x81"}', "not UTF-8"),
         (b'{"a":' * 100_000, "nested too deeply"),
         (b'{"text": "' + b"x" * 1_000_001 + b'"}', "limit is 1,000,000"),
         (b'{"text": "' + b"x" * MAX_RECORD_LENGTH + b'"}', "over 16,000,000"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_a_bad_line_is_named_and_the_rest_read(line, problem):
     first, bad, last = posts(read(b'{"text": "a"}\n' + line + b'\n{"text": "b"}', "in.jsonl"))
@@ -174,21 +172,6 @@ def test_bad_rows_of_a_table_are_named():
         "a.csv:3: check the row's quotation marks; lines 3 to 5 are left out",
         ("5", "ok"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (CSV.encode("utf-16"), "not UTF-8"),
-        (b"PK\3\4...", "workbook"),
-        (gzip.compress(CSV.encode())[:-9], "cut off"),
-        (gzip.compress(b"a\n" * 10**7), "over 600 times its size"),
-    ],
-    ids=range(4),
-)
-def test_a_file_that_cannot_be_read_names_the_cause(content, message):
-    with pytest.raises(JorlError, match=message):
-        read(content)
 
 
 def read_in_steps(content, name, step):
