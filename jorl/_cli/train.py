@@ -6,8 +6,8 @@ import typer
 
 from jorl._cli import options
 from jorl._cli.inputs import Inputs
-from jorl._cli.labels import read_labels
-from jorl._cli.outputs import check_output
+from jorl._cli.labels import TYPES_HINT, name_a_place, read_labels
+from jorl._cli.outputs import check_output, check_writable
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
 from jorl._core.evaluation import Scores
@@ -31,7 +31,8 @@ def train(
     labeled: Annotated[
         list[Path],
         typer.Option(
-            metavar="FILE...", help="Labeled posts: our JSON Lines, doccano, Prodigy or CoNLL."
+            metavar="FILE...",
+            help="Labeled posts: our JSON Lines, doccano, Prodigy, Label Studio or CoNLL.",
         ),
     ],
     output: Annotated[
@@ -76,7 +77,7 @@ def train(
 ) -> None:
     """Train a model on your own labeled posts."""
     # These bring in numpy, which `jorl link` does without.
-    from jorl._places.training.fitting import Fitting, hold_back
+    from jorl._places.training.fitting import Fitting, for_training, hold_back
     from jorl._places.training.known_links import with_known_links
     from jorl._places.training.reach import out_of_reach
     from jorl._places.training.scoring import score_model
@@ -87,7 +88,8 @@ def train(
         note(f"jorl: The {method} method does not read unlabeled posts; multiview does.")
     if shards > 1 and method == TrainingMethod.PIPELINE:
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
-    check_output(output, [*labeled, dev, *(unlabeled or ()), *(gazetteer or ())])
+    check_output(output, [*labeled, dev, model, *(unlabeled or ()), *(gazetteer or ())])
+    check_writable(output)
     problems = Problems()
     raw = Inputs(
         (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [], NamedFields(text_field)
@@ -96,13 +98,26 @@ def train(
     posts = with_known_links(
         read_labels(labeled, place_types, problems), start.gazetteer, problems.report
     )
-    if not any(not label.ignore for post in posts for label in post.labels):
-        raise JorlError("The labeled posts name no place, so there is nothing to learn.")
+    if not name_a_place(posts):
+        raise JorlError(
+            f"The labeled posts name no place, so there is nothing to learn. {TYPES_HINT}"
+        )
+    ignored = out_of_reach(for_training(start, posts), posts)
+    if len(ignored) == sum(not label.ignore for post in posts for label in post.labels):
+        _report_ignored(ignored)
+        raise JorlError(
+            "Every label was ignored, so there is nothing to learn. Check that the offsets count "
+            "from 0, and that each end is one past the name's last character."
+        )
     if dev:
         train_posts = posts
         held_back = with_known_links(
             read_labels([dev], place_types, problems), start.gazetteer, problems.report
         )
+        if not name_a_place(held_back):
+            raise JorlError(
+                f"The posts of {dev} name no place to choose the epoch by. {TYPES_HINT}"
+            )
     else:
         train_posts, held_back = hold_back(posts, seed)
     note(f"Before: {_summary(score_model(start, held_back))}")
@@ -137,6 +152,8 @@ def _report_ignored(labels: list[tuple[LabeledPost, Label]]) -> None:
 
 
 def _summary(scores: Scores) -> str:
+    if not scores.recognition.gold:
+        return f"no score, as the {scores.posts:,} held-back posts name no place; label more posts"
     linking = f", linking F1 {scores.linking.f1:.3f}" if scores.linking.gold else ""
     return (
         f"recognition F1 {scores.recognition.f1:.3f}{linking} on {scores.posts:,} held-back posts"

@@ -25,7 +25,7 @@ class LinkLabel:
         if isinstance(link, Article):
             return link.id in self.ids
         if self.country:
-            return link.kind == "country" and link.country == self.country
+            return link.kind == "country" and (link.country or "").upper() == self.country
         if self.point:
             return haversine_km(*self.point, link.lat, link.lon) <= self.within_km
         return link.id in self.ids
@@ -65,6 +65,7 @@ class LabeledPost:
     context: Sequence[str] = ()
     display_names: Mapping[str, str] | None = field(default=None, hash=False)
     origin: str = field(default="", compare=False)  # its file and line
+    had_other_types: bool = field(default=False, compare=False)  # whose spans were left out
 
     def unlabeled(self) -> Post:
         return Post(
@@ -82,12 +83,8 @@ class LabeledPost:
 
 
 def labeled_post(fields: dict[str, Any]) -> LabeledPost:
-    post = post_from_fields(fields)
-    if len(post.text) > MAX_PIECE_LENGTH:  # training reads a post whole
-        raise PostError(
-            f"the labeled post has {len(post.text):,} characters and the limit is "
-            f"{MAX_PIECE_LENGTH:,}; split it"
-        )
+    post = post_from_fields(fields | {"id": None})  # it is known by its line
+    check_length(post.text)
     mentions = fields.get("mentions")
     if not isinstance(mentions, list):
         raise PostError('a labeled post needs a "mentions" list, empty if it names no place')
@@ -95,18 +92,23 @@ def labeled_post(fields: dict[str, Any]) -> LabeledPost:
     for first, second in pairwise(label for label in labels if not label.ignore):
         if second.start < first.end:
             raise PostError(f"the mentions at {first.start} and {second.start} overlap")
-    linked = fields.get("linked") or False
-    if not isinstance(linked, int):
-        raise PostError('"linked" must be true or false')
     return LabeledPost(
         post.text,
         tuple(labels),
-        bool(linked),
+        _flag(fields, "linked"),
         post.near,
         fields.get("group"),
         post.context,
         post.display_names,
     )
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_PIECE_LENGTH:  # training reads a post whole
+        raise PostError(
+            f"the labeled post has {len(text):,} characters and the limit is "
+            f"{MAX_PIECE_LENGTH:,}; split it"
+        )
 
 
 def offset(value: Any) -> int:
@@ -125,21 +127,39 @@ def _label(mention: Any, text: str) -> Label:
                     "characters"
                 )
             link = _link_label(mention["link"]) if "link" in mention else None
-            return Label(start, end, link, bool(mention.get("ignore")), mention.get("type"))
+            return Label(start, end, link, _flag(mention, "ignore"), mention.get("type"))
     raise PostError('each mention needs whole numbers "start" and "end"')
+
+
+def _flag(fields: dict[str, Any], name: str) -> bool:
+    if (value := fields.get(name) or False) not in (True, False):
+        raise PostError(f'"{name}" must be true or false')
+    return bool(value)
+
+
+def _row_id(id_: Any) -> str:
+    """A data frame writes a whole number as 12.0, in a column that has gaps."""
+    if type(id_) is float and id_.is_integer() and abs(id_) < 2**53:
+        return str(int(id_))
+    if type(id_) not in (str, int):
+        raise PostError(f"a link's id must be a string or a whole number, not {id_!r:.20}")
+    return str(id_)
 
 
 def _link_label(link: Any) -> LinkLabel:
     match link:
         case None:
             return NIL
-        case {"ids": [_, *_] as ids} if all(isinstance(id_, str | int) for id_ in ids):
-            return LinkLabel(ids=frozenset(map(str, ids)))
-        case {"country": str(country)} if country:
-            return LinkLabel(country=country)
+        case {"ids": [_, *_] as ids}:
+            return LinkLabel(ids=frozenset(map(_row_id, ids)))
+        # A link that `jorl link` wrote has an "id", and its "country" only says where it lies.
+        case {"ids": str() | int() | float() as id_} | {"id": str() | int() | float() as id_}:
+            return LinkLabel(ids=frozenset([_row_id(id_)]))
         case {"lat": lat, "lon": lon, "within_km": int(km) | float(km)} if km >= 0:
             try:
                 return LinkLabel(point=checked_point((lat, lon)), within_km=km)
             except PostError:
                 raise PostError("a link's lat and lon are not on the globe") from None
+        case {"country": str(country)} if country.strip():
+            return LinkLabel(country=country.strip().upper())
     raise PostError('a link must be null or have "ids", "country", or "lat", "lon" and "within_km"')

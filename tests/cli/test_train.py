@@ -70,3 +70,68 @@ def test_a_failed_run_leaves_the_earlier_model(gold, tmp_path):
     done = train(gold, tmp_path / "model.jorl")
     assert done.returncode == 2 and "holds no labeled post" in done.stderr
     assert (tmp_path / "model.jorl").read_text() == "earlier"
+
+
+def write_json(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("label", "problem"),
+    [([10, 14, "LOC"], "Every label was ignored"), ([9, 14, "B-X"], "--place-types")],
+)
+def test_no_model_is_saved_when_no_label_can_be_learned(tmp_path, label, problem):
+    gold = write_json(tmp_path / "gold", [{"text": "Flood in Leeds", "label": [label]}] * 5)
+    done = train(gold, tmp_path / "model.jorl")
+    assert done.returncode == 2 and problem in done.stderr
+    assert not (tmp_path / "model.jorl").exists()
+
+
+def test_dev_posts_must_name_a_place(gold, tmp_path):
+    done = train(gold, tmp_path / "model.jorl", "--dev", write_labeled(tmp_path / "dev", ["hi"]))
+    assert done.returncode == 2 and "name no place to choose the epoch by" in done.stderr
+
+
+def test_the_output_may_not_replace_the_starting_model(gold, tmp_path):
+    (model := tmp_path / "model.jorl").write_text("earlier")
+    done = train(gold, model, "--model", model)
+    assert done.returncode == 2 and "would replace the input" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "is_scored"),
+    [
+        ("Paris sang", [[0, 5, "PER"]], False),
+        ("Paris sang", [[0, 5, "SINGER"]], False),
+        ("!", [], False),
+        ("Paris sang", [], True),
+    ],
+)
+def test_evaluate_gives_no_score_on_nothing(tmp_path, text, labels, is_scored):
+    done = jorl("evaluate", write_json(tmp_path / "gold", [{"text": text, "label": labels}]))
+    assert (done.returncode, bool(done.stdout)) == ((0, True) if is_scored else (2, False))
+
+
+def linked_to(link, **mention):
+    mentions = [{"start": 9, "end": 15, "link": link, **mention}]
+    return {"text": "Flood in France", "linked": True, "mentions": mentions}
+
+
+def test_evaluate_matches_codes_and_bare_numbers_to_the_gazetteer(tmp_path):
+    links = [{"country": "fr"}, {"country": "FRA"}, {"ids": [3017382]}]
+    done = jorl("evaluate", write_json(tmp_path / "gold", map(linked_to, links)))
+    assert json.loads(done.stdout)["linking"] == {"p": 1, "r": 1, "f1": 1, "gold": 3}
+
+
+@pytest.mark.parametrize(
+    ("post", "remark"),
+    [
+        (linked_to({"country": "France"}), "is no country's code"),
+        (linked_to({"ids": ["Q142"]}), "give the --gazetteer"),
+        (linked_to({"country": "FR"}) | {"linked": False}, "No link is scored"),
+        (linked_to(None, type="PER"), "count as places: 1 PER"),
+    ],
+)
+def test_evaluate_says_why_a_score_would_mislead(tmp_path, post, remark):
+    assert remark in jorl("evaluate", write_json(tmp_path / "gold", [post])).stderr
