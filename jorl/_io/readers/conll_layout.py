@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from jorl._io.readers.label_types import is_usual_place
@@ -11,9 +12,10 @@ from jorl._io.readers.label_types import is_usual_place
 _PREFIXED = re.compile(r"(?P<position>[BIELMSU])(?:[-_](?P<type>.+))?", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(?P<type>.+)[-_](?P<position>[BI])")
 _IN_MISC = re.compile(r"(?:^|\|)(?:(?:NER?|name)=([^|]+)|([BIELSU]-[^|=]+)(?:\||$))", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+([-.]\d+)?")
 _CONLL_U_WIDTH = 10
 _MOST_COLUMNS = 50
+_FEWEST_TO_JUDGE = 3
+_MOSTLY = 0.7
 
 
 class Tag(NamedTuple):
@@ -53,7 +55,7 @@ class Layout:
         columns = [
             [row[at] for row in rows if at < len(row)] for at in range(min(width, _MOST_COLUMNS))
         ]
-        is_numbered = _are_numbers(columns[0])
+        is_numbered = _are_ids(columns[0])
         if width == _CONLL_U_WIDTH and is_numbered and any(map(_IN_MISC.search, columns[-1])):
             return cls(has_tabs, width, 1, width - 1, is_conll_u=True)
         types = {at: x for at, cells in enumerate(columns) if (x := _types(cells)) is not None}
@@ -67,7 +69,7 @@ class Layout:
         # Outer spans come before nested ones, and gold before a system's guess.
         tags = (places or [at for at in named if any(types[at])] or named[-1:])[0]
         others = [at for at in range(len(columns)) if at != tags]
-        words = (x for x in others if x not in types and not _are_numbers(columns[x]))
+        words = (x for x in others if x not in types and not _are_ids(columns[x]))
         word_column = next(words, max((x for x in others if x < tags), default=others[0]))
         return cls(has_tabs, width, word_column, tags, rival_column=next(iter(places[1:]), None))
 
@@ -120,5 +122,10 @@ def _types(cells: list[str]) -> set[str | None] | None:
     return {tag.type for tag in tags.values()}
 
 
-def _are_numbers(cells: list[str]) -> bool:
-    return 10 * sum(_NUMBER.fullmatch(cell) is not None for cell in cells) > 7 * len(cells)
+def _are_ids(cells: list[str]) -> bool:
+    """Whether a column numbers the tokens, or names the post or document that they are in."""
+    if len(cells) < _FEWEST_TO_JUDGE:
+        return all(map(str.isdecimal, cells))
+    numbered = sum(cell.rstrip(".")[-1:].isdecimal() for cell in cells)
+    repeated = sum(first == second for first, second in pairwise(cells))
+    return max(numbered, repeated + 1) > _MOSTLY * len(cells)
