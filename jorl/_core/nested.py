@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+_NESTED = frozenset((dict, list))
+
 
 def dig(value: Any, path: str | int) -> Any:
     """The value under keys joined by dots, or at a list's position; None if there is none."""
@@ -11,3 +13,22 @@ def dig(value: Any, path: str | int) -> Any:
     for key in path.split("."):
         value = value.get(key) if isinstance(value, Mapping) else None
     return value
+
+
+def first(record: Mapping[str, Any], *paths: str) -> Any:
+    """The first value that is not empty. A flattened record has a whole path as a key."""
+    for path in paths:
+        if value := record.get(path) or ("." in path and dig(record, path)):
+            return value
+    return None
+
+
+def objects(record: Mapping[str, Any], *paths: str) -> list[dict[str, Any]]:
+    """The objects at these paths, alone or in lists. Other values are skipped."""
+    values = (dig(record, path) for path in paths)
+    lists = (value if isinstance(value, list) else [value] for value in values)
+    return [x for items in lists for x in items if isinstance(x, dict)]
+
+
+def is_nested(record: Mapping[str, Any]) -> bool:
+    return not _NESTED.isdisjoint(map(type, record.values()))

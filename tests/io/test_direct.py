@@ -61,6 +61,11 @@ def test_varied_posts_with_options(linker, options):
     assert assert_same(bound_batch(linker, **options), records) > 50
 
 
+def test_a_platforms_flat_records_take_no_short_cut(linker):
+    records = [{"id": "a", "title": "Moving to Tucson", "selftext": "from Boise"}] * 3
+    assert assert_same(bound_batch(linker), records) == 6
+
+
 def test_what_it_cannot_write_is_left_to_the_writer(linker):
     plain = [{"text": "flooding in Houston"}] * 3
     pipeline = Linker(stored_model("format-1/pipeline.jorl.gz"))

@@ -1,6 +1,6 @@
 """A short cut from the most common records to their posts.
 
-It gives what `post_fields` and `post_from_fields` give, and leaves to them whatever is unusual.
+It gives what `record_fields` and `post_from_fields` give, and leaves to them whatever is unusual.
 """
 
 from collections.abc import Callable
@@ -8,29 +8,28 @@ from functools import lru_cache
 from operator import itemgetter
 
 from jorl._core.errors import PostError
+from jorl._core.nested import is_nested
 from jorl._core.post import MAX_POST_LENGTH, FilePost
 from jorl._core.post_columns import PostColumns
 from jorl._core.tables.columns import NamedFields, match_columns
 from jorl._core.times import standard_time
+from jorl._io.readers.platforms.known import PLATFORM_KEYS, is_platform_row
 from jorl._io.readers.records import Record
 
 Maker = Callable[[Record, int], FilePost | None]
 
 _SIMPLE_FIELDS = frozenset(("text", "id", "author", "time", "lang"))
-_NESTED = frozenset((dict, list))
 
 
 def flat_columns(
-    records: list[Record], first_number: int, named: NamedFields, platform_keys: frozenset[str]
+    records: list[Record], first_number: int, named: NamedFields
 ) -> PostColumns | None:
     """The fields of records that are all alike, and all of the plainest kind."""
     keys, count = tuple(records[0]), len(records)
     matched = _simple_columns(keys, named)
     if matched is None or not all(map(keys.__eq__, map(tuple, records))):
         return None
-    if not platform_keys.isdisjoint(keys) and any(
-        not _NESTED.isdisjoint(map(type, record.values())) for record in records
-    ):
+    if not PLATFORM_KEYS.isdisjoint(keys) and any(map(is_nested, records)):
         return None
     given = {field: list(map(itemgetter(key), records)) for field, key in matched.items()}
     for field, values in given.items():
@@ -55,7 +54,7 @@ def flat_columns(
 
 @lru_cache(256)
 def _simple_columns(keys: tuple[str, ...], named: NamedFields) -> dict[str, str] | None:
-    if any(name and "." in name and name not in keys for name in named):
+    if is_platform_row(keys) or any(name and "." in name and name not in keys for name in named):
         return None
     try:
         matched = match_columns(keys, named)
@@ -65,22 +64,20 @@ def _simple_columns(keys: tuple[str, ...], named: NamedFields) -> dict[str, str]
 
 
 @lru_cache(256)
-def flat_maker(
-    keys: tuple[str, ...], named: NamedFields, platform_keys: frozenset[str]
-) -> Maker | None:
+def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
     """What makes the post of a record with these keys, given its number in the file."""
     if (matched := _simple_columns(keys, named)) is None:
         return None
     text_key, id_key = matched["text"], matched.get("id")
     author_key, time_key, language_key = map(matched.get, ("author", "time", "lang"))
     has_details = not {"text", "id"}.issuperset(matched)
-    may_be_platforms = not platform_keys.isdisjoint(keys)
+    may_be_platforms = not PLATFORM_KEYS.isdisjoint(keys)
 
     def make(record: Record, number: int) -> FilePost | None:
         text, id_ = record[text_key], None if id_key is None else record[id_key]
         if type(text) is not str or len(text) > MAX_POST_LENGTH:
             return None
-        if may_be_platforms and not _NESTED.isdisjoint(map(type, record.values())):
+        if may_be_platforms and is_nested(record):
             return None
         is_numbered = False
         if type(id_) is not str or not id_:

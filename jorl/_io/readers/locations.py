@@ -10,7 +10,7 @@ from io import BufferedReader
 from itertools import chain, count, islice
 
 from jorl._core.errors import JorlError, PostError
-from jorl._core.nested import dig
+from jorl._core.nested import dig, is_nested
 from jorl._core.opening import content_suffix, reading
 from jorl._core.post import FilePost, NoPost, check_text, post_from_fields
 from jorl._core.tables.columns import NamedFields, listed_names, post_fields
@@ -23,10 +23,16 @@ from jorl._core.tables.headers import (
 )
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read_text, whole_lines
 from jorl._core.tables.typed_row import TypedRow
-from jorl._io.readers import mastodon, x
 from jorl._io.readers.json_records import is_json, json_records
+from jorl._io.readers.platforms.envelopes import long_envelopes, unwrapped
+from jorl._io.readers.platforms.known import (
+    PLATFORMS,
+    is_from_platform,
+    record_fields,
+)
+from jorl._io.readers.platforms.platform import PRIVATE
 from jorl._io.readers.post_tables import TABLE_SUFFIXES, records_below
-from jorl._io.readers.posts import Item, is_from_platform, post_of, unwrapped
+from jorl._io.readers.posts import Item
 from jorl._io.readers.records import Record
 from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_row
 
@@ -60,18 +66,15 @@ def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> I
             line, outer = item
             row = outer if isinstance(outer, TypedRow) else None
             outer = plain_row(row, named) if row else outer
-            users = {str(user.get("id")): user for user in x.objects(outer, "includes.users")}
             for record in [outer] if row else unwrapped(outer, named):
                 if isinstance(record, NoPost):
                     yield record
                     continue
-                if author := users.get(str(record.get("author_id"))):
-                    record = {**record, "author": author}
                 try:
                     number, location = next(numbers), _location(record, named)
                     has_records, has_field = True, has_field or location is not None
                     post = _post(record, location or "", named, number)
-                    yield replace(post, columns=row) if row else post
+                    yield replace(post, columns=row) if row and isinstance(post, FilePost) else post
                 except PostError as error:
                     yield BadLine(source, line, str(error))
     if has_records and not has_field:
@@ -86,7 +89,7 @@ def _records(
         return chain.from_iterable(parquet_runs(stream, source, named, _check_named))
     start, pieces = read_text(stream, source)
     if is_json(source, start):
-        return json_records(pieces, source)
+        return json_records(pieces, source, long_envelopes(named))
     lines = whole_lines(pieces, source)
     first = next(filter(str.strip, start.splitlines()), "")
     if (
@@ -164,7 +167,8 @@ def _location(record: Record, named: NamedFields) -> str | None:
         values = [profile]
     else:
         # A post's own text and place tag are not where its author lives.
-        names = ["location"] if is_from_platform(record) else _columns(list(record), named)
+        is_export = is_nested(record) and is_from_platform(record)
+        names = ["location"] if is_export else _columns(list(record), named)
         values = [record[name] for name in names if name in record]
     if any(isinstance(value, dict | list) for value in values):
         raise PostError(f"the location is not a string; {_ASK}")
@@ -176,14 +180,18 @@ def _profile_location(record: Record) -> str | None:
         holder, _, key = path.rpartition(".")
         if isinstance(profile := dig(record, holder), dict) and key in profile:
             return str(profile[key] or "")
-    return mastodon.profile_location(record)
+    locations = (platform.profile_location(record) for platform in PLATFORMS)
+    return next((x for x in locations if x is not None), None)
 
 
-def _post(record: Record, location: str, named: NamedFields, number: str) -> FilePost:
+def _post(record: Record, location: str, named: NamedFields, number: str) -> FilePost | NoPost:
     check_text(location)
     if is_from_platform(record):
         with suppress(PostError):  # it may be a profile, with no post
-            if isinstance(post := post_of(record, NamedFields(id=named.id), number), FilePost):
-                return replace(post, text=location)
+            found = record_fields(record, NamedFields(id=named.id))
+            if isinstance(found, dict):
+                return post_from_fields(found | {"text": location}, number, found.get("columns"))
+            if found is PRIVATE:
+                return found
     fields = post_fields({**record, _LOCATION: location}, NamedFields(_LOCATION, named.id))
     return post_from_fields(fields, number, record)

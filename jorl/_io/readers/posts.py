@@ -9,22 +9,19 @@ from jorl._core.errors import PostError
 from jorl._core.opening import reading
 from jorl._core.post import FilePost, NoPost, post_from_fields
 from jorl._core.post_columns import PostColumns
-from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, holds_text, post_fields
+from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, match_columns
 from jorl._core.tables.lines import BadLine, filled_lines, read_text
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.typed_row import TypedRow
-from jorl._io.readers import bluesky, mastodon, x
 from jorl._io.readers.flat import flat_columns, flat_maker
 from jorl._io.readers.json_records import is_json, json_runs
+from jorl._io.readers.platforms.envelopes import long_envelopes, may_be_envelope, unwrapped
+from jorl._io.readers.platforms.known import is_platform_row, record_fields
 from jorl._io.readers.post_tables import is_table, table_runs
 from jorl._io.readers.records import Record, Records
-from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_post
+from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_post, plain_row
 
 Item = FilePost | NoPost | BadLine
-
-_LISTS = ("posts", "tweets", "orderedItems")
-_ENVELOPE_KEYS = x.ENVELOPE_KEYS | {*_LISTS, "feed"}
-_PLATFORM_KEYS = x.TWEET_KEYS | bluesky.KEYS | mastodon.KEYS
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +38,7 @@ class Block:
         keys, make = None, None
         for number, (line, record) in enumerate(self.records, self.first_number):
             if (own_keys := tuple(record)) != keys:
-                keys, make = own_keys, flat_maker(own_keys, self.named, _PLATFORM_KEYS)
+                keys, make = own_keys, flat_maker(own_keys, self.named)
             post = make and make(record, number)
             items.append(post or _item(record, self.named, number, self.source, line))
         return items
@@ -49,7 +46,7 @@ class Block:
     def columns(self) -> PostColumns | None:
         """Its posts' fields, if they can be had without making the posts."""
         records = self.records.all()
-        return flat_columns(records, self.first_number, self.named, _PLATFORM_KEYS)
+        return flat_columns(records, self.first_number, self.named)
 
 
 Part = Item | Block
@@ -95,13 +92,18 @@ def _records(
     stream: BufferedReader, source: str, named: NamedFields
 ) -> Iterator[Records | tuple[int, Record] | BadLine]:
     if is_parquet(stream, source):
-        return parquet_runs(stream, source, named)
+        return parquet_runs(stream, source, named, _check_columns)
     start, pieces = read_text(stream, source)
     if is_json(source, start):
-        return json_runs(pieces, source)
+        return json_runs(pieces, source, long_envelopes(named))
     if is_table(source, start, named):
         return table_runs(pieces, source, named)
     return _text_runs(pieces, source)
+
+
+def _check_columns(header: tuple[str, ...], named: NamedFields) -> None:
+    if named.text or not is_platform_row(header):
+        match_columns(header, named)
 
 
 def _text_runs(pieces: Pieces, source: str) -> Iterator[Records | tuple[int, Record] | BadLine]:
@@ -119,60 +121,24 @@ def _text_records(lines: list[str]) -> list[Record]:
 def _may_hold_envelopes(records: Records) -> bool:
     """Only JSON can, and its reader makes the records."""
     textless = [record for record in records.made or () if "text" not in record]
-    return not all(map(_ENVELOPE_KEYS.isdisjoint, textless))
+    return any(map(may_be_envelope, textless))
 
 
 def _item(record: Record, named: NamedFields, number: int, source: str, line: int) -> Item:
     try:
         if not isinstance(record, TypedRow):
-            return post_of(record, named, str(number))
-        post = post_of(plain_post(record, named), named, str(number))
+            return _post(record, named, number)
+        plain = plain_row if is_platform_row(record) and not named.text else plain_post
+        post = _post(plain(record, named), named, number)
         return replace(post, columns=record) if isinstance(post, FilePost) else post
     except PostError as error:
         return BadLine(source, line, str(error))
 
 
-def unwrapped(record: Record, named: NamedFields) -> list[Record | NoPost]:
-    """The records inside an API response or other envelope, or else the record itself."""
-    if "text" in record or _ENVELOPE_KEYS.isdisjoint(record) or holds_text(record, named):
-        return [record]
-    feed = [
-        item["post"] for item in x.objects(record, "feed") if isinstance(item.get("post"), dict)
-    ]
-    listed = [
-        item if isinstance(item, dict) else {"text": item}
-        for key in _LISTS
-        if isinstance(record.get(key), list)
-        for item in record[key]
-    ]
-    return [*x.open_envelope(record), *feed, *listed] or [record]
-
-
-def post_of(record: Record, named: NamedFields, number: str) -> FilePost | NoPost:
-    if not is_from_platform(record):
-        return post_from_fields(post_fields(record, named), number, record)
-    fields = None if "text" in record else _other_platform(record)
+def _post(record: Record, named: NamedFields, number: int) -> FilePost | NoPost:
+    fields = record_fields(record, named)
     if isinstance(fields, NoPost):
-        if not (named.text and holds_text(record, named)):
-            return fields
-        fields = None
-    is_users_own = not fields and x.SURE_TWEET_KEYS.isdisjoint(record)
-    if named.text or not fields:
-        own, tweet = post_fields(record, named), x.tweet_fields(record)
-        fields = own | tweet | ({"text": own["text"]} if named.text else {})
-    elif named.id:
-        fields["id"] = post_fields(record | {"text": ""}, named).get("id")
-    return post_from_fields(
-        fields, number, record if is_users_own else None, fields.get("urls", ())
-    )
-
-
-def is_from_platform(record: Record) -> bool:
-    """Whether it has a platform's keys, and is nested as their records are."""
-    return not _PLATFORM_KEYS.isdisjoint(record) and any(
-        isinstance(value, dict | list) for value in record.values()
-    )
-
-
-def _other_platform(record: Record) -> Record | NoPost | None:
-    return bluesky.bluesky_fields(record) or mastodon.mastodon_fields(record)
+        return fields
+    if "around" in fields:
+        fields["near"] = fields.get("near") or fields["around"]
+    return post_from_fields(fields, str(number), fields.get("columns"), fields.get("urls", ()))

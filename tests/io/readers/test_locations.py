@@ -8,6 +8,8 @@ from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.columns import NamedFields
 from jorl._core.tables.lines import BadLine
 from jorl._io.readers.locations import read_locations
+from jorl._io.readers.platforms.platform import PRIVATE
+from tests.io.readers.exports import SCRAPED, SUBMISSION, capture, chat, message, site_tweet
 
 
 def read(content, name="input", **named):
@@ -34,6 +36,8 @@ def texts(*arguments, **named):
         ("id\tbilling_city\n1\tOslo\n", "a.tsv", ["Oslo"]),
         ([{"location": "Oslo"}, {"location": None}, {"id": 3}], "a.jsonl", ["Oslo", "", ""]),
         ([{"id": 1, "text": "Oslo"}], "a.jsonl", ["Oslo"]),
+        ([{"place": "Oslo", "value": [1]}], "a.jsonl", ["Oslo"]),
+        ("title,selftext,city\na,b,Oslo\n", "a.csv", ["Oslo"]),
         ('["Oslo", ""]', "a.json", ["Oslo", ""]),
     ],
 )
@@ -70,6 +74,29 @@ def test_profiles_and_not_posts():
 
 
 @pytest.mark.parametrize(
+    "record",
+    [
+        capture(site_tweet(legacy={"screen_name": "ann", "location": "Oslo"})),
+        capture(site_tweet(core={"screen_name": "ann"}, location={"location": "Oslo"})),
+        SCRAPED | {"user": {"id": 7, "location": "Oslo"}},
+        {
+            "id_str": "11",
+            "text": "in Rome",
+            "user": {"id_str": "7", "location": "Oslo"},
+            "place": {"bounding_box": {"coordinates": [[[12, 41]]]}},
+        },
+    ],
+)
+def test_a_scrapers_profiles(record):
+    assert [(x.id, x.author, x.text, x.near) for x in read([record])] == [("11", "7", "Oslo", None)]
+
+
+def test_a_private_post_is_left_out():
+    account = {"fields": [{"name": "Location", "value": "Bonn"}]}
+    assert read([{"content": "hi", "account": account, "visibility": "direct"}]) == [PRIVATE]
+
+
+@pytest.mark.parametrize(
     ("content", "name", "named"),
     [
         ("name,age\nAnn,3\n", "a.csv", {}),
@@ -77,6 +104,9 @@ def test_profiles_and_not_posts():
         ("location\nOslo\n", "a.csv", {"text": "town"}),
         ([{"location": "Oslo"}], "a.jsonl", {"text": "town"}),
         ([{"id_str": "1", "text": "in Rome", "entities": {}}], "a.jsonl", {}),
+        ([chat(message("in Rome", address="Rome"))], "a.json", {}),
+        ([SUBMISSION], "a.jsonl", {}),
+        ([capture({"caption": {"text": "a"}, "location": {}}, "instagram.com")], "a.jsonl", {}),
     ],
 )
 def test_no_place_column_is_an_error(content, name, named):

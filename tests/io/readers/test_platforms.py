@@ -6,6 +6,7 @@ from jorl import Post
 from jorl._core.post import NoPost
 from jorl._core.times import standard_time
 from jorl._io.readers import authors
+from tests.io.readers.exports import shown
 from tests.support import read
 
 WHOLE, TIME = "the whole text for @city", "2024-01-31T10:00:00Z"
@@ -69,6 +70,8 @@ EVENT = {
     "rkey": "k",
     "record": {"text": "hi", "createdAt": TIME},
 }
+LISTED = {"uri": "at://did:a/app.bsky.feed.post/k", "cid": "c", "value": EVENT["record"]}
+VIEW = {"uri": LISTED["uri"], "author": {"did": "did:a"}, "record": EVENT["record"]}
 
 
 @pytest.mark.parametrize(
@@ -76,6 +79,11 @@ EVENT = {
     [
         {"did": "did:a", "kind": "commit", "commit": EVENT},
         {"payload": EVENT | {"did": "did:a"}},
+        LISTED,
+        {"records": [LISTED], "cursor": "k"},
+        {"posts": [VIEW], "hitsTotal": 1},
+        {"post": VIEW},
+        {"thread": [{"uri": VIEW["uri"], "depth": 0, "value": {"post": VIEW}}]},
         {
             "feed": [
                 {
@@ -131,6 +139,135 @@ def test_mastodon(record):
 )
 def test_records_that_are_not_posts(record):
     assert [type(x) for x in read([record])] == [NoPost]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"data": []},
+        {"statuses": [], "search_metadata": {}},
+        {"accounts": [], "statuses": [], "hashtags": []},
+        {"ancestors": [], "descendants": []},
+        {"type": "OrderedCollection", "orderedItems": []},
+        {"feed": []},
+        {"posts": [], "cursor": "c"},
+        {"records": []},
+        {"kind": "Listing", "data": {"after": None, "children": []}},
+        {"name": "Alerts", "type": "public_channel", "id": 1, "messages": []},
+    ],
+)
+def test_an_empty_page_is_no_bad_line(page):
+    assert read([page]) == [NoPost("pages with no post")]
+
+
+def test_a_list_of_posts_may_have_any_usual_name():
+    pages = [{key: [{"content": key}], "errors": []} for key in ("items", "results", "messages")]
+    assert shown(read(pages)) == ["items", "results", "messages"]
+
+
+def v1_tag(west, south, east, north):
+    ring = [[west, south], [west, north], [east, north], [east, south]]
+    return {"place": {"bounding_box": {"type": "Polygon", "coordinates": [ring]}}}
+
+
+TAG, PLACE = v1_tag(10, 50, 11, 52), {"id": "p", "geo": {"bbox": [10, 50, 11, 52]}}
+TWEET, TAGGED = {"id_str": "1", "text": "a"}, {"id": "5", "text": "a", "geo": {"place_id": "p"}}
+
+
+@pytest.mark.parametrize(
+    ("record", "near"),
+    [
+        (TWEET | TAG, (51, 10.5)),
+        ({"text": "a"} | TAG, (51, 10.5)),
+        (TWEET | {"retweeted_status": TWEET | TAG}, (51, 10.5)),
+        (TWEET | v1_tag("10", "50", "10", "50"), (50, 10)),
+        ({"data": [TAGGED], "includes": {"places": [PLACE]}}, (51, 10.5)),
+        (TAGGED | {"geo": {"place_id": "p"} | PLACE}, (51, 10.5)),
+        (
+            {
+                "data": {"id": "6", "text": "RT", "referenced_tweets": [RETWEETED]},
+                "includes": {"tweets": [TAGGED], "places": [PLACE]},
+            },
+            (51, 10.5),
+        ),
+        (TWEET | TAG | {"coordinates": POINT}, (1.5, 2.5)),
+        (TWEET | TAG | {"geo": {"type": "Point", "coordinates": [1.5, 2.5]}}, (1.5, 2.5)),
+        (TWEET | TAG | {"lat": 1.5, "lon": 2.5}, (1.5, 2.5)),
+        (TWEET | TAG | {"coordinates": {"coordinates": [0, 0]}}, (51, 10.5)),
+        (TAGGED | {"geo": {"geo": {"bbox": [177, -20, -175, -16]}}}, (-18, -179)),
+        (TWEET | v1_tag(-179, -20, 177, -16), (-18, 179)),
+        (TWEET | v1_tag(-141, 42, -53, 83), None),
+        (TWEET | v1_tag(-179.2, 13.2, 179.9, 71.4), None),
+        (TWEET | v1_tag(10, 50, 11, "x"), None),
+        (TWEET | {"place": {"bounding_box": None}}, None),
+        ({"data": [TAGGED]}, None),
+    ],
+)
+def test_a_place_tag_acts_as_near(record, near):
+    assert [x.near for x in read([record] * 3)] == [near] * 3
+
+
+def bluesky_node(text, **more):
+    uri = f"at://did:a/app.bsky.feed.post/{text}"
+    return {"post": {"uri": uri, "author": {"did": "did:a"}, "record": {"text": text}}, **more}
+
+
+def test_a_bluesky_thread_is_read_from_its_root_down():
+    thread = bluesky_node(
+        "c",
+        parent=bluesky_node("b", parent=bluesky_node("a", parent={"uri": "u", "notFound": True})),
+        replies=[
+            bluesky_node("d", replies=[bluesky_node("e", replies=[])]),
+            {"uri": "u", "blocked": True, "author": {"did": "did:b"}},
+            bluesky_node("f"),
+        ],
+    )
+    gone = "(deleted or hidden posts)"
+    assert shown(read([{"thread": thread}])) == [gone, *"abcde", gone, "f"]
+
+
+def test_a_bluesky_repository_holds_more_than_posts():
+    like = {"uri": "at://did:a/app.bsky.feed.like/k", "value": {"subject": {}}}
+    assert shown(read([{"records": [like]}])) == ["(likes, follows and other events)"]
+
+
+PUBLIC, FOLLOWERS = "https://www.w3.org/ns/activitystreams#Public", "https://a.example/followers"
+
+
+def outbox(**note):
+    return {"orderedItems": [{"actor": "ann", "object": {"content": "<p>hi</p>", **note}}]}
+
+
+def status(**more):
+    return STATUS | {"content": "<p>hi</p>", "spoiler_text": "", "visibility": "public"} | more
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        (outbox(to=[PUBLIC], cc=[FOLLOWERS], summary=None), "hi"),
+        (outbox(to=[FOLLOWERS], cc=[PUBLIC]), "hi"),
+        (outbox(to="as:Public", summary="Flood in <Leeds>"), "Flood in <Leeds>\n\nhi"),
+        (outbox(to=[FOLLOWERS], cc=[]), "(private posts)"),
+        (outbox(to=["https://b.example/bob"], cc=[]), "(private posts)"),
+        (outbox(to=[], cc=[]), "(private posts)"),
+        ({"actor": "ann", "to": [FOLLOWERS], "object": {"content": "hi"}}, "(private posts)"),
+        ({"attributedTo": "ann", "to": [FOLLOWERS], "content": "hi"}, "(private posts)"),
+        (status(visibility="unlisted", spoiler_text="Flood"), "Flood\n\nhi"),
+        (status(content="", reblog=status(spoiler_text="Flood")), "Flood\n\nhi"),
+        ({"descendants": [status(text=None)]}, "hi"),
+        (status(visibility="private"), "(private posts)"),
+        (status(visibility="direct", text="hi"), "(private posts)"),
+        (status(content="", reblog=status(visibility="private")), "(private posts)"),
+        ({"content": "hi", "spoiler_text": "", "visibility": "direct"}, "(private posts)"),
+    ],
+)
+def test_mastodons_private_posts_are_left_out_and_its_warnings_read(record, expected):
+    assert shown(read([record] * 3)) == [expected] * 3
+
+
+def test_naming_the_text_field_does_not_reveal_a_private_post():
+    assert shown(read([status(visibility="direct")], text="content")) == ["(private posts)"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The records that platforms and their scrapers export."""
