@@ -2,14 +2,13 @@
 
 import errno
 import gc
-import io
-import os
-import signal
 import sys
 import warnings
 from typing import TYPE_CHECKING
 
 from jorl._cli.problems import FAILED
+from jorl._cli.signals import stopping_on_signals
+from jorl._cli.standard_streams import flush_or_drop_output, prepare_streams
 from jorl._core.errors import JorlError
 from jorl._core.garbage import collect_seldom
 from jorl._core.opening import reason
@@ -32,29 +31,26 @@ else:
 
 def main() -> None:
     collect_seldom()
-    # SIGTERM raises an exception, so that half-written files are removed. So does Ctrl-Break.
-    for stop in (signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)):
-        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    prepare_streams()
     warnings.showwarning = lambda message, *_, **__: note(f"jorl: {message}")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows would give a redirected output its legacy code page.
-        encoding = "utf-8" if sys.platform == "win32" else None
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    with stopping_on_signals():
+        try:
+            _run_and_report(sys.argv[1:])
+        finally:
+            flush_or_drop_output()
+            gc.freeze()  # spares the collections at exit
+
+
+def _run_and_report(words: list[str]) -> None:
     try:
-        _run(sys.argv[1:])
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
+        _run(words)
     except JorlError as error:
         note(f"jorl: {error}")
         sys.exit(FAILED)
     except OSError as error:
         if not (is_closed := _is_closed_pipe(error)):
             note(f"jorl: Cannot write {error.filename or 'the output'}: {reason(error)}.")
-        # Python would try to flush the same output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(_PIPE_CLOSED if is_closed else FAILED)
-    finally:
-        gc.freeze()  # spares the collections at exit
 
 
 def _run(words: list[str]) -> None:

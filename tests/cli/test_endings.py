@@ -5,13 +5,15 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from jorl import JorlError
 from jorl._core.pool import process_pool
-from tests.support import ROOT, jorl
+from tests.support import ROOT, TOWN, jorl, write_labeled
 
 POSTS = "".join(f"post {at}: snow in Oslo, fog in Lima\n" for at in range(8000))
 SPAWNING = """
@@ -60,7 +62,7 @@ def test_what_was_read_before_a_failure_is_answered(tmp_path, jobs):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interruption_leaves_the_earlier_output_and_nothing_else(tmp_path, jobs, stop):
     (output := tmp_path / "out.jsonl").write_text("earlier")
     with start("-o", output, "--jobs", jobs, stdin=subprocess.PIPE) as run:
@@ -69,6 +71,62 @@ def test_an_interruption_leaves_the_earlier_output_and_nothing_else(tmp_path, jo
         os.killpg(run.pid, stop)
         assert (run.stderr.read(), run.wait()) == (b"", 128 + stop)
     assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "earlier")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command", ["link", "train"])
+def test_signal_after_signal_leaves_no_file_and_no_worker(tmp_path, command, stop):
+    (posts := tmp_path / "posts.txt").write_text(POSTS * 40)
+    gold = write_labeled(tmp_path / "gold.jsonl", [f"{x} at [KFC|kfc-lot]" for x in range(2000)])
+    (scratch := tmp_path / "scratch").mkdir()
+    arguments = {
+        "link": [posts, "--jobs", "2"],
+        "train": ["--labeled", gold, "--gazetteer", TOWN, "--shards", "2"],
+    }[command]
+    with subprocess.Popen(
+        [sys.executable, "-m", "jorl", command, *arguments, "-o", scratch / "out"],
+        stderr=subprocess.PIPE,
+        cwd=ROOT,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        start_new_session=True,
+    ) as run:
+        try:
+            while run.poll() is None and not _has_begun(scratch):
+                time.sleep(0.01)
+            for _ in range(50):
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(run.pid, stop)
+                time.sleep(0.002)
+            _, notes = run.communicate(timeout=60)  # a worker would keep the pipe open
+        finally:
+            run.kill()
+    assert (run.returncode, list(scratch.iterdir())) == (128 + stop, [])
+    assert [x for x in notes.splitlines() if not x.startswith(b"Before: ")] == []
+
+
+def _has_begun(scratch):
+    with suppress(FileNotFoundError):
+        return any(x.is_file() and x.stat().st_size > 100 for x in scratch.rglob("*"))
+
+
+def test_nohup_is_respected(tmp_path):
+    command = ["nohup", sys.executable, "-m", "jorl", "link", "--jobs", "2", "-o", tmp_path / "out"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, cwd=ROOT, start_new_session=True, **pipes) as run:
+        run.stdin.write(POSTS.encode())
+        run.stdin.flush()
+        os.killpg(run.pid, signal.SIGHUP)
+        run.communicate()
+    assert (run.returncode, (tmp_path / "out").read_text().count("\n")) == (0, 8000)
+
+
+def test_a_failure_does_not_wait_for_the_workers_tasks():
+    with pytest.raises(KeyboardInterrupt), process_pool(1, "spawn", "--shards") as pool:
+        endless = pool.submit(signal.pause)
+        while not endless.running():
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+    assert endless.exception(0) is not None
 
 
 def test_a_record_too_deep_to_pickle_is_still_linked():
@@ -115,4 +173,4 @@ def test_linking_places_imports_nothing_slow():
     script = f"{imports}; jorl.Linker.load().link('x'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split()
     assert not {"numpy", "boto3", "jinja2", "rich", "pycrfsuite"} & set(modules)
-    assert not {"bottle", "waitress", "msgspec", "tomli_w"} & set(modules)
+    assert not {"bottle", "waitress", "msgspec", "tomli_w", "dateutil"} & set(modules)
