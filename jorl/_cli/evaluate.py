@@ -8,6 +8,7 @@ import typer
 
 from jorl._cli import options
 from jorl._cli.labels import TYPES_HINT, name_a_place, read_labels
+from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
 from jorl._core.evaluation import Scores
@@ -54,6 +55,7 @@ def evaluate(
         raise JorlError(
             "--kb scores entities; leave out --model, --gazetteer, --near, --within and --language."
         )
+    check_output(None, [gold, model, kb, *(gazetteer or ())])
     problems, scores = Problems(), Scores()
     posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), problems)
     if kb:

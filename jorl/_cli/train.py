@@ -88,12 +88,13 @@ def train(
         note(f"jorl: The {method} method does not read unlabeled posts; multiview does.")
     if shards > 1 and method == TrainingMethod.PIPELINE:
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
-    check_output(output, [*labeled, dev, model, *(unlabeled or ()), *(gazetteer or ())])
-    check_writable(output)
     problems = Problems()
     raw = Inputs(
         (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [], NamedFields(text_field)
     )
+    others_read = [*raw.names, *(unlabeled or ()), *(gazetteer or ())]
+    check_output(output, [*labeled, dev, model, *others_read])
+    check_writable(output)
     start = load_model(model, gazetteer or ())
     posts = with_known_links(
         read_labels(labeled, place_types, problems), start.gazetteer, problems.report

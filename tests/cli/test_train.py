@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -111,6 +113,14 @@ def test_the_output_may_not_replace_the_starting_model(gold, tmp_path):
 def test_evaluate_gives_no_score_on_nothing(tmp_path, text, labels, is_scored):
     done = jorl("evaluate", write_json(tmp_path / "gold", [{"text": text, "label": labels}]))
     assert (done.returncode, bool(done.stdout)) == ((0, True) if is_scored else (2, False))
+
+
+def test_scores_may_not_be_appended_to_the_labels(gold):
+    before = gold.read_text()
+    with gold.open("a") as stream:
+        command = [sys.executable, "-m", "jorl", "evaluate", gold]
+        done = subprocess.run(command, stdout=stream, stderr=subprocess.PIPE, cwd=ROOT)
+    assert (done.returncode, gold.read_text()) == (2, before)
 
 
 def linked_to(link, **mention):
