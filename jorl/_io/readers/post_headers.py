@@ -48,6 +48,10 @@ class _Candidate:
         return [row for row in rows if isinstance(row, tuple)]
 
     @property
+    def width(self) -> int:
+        return len(self.header.names)
+
+    @property
     def filled(self) -> int:
         return sum(map(bool, self.header.names))
 
@@ -66,7 +70,7 @@ class _Candidate:
 
     def fits_rows(self) -> bool:
         widths = [len(cells) for _, cells in self.rows]
-        return _holds_for_most(widths, len(self.header.names).__eq__)
+        return _holds_for_most(widths, self.width.__eq__)
 
     def texts(self, last_line: float = float("inf")) -> list[str]:
         """The cells under the text column's name."""
@@ -114,7 +118,7 @@ def _displaces(later: _Candidate, earlier: _Candidate) -> bool:
         return earlier.text_at is None and earlier.filled <= 1 < later.filled
     is_convincing = later.has_firm_text() and (later.has_usual_names() or later.is_above_prose())
     if earlier.text_at is None:
-        is_title = earlier.filled <= 1 or len(earlier.header.names) < len(later.header.names)
+        is_title = earlier.filled <= 1 < later.filled or earlier.width < later.width
         return is_convincing or (is_title and (later.has_firm_text() or later.fits_rows()))
     if later.header.names == earlier.header.names:  # files were joined
         return False

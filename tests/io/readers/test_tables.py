@@ -59,6 +59,7 @@ def test_lines_with_commas_are_no_table(lines):
     ("content", "message"),
     [
         ("title,link_text\nFlood in Leeds,more", "none of 'title', 'link_text' is"),
+        ("Type\nText\nPhoto", "none of 'Type'"),
         ("id,alt_text\n1,a river", "none of"),
         ("headline,comments\nFlood in Leeds,3", "'headline', 'comments' could each be"),
         ("title,footer_text\nFlood in Leeds,more", "'title', 'footer_text' could each be"),
