@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jorl._cli import options
 from jorl._cli.inputs import Inputs
 from jorl._cli.outputs import check_output
 from jorl._cli.problems import Problems
@@ -22,9 +23,10 @@ def build(
         list[str],
         typer.Argument(
             metavar="SOURCE...",
-            help="CSV, TSV, GeoJSON, a GeoNames dump or Overpass JSON, each also gzipped; an "
-            "OpenStreetMap PBF; Parquet from Foursquare or Overture; a built gazetteer; or "
-            "`world`, the built-in one. A place that several have keeps the first one's id.",
+            help="CSV, TSV, .xlsx, GeoJSON, a GeoNames dump, Overpass JSON, an OpenStreetMap PBF, "
+            "or Parquet from Foursquare or Overture, each also compressed or zipped; a built "
+            "gazetteer; or `world`, the built-in one. A place that several have keeps the first "
+            "one's id.",
         ),
     ],
     output: Annotated[
@@ -43,7 +45,8 @@ def build(
         typer.Option(metavar="FILE", help="A CSV of an alias, then the id or name that it means."),
     ] = None,
     blocklist: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Ids and names never to link, one a line.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Ids and names never to link: a list or a table."),
     ] = None,
     box: Annotated[
         str | None,
@@ -86,11 +89,12 @@ def build(
             "--latin-only", help="Drop names with other letters.", rich_help_panel=_FILTERS
         ),
     ] = False,
+    encoding: options.Encoding = None,
 ) -> None:
     """Compile and merge lists of places into one file for --gazetteer."""
     # These bring in numpy, which `jorl link` does without.
     from jorl._gazetteer.sources.building import Build
-    from jorl._gazetteer.sources.fields import Columns
+    from jorl._gazetteer.sources.columns import Columns
     from jorl._gazetteer.sources.filters import Filters
 
     check_output(
@@ -110,7 +114,7 @@ def build(
     posts = Inputs(list(map(str, checkins))).posts() if checkins else None
     world = Gazetteer.world()
     given = [world if source == WORLD else Path(source) for source in dict.fromkeys(sources)]
-    run_build(Build(given, columns, filters, posts, aliases, blocklist, world), output)
+    run_build(Build(given, columns, filters, posts, aliases, blocklist, world, encoding), output)
 
 
 def run_build(plan: "Build", output: Path) -> None:
@@ -121,13 +125,17 @@ def run_build(plan: "Build", output: Path) -> None:
     note(f"Kept {report.kept:,} of {report.kept + report.dropped.total():,} rows in {output}.")
     for reason in report.reasons():
         note(f"  dropped: {reason}")
+    for doubt in report.doubts():
+        note(f"  kept: {doubt}")
     for outcome, count in (+report.merged).most_common():
         note(f"  kept: {count:,} {outcome}")
     for outcome, count in report.check_ins.most_common():
         note(f"  check-ins: {count:,} {outcome}")
+    for line in report.notes:
+        note(f"  {line}")
     problems = Problems()
-    for line in report.bad_lines:
-        problems.report(line)
+    for bad_line in report.bad_lines:
+        problems.report(bad_line)
     problems.exit_if_any()
 
 

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from jorl._cli import options
 from jorl._cli.outputs import check_output
 from jorl._core.replacing import write_whole
 from jorl._io.progress import note, watching
@@ -12,19 +13,20 @@ def build(
     source: Annotated[
         Path,
         typer.Argument(
-            help="A MediaWiki XML dump, also as .bz2 or .gz; or a folder with pages.tsv, "
+            help="A MediaWiki XML dump, also compressed; or a folder with pages.tsv, "
             "redirects.tsv, anchors.tsv and links.tsv."
         ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the base.")
     ],
+    encoding: options.Encoding = None,
 ) -> None:
     """Compile Wikipedia, or a part of it, into one file for --kb."""
     from jorl._entities.wikipedia.building import Build  # it brings in numpy
 
-    check_output(output, [source])
-    building = Build(source, watching)
+    building = Build(source, watching, encoding)
+    check_output(output, building.files().values())
     packed = building.run(
         output.parent if output.is_file() or not output.exists() else Path()
     ).pack()
@@ -43,14 +45,15 @@ def add(
     tables: Annotated[
         list[Path],
         typer.Argument(
-            help="CSV files with a column called name, and any of type, aliases, handles, "
-            "description, url, id, lat and lon."
+            help="CSV or .xlsx files with a column called name, and any of type, aliases, "
+            "handles, description, url, id, lat and lon."
         ),
     ],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="Where to write; it may be BASE."),
     ],
+    encoding: options.Encoding = None,
 ) -> None:
     """Add your own people, agencies and places to a knowledge base."""
     # These bring in numpy.
@@ -60,7 +63,7 @@ def add(
     check_output(output, tables)
     arrays = Arrays.unpack(base, str(base))
     addition = Addition(arrays, KnowledgeBase.checked(arrays, str(base)))
-    write_whole(output, addition.run(tables).pack())
+    write_whole(output, addition.run(tables, encoding).pack())
     rows = addition.rows.values()
     aliases, handles = sum(len(x.aliases) for x in rows), sum(len(x.handles) for x in rows)
     counts = f"Entities added: {len(rows):,}; aliases: {aliases:,}; handles: {handles:,}"

@@ -42,24 +42,24 @@ def parse_point(lat: object, lon: object) -> tuple[float, float] | None:
     return None
 
 
-def parse_position(cell: object) -> tuple[float, float] | None:
+def parse_position(cell: object, lon_first: bool = False) -> tuple[float, float] | None:
     """The latitude and longitude in one cell. None and `ValueError` are as for `parse_point`.
 
-    A bare pair, as text or as a list, has its latitude first, unless N, S, E and W say otherwise.
-    A point in WKT, WKB or GeoJSON has its longitude first. An object may also name the two.
+    A bare pair, as text or as a list, has its latitude first, unless `lon_first` or its N, S, E
+    and W say otherwise. WKT, WKB and GeoJSON have the longitude first. An object may name the two.
     """
     cell = getattr(cell, "__geo_interface__", cell)
     if is_missing(cell):
         return None
     if isinstance(cell, str):
-        return _written_position(cell.strip())
+        return _written_position(cell.strip(), lon_first)
     if isinstance(cell, bytes):
         return _wkb_position(cell)
     if isinstance(cell, Mapping):
         return _named_position({str(key).lower(): value for key, value in cell.items()})
     match cell.tolist() if hasattr(cell, "tolist") else cell:
-        case [lat, lon]:
-            return parse_point(lat, lon)
+        case [first, second]:
+            return parse_point(second, first) if lon_first else parse_point(first, second)
         case []:
             return None
     raise ValueError(_NO_POINT)
@@ -110,14 +110,14 @@ def _written_angle(text: str) -> tuple[float, str] | None:
     return -size if found["sign"] == "-" or side in ("S", "W") else size, side
 
 
-def _written_position(text: str) -> tuple[float, float] | None:
+def _written_position(text: str, lon_first: bool) -> tuple[float, float] | None:
     if len(text) > _LONGEST_CELL:
         raise ValueError(_NO_POINT)
     plain = _plain(text)
     if re.fullmatch(_NO_POSITION, plain):
         return None
     if wkt := re.fullmatch(_WKT, plain):
-        _check_srid(int(wkt[1] or 4326))
+        check_srid(int(wkt[1] or 4326))
         return parse_point(wkt[3], wkt[2])
     if re.fullmatch(r"0[01](?:[0-9A-F]{2}){20,}", plain):  # as PostGIS prints a geometry
         return _wkb_position(bytes.fromhex(plain))
@@ -125,17 +125,17 @@ def _written_position(text: str) -> tuple[float, float] | None:
         return parse_position(_parsed_object(text))
     if plain[:1] + plain[-1:] in ("()", "[]"):
         plain = re.sub(r"""(['"])([^'"]*)\1(?=,|$)""", r"\2", plain[1:-1].strip(), count=2)
-    return _pair(plain.removeprefix("GEO:"))
+    return _pair(plain.removeprefix("GEO:"), lon_first)
 
 
-def _pair(text: str) -> tuple[float, float] | None:
+def _pair(text: str, lon_first: bool) -> tuple[float, float] | None:
     """Commas and spaces also occur within an angle, so just one cut must give two angles."""
     readings = set()
     for cut in re.finditer(_BETWEEN_ANGLES, text):
         halves = text[: cut.start()], text[cut.end() :]
         first, second = map(_written_angle, halves)
         if first and second and bool(first[1]) == bool(second[1]):
-            readings.add((first, second))
+            readings.add((second, first) if lon_first else (first, second))
         elif all(map(is_missing, halves)):
             return None
     if len(readings) != 1:
@@ -183,10 +183,10 @@ def _wkb_position(wkb: bytes) -> tuple[float, float] | None:
         raise ValueError(_NO_POINT) from None
     if (shape & 0xFFFF) % 1000 != 1:
         raise ValueError(_NO_POINT)
-    _check_srid(srid if has_srid else 4326)
+    check_srid(srid if has_srid else 4326)
     return parse_point(lat, lon)
 
 
-def _check_srid(srid: int) -> None:
+def check_srid(srid: int) -> None:
     if srid not in _SRIDS_IN_DEGREES:
         raise ValueError(f"the point is in EPSG:{srid}; convert it to EPSG:4326")

@@ -11,6 +11,7 @@ from jorl import BundleError, EntityLinker, JorlError, Post
 from jorl._core.bundle import pack_bundle, read_bundle
 from jorl._entities.added.adding import Addition
 from jorl._entities.base import Arrays, KnowledgeBase
+from tests.gazetteer.sources.support import workbook
 from tests.support import FIXTURES, ROOT, found, jorl, json_lines
 
 OFFICIALS = ROOT / "examples/officials.csv"
@@ -81,6 +82,8 @@ def test_a_listed_handle_outranks_its_display_name_and_has_its_type(entities):
         "HANDLE\tFull Name\tAlias 1\tAlias 2\tKind\nx.com/ann\t Ann  Lee \tAnnie\tA. Lee\tPeople\n",
         'name,type,alias(es),url\nAnn Lee,Mayor,"Annie, A. Lee, @ann",N/A\n',
         "name,type,alias,handle\nAnn Lee,person,Annie,\nAnn Lee,,A. Lee,'@ann\n",
+        "name;type;aliases;handles\nAnn Lee;person;['Annie', 'A. Lee'];['@ann']\n",
+        'name;type;aliases;handles;url\nAnn Lee;person;{Annie,"A. Lee",NULL};{ann};\\N\n',
     ],
 )
 def test_tables_as_people_save_them(kb, tmp_path, content):
@@ -99,21 +102,62 @@ def test_tables_as_people_save_them(kb, tmp_path, content):
         ("name,Name\nAnn,Bo\n", "the columns name and Name"),
         ("name,aliases\n,Annie\n", ":2: the name is empty"),
         ("name,aliases\nAnn,Annie,Nan\n", ":2: more cells"),
-        ("name,aliases\nAnn,!!\n", ":2: '!!' is no name"),
+        ("name,aliases\n!!,Ann\n", ":2: '!!' is no name"),
         ('name,type\n"Ann,person\n', ":2: check the row's quotation marks"),
-        ("name,type\nAnn,purple\n", ":2: the type 'purple'"),
-        ("name,handles\nAnn,a/b\n", ":2: 'a/b' is no handle"),
         ("name,handles\nAnn,@a\nBo,@A\n", ":3: @a is given to both"),
-        ("name,url\nAnn,javascript:alert(1)\n", ":2: the url"),
-        ("name,lat,lon\nHall,95,0\n", ":2: the latitude '95'"),
-        ("name,lat,lon\nHall,45,\n", ":2: give both"),
         ("name,role\nAnn,mayor\nAnn,nurse\n", ":3: 'Ann' is also at .*:2, with another desc"),
-        ("name\nAnn\nJos\udce9\n", ":3: it is not UTF-8"),
+        ("name\nAnn\nJos\udc81\n", ":3: it is not UTF-8"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line(kb, tmp_path, content, problem):
     with pytest.raises(JorlError, match=problem):
         added(kb, tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "note"),
+    [
+        ("aliases", "!!", "aliases that are no name"),
+        ("type", "purple", "types"),
+        ("handles", "ann.bsky.social", "handles"),
+        ("url", "javascript:alert(1)", "urls"),
+        ("lat,lon", "95,0", "coordinates"),
+        ("lat,lon", "45,", "coordinates"),
+        ("lat,lon", "0,0", "coordinates"),
+        ("coordinates", '"[9.5, 47.1]"', "coordinates"),
+        ("id", "NA", "N/A"),
+    ],
+)
+def test_a_bad_detail_keeps_its_row_and_is_counted(kb, tmp_path, columns, cells, note):
+    addition = added(kb, tmp_path, f"name,{columns}\nZorp,{cells}\nQuux,{cells}\n")
+    assert addition.rows == added(kb, tmp_path, "name\nZorp\nQuux\n").rows
+    (said,) = addition.notes
+    assert re.search(rf"{note}.*: 2 \(first on line 2: ", said)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells"), [("lat,lon", "47.1° N,9°30'E"), ("wkt", "POINT (9.5 47.1)")]
+)
+def test_ids_and_coordinates_as_people_write_them(kb, tmp_path, columns, cells):
+    (row,) = added(kb, tmp_path, f"id,name,alias,{columns}\n1.0,Hall,Nat,{cells}\n").rows.values()
+    assert (row.id, row.aliases, row.lat, row.lon) == ("1", ["Nat"], 47.1, 9.5)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (workbook(Notes=[["Ask the clerk"]], Staff=[["id", "name"], [7, "Зоя Орлова"]]), []),
+        ("id,name\n7,Зоя Орлова\n".encode("cp1251"), ["--encoding", "cp1251"]),
+    ],
+    ids=["workbook", "cp1251"],
+)
+def test_a_workbook_or_a_named_encoding(kb, tmp_path, content, options):
+    (tmp_path / "staff").write_bytes(content)
+    assert (
+        jorl("kb", "add", kb, tmp_path / "staff", "-o", tmp_path / "kb", *options).returncode == 0
+    )
+    (row,) = KnowledgeBase(Arrays.unpack(tmp_path / "kb", "kb")).added
+    assert (row.id, row.name) == ("7", "Зоя Орлова")
 
 
 def test_what_is_left_out_or_overruled_is_said(kb, tmp_path):

@@ -7,6 +7,7 @@ _PLACEHOLDERS = frozenset(
     )
 )
 _LONGEST = max(map(len, _PLACEHOLDERS))
+_ALSO_NAMES = ("Na", "Nan", "Nat", "Nil")
 
 
 def is_missing(cell: object) -> bool:
@@ -23,3 +24,8 @@ def is_missing(cell: object) -> bool:
     if isinstance(cell, int | list | tuple | dict | bytes):
         return False
     return str(cell) in ("nan", "NaN", "NaT", "<NA>")
+
+
+def is_missing_name(cell: str) -> bool:
+    """As `is_missing`, for a cell that may hold a name: "NaN" is none, and "Nan" is one."""
+    return is_missing(cell) and cell.strip() not in _ALSO_NAMES

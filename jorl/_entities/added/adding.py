@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from jorl._core.errors import JorlError
 from jorl._entities.added.entity import AddedEntity
 from jorl._entities.added.table import EntityTable
 from jorl._entities.base import REDIRECT, Arrays, KnowledgeBase
 from jorl._entities.entity_types import name_type
-from jorl._entities.wikipedia.facts import normal_title
+from jorl._entities.wikipedia.titles import normal_title
 
 _EXAMPLES = 5
 _SINGLE_FIELDS = ("name", "type", "description", "url", "lat", "lon")
@@ -24,16 +24,16 @@ class Addition:
     notes: list[str] = field(default_factory=list)
     _origins: dict[str, str] = field(default_factory=dict)
 
-    def run(self, tables: Iterable[Path]) -> Arrays:
+    def run(self, tables: Iterable[Path], encoding: str | None = None) -> Arrays:
         joined = []
-        for table in map(EntityTable, tables):
+        for table in (EntityTable(path, encoding) for path in tables):
             for origin, row in table.rows():
                 if row.id in self.rows:
                     joined.append(row.id)
                     row = self._joined(self.rows[row.id], row, origin)
                 self.rows[row.id] = row
                 self._origins.setdefault(row.id, origin)
-            self.notes += (f"{table.path}: {note}" for note in table.notes)
+            self.notes += (f"{table.path}: {note}" for note in table.notes())
         self.rows = {id_: self._completed(row) for id_, row in self.rows.items()}
         earlier = {x.id: x for x in self.base.added}
         every = list((earlier | self.rows).values())
@@ -74,7 +74,7 @@ class Addition:
         address = (url or "").partition("://")[2].replace(".m.wikipedia.", ".wikipedia.")
         if not address.startswith(start):
             return None
-        title = normal_title(unquote(urlsplit(f"/{address.removeprefix(start)}").path[1:]))
+        title = normal_title(urlsplit(f"/{address.removeprefix(start)}").path[1:])
         name = self.base.named(title)
         senses = [x for x in name.senses if x.form <= REDIRECT] if name else []
         exact = [x for x in senses if self.base.article(x.entity).id == title]

@@ -1,15 +1,20 @@
 """Reads a user's table of entities, as spreadsheets save it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
+from jorl._core.coordinates import parse_point, parse_position
 from jorl._core.errors import JorlError
-from jorl._core.opening import open_bytes, reading
+from jorl._core.members import Member, open_members, read_members
+from jorl._core.tables.cells import list_items, plain_id
 from jorl._core.tables.headers import Header, column_key, find_header
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read_text, whole_lines
-from jorl._core.tables.rows import as_decimal, table_rows
+from jorl._core.tables.missing import is_missing_name
+from jorl._core.tables.rows import table_rows
 from jorl._entities.added.entity import WEB_SCHEMES, AddedEntity
 from jorl._entities.entity_types import type_called
 
@@ -24,133 +29,163 @@ _COLUMNS = {
     "url": "url website link",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
+    "point": "coordinates coords geometry geom wkt lat_lon lat_lng lat_long latlon latlng",
 }
 _FIELD_OF = {key: name for name, keys in _COLUMNS.items() for key in keys.split()}
 _MAY_REPEAT = ("aliases", "handles", "description")
-_PLACEHOLDERS = frozenset(("-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"))
 _LONGEST_NAME = 200
+_ODD_TYPES = "types that are none of person, organization, location and misc"
 _BETWEEN_NAMES = re.compile(r"[;|\r\n]")
 _COMMA = re.compile(r",(?!\s*(?:Inc|Jr|Sr|Ltd|LLC)\b)")
 _HANDLE = re.compile(r"(?:(?:https?://)?(?:www\.)?(?:twitter|x)\.com/|'?@)?(\w+)/?(?:\?.*)?", re.I)
 _BARE_ADDRESS = re.compile(r"[\w-]+(\.[\w-]+)+(/\S*)?")
 
+Value = TypeVar("Value")
+
 
 @dataclass
 class EntityTable:
     path: Path
-    notes: list[str] = field(default_factory=list)  # what was left out or had to be guessed
-    _cut_at_commas: list[int] = field(default_factory=list)
-    _placeholders: list[int] = field(default_factory=list)
+    encoding: str | None = None
+    _unused: dict[str, None] = field(default_factory=dict)
+    _doubts: dict[str, list[str]] = field(default_factory=dict)  # each with its cells
+    _where: str = ""
 
     def rows(self) -> Iterator[tuple[str, AddedEntity]]:
         """Each entity, after its file and line."""
-        lines = self._lines()
-        header = self._header(lines)
-        fields = list(map(_field, header.names))
-        unused: dict[str, None] = {}
+        with open_members(self.path, self.encoding) as found:
+            yield from read_members(found, self._rows)
+
+    def notes(self) -> list[str]:
+        """What was left out or had to be guessed."""
+        unused = [f"columns not used: {', '.join(self._unused)}"] if self._unused else []
+        return unused + [f"{what}: {len(x):,} (first {x[0]})" for what, x in self._doubts.items()]
+
+    def _rows(self, member: Member) -> Iterator[tuple[str, AddedEntity]]:
+        lines = _lines(member)
+        header = _header(lines, member.name)
         below = (line for line in lines if line[0] > header.number)
         count = 0
-        for row in table_rows(below, str(self.path), header.separator, is_padded=True):
+        for row in table_rows(below, member.name, header.separator, is_padded=True):
             if isinstance(row, BadLine):
                 raise JorlError(f"{row}.")
-            number, cells = row[0], [cell.strip() for cell in row[1]]
-            origin = f"{self.path}:{number}"
-            if any(cells[len(fields) :]):
+            origin, cells = f"{member.name}:{row[0]}", [cell.strip() for cell in row[1]]
+            if any(cells[len(header.names) :]):
                 raise JorlError(
-                    f"{origin}: more cells than the header's {len(fields)}; put quotation marks "
-                    f"around a cell that holds {header.separator!r}."
+                    f"{origin}: more cells than the header's {len(header.names)}; put quotation "
+                    f"marks around a cell that holds {header.separator!r}."
                 )
             if cells == header.names:  # files were joined
                 continue
-            values: dict[str, list[str]] = {}
-            for column, name, cell in zip(header.names, fields, cells, strict=False):
-                if not cell:
-                    continue
-                if name is None:
-                    unused[column or "(unnamed)"] = None
-                elif name not in ("name", "id") and cell.lower() in _PLACEHOLDERS:
-                    self._placeholders.append(number)
-                else:
-                    values.setdefault(name, []).append(cell)
+            inner = member.name.removeprefix(str(self.path)).removeprefix("/")
+            self._where = f"on line {row[0]}" + f" of {inner}" * bool(inner)
             try:
-                yield origin, self._entity(values, number)
+                entity = self._entity(self._values(header.names, cells))
             except ValueError as problem:
                 raise JorlError(f"{origin}: {problem}.") from None
+            yield origin, entity
             count += 1
         if not count:
-            raise JorlError(f"{self.path} has a header and no rows.")
-        if unused:
-            self.notes.append(f"columns not used: {', '.join(unused)}")
-        for what, numbers in (
-            ("commas were taken to part aliases; use ; to keep one whole", self._cut_at_commas),
-            ("cells such as N/A were taken as empty", self._placeholders),
-        ):
-            if numbers:
-                self.notes.append(f"{what} (first on line {numbers[0]})")
+            raise JorlError(f"{member.name} has a header and no rows.")
 
-    def _lines(self) -> list[Line]:
-        lines = []
-        with reading(self.path), open_bytes(self.path) as stream:
-            for line in whole_lines(read_text(stream, str(self.path))[1], str(self.path)):
-                if isinstance(line, BadLine):
-                    raise JorlError(f"{line}.")
-                if is_undecoded(line[1]):
-                    raise JorlError(f"{self.path}:{line[0]}: {NOT_UTF_8}.")
-                lines.append(line)
-        return lines
+    def _values(self, columns: list[str], cells: list[str]) -> dict[str, list[str]]:
+        values: dict[str, list[str]] = {}
+        for column, cell in zip(columns, cells, strict=False):
+            if not cell:
+                continue
+            if (name := _field(column)) is None:
+                self._unused[column or "(unnamed)"] = None
+            elif name != "name" and is_missing_name(cell):
+                self._doubt("cells such as N/A that were taken as empty", cell)
+            else:
+                values.setdefault(name, []).append(cell)
+        return values
 
-    def _header(self, lines: list[Line]) -> Header:
-        header = find_header(lines, _unlikeness_to_a_header)
-        if header is None:
-            raise JorlError(f"{self.path} is empty.")
-        fields = list(map(_field, header.names))
-        if "name" not in fields:
-            raise JorlError(
-                f"{self.path} has no column called name (it has {header.line.strip()[:120]!r}); "
-                "give it a header such as name,type,aliases,handles."
-            )
-        for name in _COLUMNS:
-            if fields.count(name) > 1 and name not in _MAY_REPEAT:
-                both = (x for x, field_ in zip(header.names, fields, strict=True) if field_ == name)
-                raise JorlError(f"{self.path} has the columns {' and '.join(both)}; keep one.")
-        return header
-
-    def _entity(self, values: dict[str, list[str]], number: int) -> AddedEntity:
+    def _entity(self, values: dict[str, list[str]]) -> AddedEntity:
         one = {name: " ".join(" ".join(cells).split()) for name, cells in values.items()}
         if not (name := one.get("name")):
             raise ValueError("the name is empty")
-        listed = [x for cell in values.get("aliases", ()) for x in self._names(cell, name, number)]
+        if not _is_name(name):
+            raise ValueError(
+                f"{name[:40]!r} is no name: it needs a letter or a digit, and at most "
+                f"{_LONGEST_NAME} characters"
+            )
+        listed = [x for cell in values.get("aliases", ()) for x in self._names(cell, name)]
         aliases = [x for x in listed if not x.startswith(("@", "'@"))]
         handles = [x for x in listed if x not in aliases]
-        handles += filter(None, re.split(r"[\s,;|]+", one.get("handles", "")))
-        for each in (name, *aliases):
-            if len(each) > _LONGEST_NAME or not any(map(str.isalnum, each)):
-                raise ValueError(
-                    f"{each[:40]!r} is no name: it needs a letter or a digit, and at most "
-                    f"{_LONGEST_NAME} characters"
-                )
-        if ("lat" in one) != ("lon" in one):
-            raise ValueError("give both lat and lon, or neither")
+        for cell in values.get("handles", ()):
+            items = list_items(cell)
+            handles += filter(None, re.split(r"[\s,;|]+", cell) if items is None else items)
+        written_point = ", ".join(one[x] for x in ("lat", "lon", "point") if x in one)
+        point = self._optional(
+            "coordinates that are no point", lambda _: _point(one), written_point
+        )
         return AddedEntity(
-            one.get("id", name),
+            plain_id(one["id"]) if "id" in one else name,
             name,
-            _type(one["type"]) if "type" in one else None,
-            list(dict.fromkeys(aliases)),
-            list(dict.fromkeys(map(_handle, handles))),
+            self._optional(_ODD_TYPES, type_called, one.get("type")),
+            self._each("aliases that are no name", lambda x: x if _is_name(x) else None, aliases),
+            self._each("handles with more than letters, digits and _", _handle, handles),
             one.get("description", ""),
-            _url(one["url"]) if "url" in one else None,
-            _degrees(one["lat"], "latitude", 90) if "lat" in one else None,
-            _degrees(one["lon"], "longitude", 180) if "lon" in one else None,
+            self._optional("urls that are no web address", _url, one.get("url")),
+            *point or (None, None),
         )
 
-    def _names(self, cell: str, name: str, number: int) -> list[str]:
-        parts = _BETWEEN_NAMES.split(cell)
-        is_inverted = " ".join(reversed(cell.split(","))).split() == name.split()  # "Doe, Jane"
-        if len(parts) == 1 and not is_inverted and len(parts := _COMMA.split(cell)) > 1:
-            self._cut_at_commas.append(number)
-        return [" ".join(part.split()) for part in parts if part.strip()]
+    def _names(self, cell: str, name: str) -> list[str]:
+        if (parts := list_items(cell)) is None:
+            parts = _BETWEEN_NAMES.split(cell)
+            is_inverted = " ".join(reversed(cell.split(","))).split() == name.split()  # "Doe, Jane"
+            if len(parts) == 1 and not is_inverted and len(parts := _COMMA.split(cell)) > 1:
+                self._doubt(
+                    "cells whose commas were taken to part aliases; use ; to keep one", cell
+                )
+        return [" ".join(part.split()) for part in parts if not is_missing_name(part)]
+
+    def _each(self, what: str, parse: Callable[[str], str | None], cells: list[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self._optional(what, parse, x) for x in cells))))
+
+    def _optional(
+        self, what: str, parse: Callable[[str], Value | None], cell: str | None
+    ) -> Value | None:
+        """An entity is worth keeping without a detail that cannot be read."""
+        value = parse(cell) if cell else None
+        if cell and value is None:
+            self._doubt(f"ignored {what}", cell)
+        return value
+
+    def _doubt(self, what: str, cell: str) -> None:
+        self._doubts.setdefault(what, []).append(f"{self._where}: {cell[:40]!r}")
 
 
+def _lines(member: Member) -> list[Line]:
+    lines = []
+    for line in whole_lines(read_text(member.text(), member.name)[1], member.name):
+        if isinstance(line, BadLine):
+            raise JorlError(f"{line}.")
+        if is_undecoded(line[1]):
+            raise JorlError(f"{member.name}:{line[0]}: {NOT_UTF_8}.")
+        lines.append(line)
+    return lines
+
+
+def _header(lines: list[Line], source: str) -> Header:
+    header = find_header(lines, _unlikeness_to_a_header)
+    if header is None:
+        raise JorlError(f"{source} is empty.")
+    fields = list(map(_field, header.names))
+    if "name" not in fields:
+        raise JorlError(
+            f"{source} has no column called name (it has {header.line.strip()[:120]!r}); "
+            "give it a header such as name,type,aliases,handles."
+        )
+    for name in _COLUMNS:
+        if fields.count(name) > 1 and name not in _MAY_REPEAT:
+            both = (x for x, field_ in zip(header.names, fields, strict=True) if field_ == name)
+            raise JorlError(f"{source} has the columns {' and '.join(both)}; keep one.")
+    return header
+
+
+@lru_cache(1024)
 def _field(column: str) -> str | None:
     """Columns may be numbered, as "Alias 2", or allow for several, as "Handle(s)"."""
     return _FIELD_OF.get(re.sub(r"_?(\d+|\(e?s\))$", "", column_key(column)))
@@ -161,31 +196,25 @@ def _unlikeness_to_a_header(names: list[str]) -> int:
     return (2 if "name" not in fields else 0) + (len(fields) < 2)
 
 
-def _type(cell: str) -> str:
-    if type_ := type_called(cell):
-        return type_
-    raise ValueError(f"the type {cell[:40]!r} is none of person, organization, location and misc")
+def _is_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and any(map(str.isalnum, text))
 
 
-def _handle(written: str) -> str:
-    if match := _HANDLE.fullmatch(written):
-        return match[1].lower()
-    raise ValueError(f"{written[:40]!r} is no handle; one has only letters, digits and _")
+def _handle(written: str) -> str | None:
+    return match[1].lower() if (match := _HANDLE.fullmatch(written)) else None
 
 
-def _url(cell: str) -> str:
+def _url(cell: str) -> str | None:
     scheme, colon, rest = cell.partition(":")
     if (url := scheme.lower() + colon + rest).startswith(WEB_SCHEMES):
         return url
-    if _BARE_ADDRESS.fullmatch(cell):
-        return f"https://{cell}"
-    raise ValueError(f"the url {cell[:40]!r} does not start with https:// or http://")
+    return f"https://{cell}" if _BARE_ADDRESS.fullmatch(cell) else None
 
 
-def _degrees(cell: str, what: str, most: int) -> float:
+def _point(cells: dict[str, str]) -> tuple[float, float] | None:
+    """A pair in square brackets may be GeoJSON's, with its longitude first, and so is not read."""
+    position = None if cells.get("point", "").startswith("[") else cells.get("point")
     try:
-        if abs(degrees := float(as_decimal(cell))) <= most:
-            return degrees
+        return parse_point(cells.get("lat"), cells.get("lon")) or parse_position(position)
     except ValueError:
-        pass
-    raise ValueError(f"the {what} {cell[:20]!r} is not a number from -{most} to {most}")
+        return None

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
-from io import BufferedReader
+from functools import partial
+from io import BufferedReader, FileIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +15,8 @@ import numpy as np
 
 from jorl._core import newest_specs
 from jorl._core.errors import JorlError
-from jorl._core.opening import bytes_read, open_bytes, reading
+from jorl._core.members import Member, members, read_members
+from jorl._core.opening import PEEK_BYTES, bytes_read, reading
 from jorl._entities.base import GEOTAG, Arrays
 from jorl._entities.entity_types import LOCATION, TYPES
 from jorl._entities.wikipedia.aliases import compile_aliases
@@ -38,6 +40,7 @@ Watching = Callable[[str, int | None, Callable[[], int]], AbstractContextManager
 class Build:
     source: Path
     watching: Watching = lambda *_: nullcontext()
+    encoding: str | None = None  # of tables, as a dump names its own
     site: str = "https://en.wikipedia.org/wiki/"
     counts: dict[str, int] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -45,6 +48,11 @@ class Build:
     is_part: bool = False
     _done: int = 0
     _stream: BufferedReader | None = None
+
+    def files(self) -> dict[str, Path]:
+        """Those that the build reads, by their table. A dump is none."""
+        with reading(self.source):
+            return table_files(self.source) if self.source.is_dir() else {"": self.source}
 
     def run(self, scratch_in: Path) -> Arrays:
         with TemporaryDirectory(prefix=".jorl-", dir=scratch_in) as folder:
@@ -55,15 +63,15 @@ class Build:
                 raise JorlError(f"Cannot use scratch space in {scratch_in}: {error}.") from None
 
     def _compile(self, scratch: Scratch) -> Arrays:
+        files = self.files()
         with reading(self.source):
-            files = table_files(self.source) if self.source.is_dir() else {"": self.source}
             size = sum(path.stat().st_size for path in files.values())
         with self.watching("Reading", size, self._position):
             scratch.add(self._stored(files))
         with self.watching("Following redirects", None, int):
             if self.source.is_dir():
                 scratch.merge_copies()
-            self.is_part = scratch.resolve()
+            self.is_part = scratch.resolve(has_wiki_links=not self.source.is_dir())
         if not (count := scratch.count("entity")):
             raise JorlError(f"{self.source} holds no article.")
         with self.watching("Counting names", None, int):
@@ -109,7 +117,7 @@ class Build:
 
     def _stored(self, files: dict[str, Path]) -> Iterator[Page | Redirect | Anchor | PageLink]:
         for table, path in files.items():
-            for fact in read_table(table, path, self._open) if table else self._dump_facts(path):
+            for fact in self._facts(table, path):
                 if isinstance(fact, Skipped):
                     self.skipped[fact.reason] += 1
                     if fact.title and len(self.unparsed) < _NAMED_PAGES:
@@ -120,21 +128,25 @@ class Build:
                     self.site = fact.url
             self._done += path.stat().st_size
 
-    def _dump_facts(self, path: Path) -> Iterator[Fact]:
-        try:
-            from jorl._entities.wikipedia.dump import read_dump
-        except ModuleNotFoundError:
-            raise JorlError(
-                "Reading a dump needs mwparserfromhell; install jorl with its `wiki` extra."
-            ) from None
-        return read_dump(path, self._open)
-
-    def _open(self, path: Path) -> BufferedReader:
-        self._stream = open_bytes(path)
-        return self._stream
+    def _facts(self, table: str, path: Path) -> Iterator[Fact]:
+        read = partial(read_table, table) if table else _dump_reader()
+        with reading(path):
+            stream: BufferedReader = BufferedReader(FileIO(path), PEEK_BYTES)
+            with stream as self._stream:
+                yield from read_members(members(stream, str(path), self.encoding), read)
 
     def _position(self) -> int:
         return self._done + bytes_read(self._stream)
 
     def _advance(self) -> None:
         self._done += 1
+
+
+def _dump_reader() -> Callable[[Member], Iterator[Fact]]:
+    try:
+        from jorl._entities.wikipedia.dump import read_dump
+    except ModuleNotFoundError:
+        raise JorlError(
+            "Reading a dump needs mwparserfromhell; install jorl with its `wiki` extra."
+        ) from None
+    return read_dump

@@ -46,12 +46,6 @@ class Skipped(NamedTuple):
 Fact = Page | Redirect | Anchor | PageLink | Site | Skipped
 
 
-def normal_title(written: str) -> str:
-    title = " ".join(written.partition("#")[0].replace("_", " ").split())
-    first = title[:1].upper()
-    return first + title[1:] if len(first) == 1 else title
-
-
 def is_answer(title: str, abstract: str = "") -> bool:
     """Whether a page can be a link's target. Disambiguation and list pages cannot."""
     return not (

@@ -8,6 +8,7 @@ from typing import Any
 
 from jorl._entities.entity_types import article_type
 from jorl._entities.wikipedia.facts import Anchor, Page, PageLink, Redirect, is_answer
+from jorl._entities.wikipedia.titles import may_be_elsewhere
 
 _MOST_HOPS = 5  # which also ends a loop of redirects
 _TITLES_A_PAGE_IN_A_PART = 10  # a whole wiki names a few absent pages for each that it has
@@ -52,6 +53,10 @@ UPDATE title SET next = coalesce(
     (SELECT target FROM redirect WHERE alias = lowered(title.title) AND target != title.title)
 ) WHERE title NOT IN (SELECT title FROM page);
 """
+_FORGET_OTHER_WIKIS = """
+DELETE FROM title WHERE next IS NULL AND title GLOB '*:*' AND may_be_elsewhere(title)
+    AND title NOT IN (SELECT title FROM page);
+"""
 _ADD_ABSENT = """
 INSERT OR IGNORE INTO page (title, abstract, is_answer)
     SELECT title, '', is_answer(title) FROM title WHERE next IS NULL;
@@ -82,6 +87,7 @@ class Scratch:
         self.database.create_function("lowered", 1, str.lower, deterministic=True)
         self.database.create_function("is_answer", 1, is_answer, deterministic=True)
         self.database.create_function("article_type", 2, article_type, deterministic=True)
+        self.database.create_function("may_be_elsewhere", 1, may_be_elsewhere, deterministic=True)
         self.database.executescript(_SCHEMA)
 
     def close(self) -> None:
@@ -94,10 +100,10 @@ class Scratch:
     def merge_copies(self) -> None:
         self.database.executescript(_MERGE_COPIES)
 
-    def resolve(self) -> bool:
+    def resolve(self, has_wiki_links: bool) -> bool:
         """Number the entities and follow redirects to them. Say whether the source is a small
         part of its wiki: only there is an absent page an answer, and not a red link."""
-        self.database.executescript(_GATHER)
+        self.database.executescript(_GATHER + _FORGET_OTHER_WIKIS * has_wiki_links)
         is_part = self.count("title WHERE next IS NULL") > _TITLES_A_PAGE_IN_A_PART * self.count(
             "page"
         )

@@ -5,15 +5,17 @@ import re
 import shlex
 import sys
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import is_zipfile
 
-from jorl._core.errors import GazetteerError
+from jorl._core.errors import GazetteerError, JorlError
+from jorl._core.members import open_members
+from jorl._core.opening import PEEK_BYTES
 from jorl._gazetteer.codes import alpha_2
 from jorl._gazetteer.fetching.cache import DamagedFileError, Download
 from jorl._gazetteer.fetching.server import Server
 from jorl._gazetteer.fetching.transfer import Receipt
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._gazetteer.sources.geonames import ZIP_ERRORS, dump_in
+from jorl._gazetteer.sources.geonames import is_geonames
 
 PUBLISHER = "https://download.geonames.org"
 CREDIT = "Data from GeoNames (https://www.geonames.org), under CC BY 4.0."
@@ -43,8 +45,13 @@ def check_memory(files: list[Path]) -> None:
 
 
 def _row_count(file: Path) -> int:
-    with ZipFile(file) as archive, archive.open(dump_in(archive) or "") as stream:
-        return sum(chunk.count(b"\n") for chunk in iter(lambda: stream.read(2**20), b""))
+    """Of the zip's dumps. Reading one to its end checks its CRC."""
+    rows = 0
+    with open_members(file, failure=GazetteerError) as found:
+        for stream in (member.raw for member in found):
+            if is_geonames(stream.peek()[:PEEK_BYTES].decode("utf-8-sig", "replace")):
+                rows += sum(1 for _ in stream)
+    return rows
 
 
 def _memory_bytes() -> float:
@@ -72,11 +79,13 @@ def _file_stem(country: str, world: Gazetteer) -> str:
 
 def _check(file: Path, receipt: Receipt, is_new: bool) -> str:
     try:
-        with ZipFile(file) as archive:
-            if member := archive.testzip():
-                raise DamagedFileError(f"{member} in it fails its CRC")
-            if dump_in(archive) is None:
-                raise DamagedFileError("it holds no GeoNames dump")
-    except ZIP_ERRORS:
-        raise DamagedFileError("it is not a whole zip file") from None
+        rows = _row_count(file) if is_zipfile(file) else None
+    except GazetteerError:
+        rows = None
+    except JorlError:  # it is whole, but has nothing to read
+        rows = 0
+    if not rows:
+        raise DamagedFileError(
+            "it holds no GeoNames dump" if rows == 0 else "it is not a whole zip file"
+        )
     return f"Checked {'its length and ' if receipt.length else ''}the zip's CRC."

@@ -1,7 +1,6 @@
 """Builds a gazetteer from source files, and reports what happened to every row."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,10 +18,12 @@ from jorl._gazetteer.matching import GLOBAL_IDS
 from jorl._gazetteer.merging import merge_gazetteers, warn_of_shared_ids
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.checkins import CheckIn, Visits, check_in_of
+from jorl._gazetteer.sources.columns import Columns
 from jorl._gazetteer.sources.corrections import alias_rows, read_aliases, read_blocklist
-from jorl._gazetteer.sources.fields import Columns, Dropped, Row
 from jorl._gazetteer.sources.filters import Filters
 from jorl._gazetteer.sources.formats import read_source
+from jorl._gazetteer.sources.report import Report
+from jorl._gazetteer.sources.rows import Doubt, Dropped, Row
 from jorl._gazetteer.stacking import (
     entries_of,
     named_rows,
@@ -37,29 +38,6 @@ from jorl._kernel.core import name_key
 _EXAMPLES = 3
 
 
-@dataclass
-class Report:
-    kept: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, list[str]] = field(default_factory=dict)  # of each fault
-    merged: Counter[str] = field(default_factory=Counter)  # what became of kept rows
-    check_ins: Counter[str] = field(default_factory=Counter)
-    bad_lines: list[BadLine] = field(default_factory=list)  # of check-ins and aliases
-
-    def drop(self, where: str, why: Dropped) -> None:
-        self.dropped[why.reason] += 1
-        if why.is_fault and self.dropped[why.reason] <= _EXAMPLES:
-            example = f"{where}: {why.detail}" if why.detail else where
-            self.examples.setdefault(why.reason, []).append(example)
-
-    def reasons(self) -> list[str]:
-        return [
-            f"{count:,} {reason}"
-            + (f" ({'; '.join(self.examples[reason])})" if reason in self.examples else "")
-            for reason, count in self.dropped.most_common()
-        ]
-
-
 @dataclass(frozen=True)
 class Build:
     sources: Sequence[Path | Gazetteer]
@@ -69,12 +47,13 @@ class Build:
     aliases: Path | None = None
     blocklist: Path | None = None
     world: Gazetteer | None = None  # whose towns give rows their areas
+    encoding: str | None = None
 
     def run(self, advance: Callable[[], object] = lambda: None) -> tuple[Gazetteer, Report]:
         """Build the gazetteer. `advance` is called as each row is read, and as it is compiled."""
         report = Report()
-        blocked = read_blocklist(self.blocklist) if self.blocklist else set()
-        aliases = read_aliases(self.aliases) if self.aliases else []
+        blocked = read_blocklist(self.blocklist, self.encoding) if self.blocklist else set()
+        aliases = read_aliases(self.aliases, self.encoding) if self.aliases else []
         parts = list(self._compiled(report, blocked, advance))
         if not parts:
             names = ", ".join(str(x) if isinstance(x, Path) else WORLD for x in self.sources)
@@ -103,7 +82,8 @@ class Build:
             if isinstance(source, Gazetteer) or is_bundle(source):
                 read.append(source if isinstance(source, Gazetteer) else Gazetteer.load(source))
             else:
-                rows = read_source(source, self.columns, "row:" if is_alone else f"row:{number}.")
+                id_prefix = "row:" if is_alone else f"row:{number}."
+                rows = read_source(source, self.columns, id_prefix, self.encoding)
                 if self.check_ins is None:  # the counts are final, so none need wait in memory
                     rows = self._without_unpopular(rows)
                 read.append(list(sieve.wanted(source, is_alone, rows, advance)))
@@ -117,6 +97,12 @@ class Build:
             elif part := self._popular(part, report):
                 report.kept += len(part)
                 yield compile_gazetteer(part, blocked, advance)
+        if idle := sieve.idle_entries():
+            shown = "; ".join(repr(entry[:40]) for entry in idle[:_EXAMPLES])
+            report.notes.append(
+                f"blocklist: {len(idle):,} of {len(blocked):,} entries are no row's id or main "
+                f"name, and so block only that spelling ({shown})"
+            )
 
     def _read_check_ins(self, report: Report) -> Iterator[CheckIn | None]:
         for item in self.check_ins or ():
@@ -148,17 +134,24 @@ class _Sieve:
     def __init__(self, filters: Filters, blocked: set[str], report: Report) -> None:
         self._filters, self._blocked, self._report = filters, blocked, report
         self._blocked_names = set(map(name_key, blocked))
+        self._met: set[str | int] = set()  # the blocked ids and keys of names that a row had
         self._first_seen: dict[str, tuple[Path, str, Profile]] = {}
 
     def wanted(
         self, path: Path, is_alone: bool, rows: Iterable[Row], advance: Callable[[], object]
     ) -> Iterator[Profile]:
+        is_kept = False
         for where, row in rows:
-            advance()
             where = where if is_alone else f"{path} {where}"
+            if isinstance(row, Doubt):
+                if is_kept:
+                    self._report.doubt(where, row)
+                continue
+            advance()
+            is_kept = False
             if isinstance(row, Dropped):
                 self._report.drop(where, row)
-            elif self._passes(row) and self._is_new(path, where, row, is_alone):
+            elif is_kept := self._passes(row) and self._is_new(path, where, row, is_alone):
                 yield row
 
     def cut(self, built: Gazetteer) -> Gazetteer:
@@ -177,8 +170,13 @@ class _Sieve:
         named = with_entries(built, kept[entries["row"]] & ~is_blocked)
         return select(named, with_ancestors(rows_of(built), kept))
 
+    def idle_entries(self) -> list[str]:
+        """Those of the blocklist that have left out no row."""
+        return sorted(x for x in self._blocked if self._met.isdisjoint((x, name_key(x))))
+
     def _passes(self, row: Profile) -> bool:
         if self._blocked and (row.id in self._blocked or name_key(row.name) in self._blocked_names):
+            self._met |= {row.id, name_key(row.name)}
             reason: str | None = "on the blocklist"
         else:
             reason = self._filters.rejection_reason(row)
@@ -203,8 +201,10 @@ class _Sieve:
 
 
 def compile_source(path: Path) -> Gazetteer:
-    """Build a gazetteer from one file with default options. One warning names the bad rows."""
+    """Build a gazetteer from one file with default options. One warning tells what was left out."""
     gazetteer, report = Build([path]).run()
-    if report.examples:
-        warnings.warn(f"{path}: left out rows: {', '.join(report.reasons())}.", stacklevel=2)
+    told = {"left out rows": report.reasons(), "kept rows": report.doubts()}
+    parts = [f"{what}: {', '.join(counts)}" for what, counts in told.items() if counts]
+    if parts := parts + report.notes:
+        warnings.warn(f"{path}: {'; '.join(parts)}.", stacklevel=2)
     return gazetteer

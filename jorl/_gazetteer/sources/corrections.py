@@ -4,23 +4,63 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from jorl._core.members import Member
+from jorl._core.tables.cells import plain_id
+from jorl._core.tables.headers import column_key, find_columns, find_header
+from jorl._core.tables.missing import is_missing_name
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._gazetteer.sources.formats import open_text
+from jorl._gazetteer.sources.columns import USUAL_COLUMNS
+from jorl._gazetteer.sources.fields import listed
+from jorl._gazetteer.sources.files import read_file, text_lines
 from jorl._gazetteer.sources.pairs import read_pairs
+from jorl._gazetteer.sources.table import checked_rows
 from jorl._gazetteer.stacking import named_rows
 from jorl._kernel.core import name_key
 
-_ALIAS_COLUMNS = ("alias", "aliases", "nickname")
-_TARGET_COLUMNS = ("id", "name", "place")
+_ALIAS_COLUMNS = ("alias", "aliases", "nickname", "nicknames")
+_ID_COLUMNS, _NAME_COLUMNS = (USUAL_COLUMNS[x].split() for x in ("id", "name"))
+_BLOCKED_COLUMNS = {"id": _ID_COLUMNS, "name": [*_NAME_COLUMNS, "names", "alias", "term", "word"]}
 
 
-def read_blocklist(path: Path) -> set[str]:
-    with open_text(path) as lines:
-        return {line.strip() for line in lines if line.strip() and not line.startswith("# ")}
+def read_blocklist(path: Path, encoding: str | None) -> set[str]:
+    return set(map(plain_id, filter(None, read_file(path, encoding, _blocked))))
 
 
-def read_aliases(path: Path) -> list[tuple[int, str, str]]:
-    return read_pairs(path, _ALIAS_COLUMNS, _TARGET_COLUMNS)
+def _blocked(member: Member) -> Iterator[str]:
+    """One entry a line; or, below a header of several columns, each row's id or else its name."""
+    lines = ["\n" if line.startswith("# ") else line for line in text_lines(member)]
+    header = find_header(enumerate(lines, 1), lambda names: not _is_header(names))
+    if header is None or not _is_header(header.names) or _is_name_and_area(header.line):
+        entries = list(filter(None, map(_entry, lines)))
+        yield from entries[1:] if entries and column_key(entries[0]) in ("id", "name") else entries
+        return
+    yield from map(_entry, lines[: header.number - 1])
+    wanted = list(map(header.names.index, find_columns(header.names, _BLOCKED_COLUMNS).values()))
+    below = lines[header.number :]
+    for _, cells in checked_rows(below, member.name, header.separator, header.number):
+        given = (cells[at] for at in wanted if at < len(cells))
+        yield next((cell for cell in given if not is_missing_name(cell)), "")
+
+
+def _is_header(names: list[str]) -> bool:
+    return len(names) > 1 and bool(find_columns(names, _BLOCKED_COLUMNS))
+
+
+def _is_name_and_area(line: str) -> bool:
+    """As "Boise, ID" is."""
+    first, _, rest = line.partition(", ")
+    return rest.strip() == "ID" and not find_columns([first], _BLOCKED_COLUMNS)
+
+
+def _entry(line: str) -> str:
+    """The line without the quotation marks and the empty cells that a spreadsheet adds."""
+    entry = line.strip().strip(",;\t|").strip()
+    return entry[1:-1].replace('""', '"') if entry[:1] == entry[-1:] == '"' else entry
+
+
+def read_aliases(path: Path, encoding: str | None) -> list[tuple[int, str, str]]:
+    pairs = read_pairs(path, _ALIAS_COLUMNS, (*_ID_COLUMNS, *_NAME_COLUMNS), encoding)
+    return [(line, x, plain_id(target)) for line, cell, target in pairs for x in listed(cell)]
 
 
 def alias_rows(

@@ -1,15 +1,14 @@
 """Records with named properties: GeoJSON and Parquet, and so Overture's and Foursquare's places."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from jorl._core.errors import GazetteerError
 from jorl._core.nested import dig
-from jorl._gazetteer.profile import Profile
-from jorl._gazetteer.sources.fields import REQUIRED, Columns, Dropped, Row, profile_from
-from jorl._gazetteer.sources.geometry import Circle, circle_around, geojson_circle, wkb_point
-from jorl._gazetteer.sources.table import missing_columns
+from jorl._gazetteer.sources.columns import POSITIONS, Columns, missing_columns
+from jorl._gazetteer.sources.fields import rows_from
+from jorl._gazetteer.sources.geometry import Circle, circle_of_box
+from jorl._gazetteer.sources.rows import Dropped, Row
 from jorl._gazetteer.sources.translated import language_of_field, translated_fields
 
 _OVERTURE_COLUMNS = (
@@ -21,61 +20,64 @@ _MOST_PROPERTIES = 10_000
 
 
 def read_geojson(
-    features: Iterable[Any], path: Path, columns: Columns, id_prefix: str
+    features: Iterable[Any], source: str, columns: Columns, ids: Iterator[str]
 ) -> Iterator[Row]:
     seen: dict[str, None] = {}
     for number, feature in enumerate(features, 1):
         match feature:
             case {"geometry": geometry, "properties": dict() | None as properties}:
-                where, record, shape = "feature", dict(properties or {}), geojson_circle(geometry)
-                if record.get("id") is None:
+                where, record = "feature", dict(properties or {})
+                if record.get("id") in (None, ""):
                     record["id"] = feature.get("id")
             case dict():  # a plain record, with its own lat and lon
-                where, record, shape = "record", feature, None
+                where, record, geometry = "record", feature, None
             case _:
+                next(ids)
                 yield f"feature {number}", Dropped("not a JSON object")
                 continue
         seen |= dict.fromkeys(record) if len(seen) < _MOST_PROPERTIES else {}
-        yield f"{where} {number}", _profile(record, shape, columns, f"{id_prefix}{number}")
+        fields = _fields(record, columns, geometry)
+        yield from rows_from(f"{where} {number}", fields, next(ids))
     # Features need not agree on their properties, so only the end shows that none has one.
-    absent = columns.missing({*REQUIRED, *columns.match(seen)})
+    absent = columns.missing({"name", "position", *columns.match(seen)})
     if absent and 0 < len(seen) < _MOST_PROPERTIES:
-        raise missing_columns(path, absent, ", ".join(seen))
+        raise missing_columns(source, absent, ", ".join(seen))
 
 
-def read_parquet(path: Path, columns: Columns, id_prefix: str) -> Iterator[Row]:
+def read_parquet(
+    file: BinaryIO, source: str, columns: Columns, ids: Iterator[str]
+) -> Iterator[Row]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
     try:
-        source = ParquetFile(path)
-        header = source.schema_arrow.names
+        table = ParquetFile(file)
+        header = table.schema_arrow.names
         matched = columns.match(header)
         given = {*matched, *(("name",) if "names" in header else ())}
-        given |= {"lat", "lon"} if "geometry" in header else set()
         if missing := columns.missing(given):
-            raise missing_columns(path, missing, ", ".join(header))
+            raise missing_columns(source, missing, ", ".join(header))
         wanted = {*matched.values(), *_OVERTURE_COLUMNS, "geometry", "bbox"}
         wanted.update(filter(language_of_field, header))
-        batches = source.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])
+        batches = table.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])
         for number, record in enumerate((x for batch in batches for x in batch.to_pylist()), 1):
-            shape = wkb_point(record.get("geometry")) or _box_circle(record.get("bbox"))
-            yield f"row {number}", _profile(record, shape, columns, f"{id_prefix}{number}")
+            geometry = record.get("geometry")
+            fields = _fields(record, columns, geometry if isinstance(geometry, bytes) else None)
+            fields["shape"] = None if geometry else _box_circle(record.get("bbox"))
+            yield from rows_from(f"row {number}", fields, next(ids))
     except pyarrow.ArrowException as error:
-        raise GazetteerError(f"{path} is cut off or damaged ({error}).") from None
+        raise GazetteerError(f"{source} is cut off or damaged ({error}).") from None
 
 
-def _profile(
-    record: Mapping[str, Any], shape: Circle | None, columns: Columns, default_id: str
-) -> Profile | Dropped:
+def _fields(record: Mapping[str, Any], columns: Columns, geometry: object) -> dict[str, Any]:
     present = [column for column, value in record.items() if value is not None]
     fields = {field: record[column] for field, column in columns.match(present).items()}
     fields["translations"] = translated_fields(record)
     if isinstance(record.get("names"), dict):
         fields |= _overture_fields(record)
-    if shape:
-        fields["lat"], fields["lon"], fields["shape_radius_km"] = shape
-    return profile_from(fields, default_id)
+    if geometry:  # it outranks any column
+        fields |= dict.fromkeys(("lat", "lon", *POSITIONS)) | {"position": geometry}
+    return fields
 
 
 def _overture_fields(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -101,5 +103,5 @@ def _overture_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 def _box_circle(box: Any) -> Circle | None:
     match box:
         case {"xmin": float(west), "ymin": float(south), "xmax": float(east), "ymax": float(north)}:
-            return circle_around([(south, west), (north, east)])
+            return circle_of_box(south, west, north, east)
     return None

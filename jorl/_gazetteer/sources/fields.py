@@ -2,158 +2,187 @@
 
 import math
 import re
-import warnings
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
-from jorl._core.errors import GazetteerError
-from jorl._core.tables.headers import column_key, find_columns
+from jorl._core.tables.cells import list_items, plain_id
+from jorl._core.tables.missing import is_missing, is_missing_name
 from jorl._core.tables.rows import as_decimal
-from jorl._gazetteer.categories import kind_of
+from jorl._gazetteer.boxes import box_holds
+from jorl._gazetteer.categories import category_key, kind_of
 from jorl._gazetteer.profile import Profile
+from jorl._gazetteer.sources.geometry import Circle
+from jorl._gazetteer.sources.positions import position_of
+from jorl._gazetteer.sources.rows import Doubt, Dropped, Row
 from jorl._gazetteer.sources.sizes import estimated_radius_km
 from jorl._gazetteer.sources.translated import add_other_names
 
-REQUIRED = ("name", "lat", "lon")
-# Each field's usual column names. Of those that a table has, the first counts.
-USUAL_COLUMNS = {
-    "name": "name place_name venue_name poi_name title place venue",
-    "lat": "lat latitude y",
-    "lon": "lon longitude lng long x",
-    "id": "id fsq_place_id fsq_id place_id venue_id poi_id geonameid osm_id",
-    "category": "category categories fsq_category_labels type kind amenity",
-    "address": "address street_address full_address addr",
-    "popularity": "popularity visits checkins check_ins population reviews",
-    "visitors": "visitors users",
-    "rating": "rating stars average_rating avg_rating star_rating review_rating review_score",
-    "population": "population",
-    # A bare "radius" is as often in metres as in kilometres, so it has to be named.
-    "radius_km": "radius_km radius_(km) radius_[km] radiuskm radius_in_km",
-    "radius_m": "radius_m radius_(m) radius_[m] radius_meters radius_metres",
-    "area_code": "iso_3166_2 iso3166_2 fips fips_code county_fips",
-    "country": "country_code country",
-    "aliases": "aliases alias alternate_names alternatenames alt_name",
-    "handle": "twitter handle",
-    "url": "url",
-    "closed": "date_closed closed",
-}
 _MAX_NAME_LENGTH = 500
 _MAX_RADIUS_KM = 20_100  # half of the way around the Earth
-_BLANK = ("", "-", "na", "n/a", "nan", "null", "none")
-_STILL_OPEN = ("", "false", "no", "n", "0", "0.0", "na", "n/a", "nan", "null", "none")
+_AROUND_NAMIBIA = (10, -30, 26, -16)
+# Spreadsheets write true and false in their user's language.
+_IS_CLOSED = {
+    **dict.fromkeys(("true", "t", "yes", "y", "x", "closed", "permanently_closed"), True),
+    **dict.fromkeys(("closed_permanently", "wahr", "vrai", "verdadero", "verdadeiro"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "open", "active", "operational"), False),
+    **dict.fromkeys(("temporarily_closed", "closed_temporarily", "falsch", "faux", "falso"), False),
+}
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)(?:-\d\d-\d\d)?")
+_SHORT_DATE = re.compile(r"\d\d?([-/.])\w{1,3}\1\d\d")
+_BETWEEN_ITEMS = re.compile(r"[;|\r\n]")
+_BARE_COMMA = re.compile(r",(?!\s|\d{3}\b)")  # as programs join names; people add a space
 _RATING_SCALE = re.compile(r"(/|out of) ?\d+$|stars?$|[%★]$")
 _ISO_3166_2 = re.compile(r"[A-Z]{2}-[A-Z0-9]{1,3}")
 _COUNTY_FIPS = re.compile(r"([0-9]{4,5})(\.0)?")  # as a spreadsheet may have left it
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f])\d{3}(\1\d{3})*")
 
 
-@dataclass(frozen=True, slots=True)
-class Dropped:
-    reason: str
-    detail: str = ""
-    is_fault: bool = True  # else a row that the source or the user meant to leave out
-
-
-# Where in its source, such as "line 7", and what was there.
-Row = tuple[str, Profile | Dropped]
-
-
-class Columns:
-    """Which column holds each field: the one that the user named, else a usual one."""
-
-    def __init__(self, named: Mapping[str, str] | None = None) -> None:
-        self._choices = {field: usual.split() for field, usual in USUAL_COLUMNS.items()}
-        self._named = dict(named or {})
-        for field, column in self._named.items():
-            if field not in USUAL_COLUMNS:
-                raise GazetteerError(
-                    f"A place has no {field!r}; use one of {', '.join(USUAL_COLUMNS)}."
-                )
-            self._choices[field] = [column_key(column)]
-
-    def match(self, header: Iterable[str]) -> dict[str, str]:
-        """The header's own spelling of each field's column. Of two spellings, the last counts."""
-        return find_columns(list(header)[::-1], self._choices)
-
-    def missing(self, matched: Container[str]) -> list[str]:
-        wanted = dict.fromkeys((*REQUIRED, *self._named))
-        return [self._named.get(field, field) for field in wanted if field not in matched]
-
-
-class _UnusableError(Exception):
-    pass
+def rows_from(where: str, fields: Mapping[str, Any], default_id: str) -> Iterator[Row]:
+    """The record's profile, or why it has none; then the doubts about its cells."""
+    record = _Record(fields)
+    yield where, record.profile(default_id)
+    for doubt in record.doubts.values():
+        yield where, doubt
 
 
 def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Dropped:
-    """A profile from the fields of `USUAL_COLUMNS`, as text or JSON, or why there is none."""
-    name = _text(fields.get("name"))
-    if not any(map(str.isalnum, name)):
-        return Dropped("no name")
-    if len(name) > _MAX_NAME_LENGTH:
-        return Dropped(f"a name of over {_MAX_NAME_LENGTH} characters")
-    if _text(fields.get("closed")).lower() not in _STILL_OPEN:
-        return Dropped("closed", is_fault=False)
-    # Foursquare gives a path: "Dining and Drinking > Cafe".
-    categories = tuple(x.rpartition(" > ")[2] for x in _listed(fields.get("category")))
-    handle = _text(fields.get("handle")).rpartition("/")[2].lstrip("@")
-    has_decimal_comma = "," in _text(fields.get("lat")) + _text(fields.get("lon"))
-    try:
+    """As `rows_from`, for a publisher's data, whose odd cells are not the user's to mend."""
+    return _Record(fields).profile(default_id)
+
+
+def listed(value: object) -> list[str]:
+    """The items of a list, or of a cell that holds several."""
+    items = value
+    if not isinstance(items, list) and (items := list_items(_text(value))) is None:
+        items = _BETWEEN_ITEMS.split(_text(value))
+    return list(dict.fromkeys(x for x in map(_text, items) if not is_missing_name(x)))
+
+
+class _Record:
+    """The fields of `USUAL_COLUMNS`, as text or JSON."""
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        self._fields = fields
+        self.doubts: dict[str, Doubt] = {}
+        self._has_decimal_comma = "," in f"{fields.get('lat')}{fields.get('lon')}"
+
+    def profile(self, default_id: str) -> Profile | Dropped:
+        name = _text(self._fields.get("name"))
+        # None is a town in Piedmont.
+        if not any(map(str.isalnum, name)) or (is_missing_name(name) and name != "None"):
+            return Dropped("no name", repr(name[:30]) if name else "")
+        if len(name) > _MAX_NAME_LENGTH:
+            return Dropped(f"a name of over {_MAX_NAME_LENGTH} characters")
+        if self._is_closed():
+            return Dropped("closed", is_fault=False)
+        if isinstance(at := position_of(self._fields), Dropped):
+            return at
+        # Foursquare gives a path: "Dining and Drinking > Cafe".
+        categories = tuple(x.rpartition(" > ")[2] for x in self._listed("category"))
+        handle = self._cell("handle").partition("?")[0].rstrip("/").rpartition("/")[2].lstrip("@")
         profile = Profile(
-            id=_text(fields.get("id")) or default_id,
+            id=plain_id(self._code("id", at)) or default_id,
             name=name,
-            lat=_coordinate(fields.get("lat"), "lat", 90),
-            lon=_coordinate(fields.get("lon"), "lon", 180),
+            lat=at.lat,
+            lon=at.lon,
             kind=kind_of(categories),
-            country=_text(fields.get("country")) or None,
-            address=_text(fields.get("address")) or None,
+            country=self._code("country", at) or None,
+            address=self._cell("address") or None,
             categories=categories,
-            popularity=_count(fields.get("popularity"), "popularity", has_decimal_comma) or 0,
-            visitors=_count(fields.get("visitors"), "visitors", has_decimal_comma),
-            rating=_rating(fields.get("rating")),
-            url=_text(fields.get("url")) or None,
-            aliases=[*_listed(fields.get("aliases")), *filter(None, [handle])],
-            variants=_listed(fields.get("variants")),
+            popularity=self._count("popularity") or 0,
+            visitors=self._count("visitors"),
+            rating=self._rating(),
+            url=self._cell("url") or None,
+            aliases=[*self._aliases(), *filter(None, [handle])],
+            variants=self._listed("variants"),
         )
-    except _UnusableError as error:
-        return Dropped(*error.args)
-    translations = fields.get("translations") or ()  # pairs of a language and its names
-    add_other_names(profile, ((code, x) for code, names in translations for x in _listed(names)))
-    profile.radius_km = _radius_km(fields, profile, has_decimal_comma)
-    profile.area_code = _area_code(_text(fields.get("area_code")).upper(), profile)
-    return profile
+        translations = self._fields.get("translations") or ()  # pairs of a language and its names
+        add_other_names(profile, ((code, x) for code, names in translations for x in listed(names)))
+        profile.radius_km = self._own_radius_km() or at.radius_km or self._guessed_km(profile)
+        profile.area_code = _area_code(self._cell("area_code").upper(), profile)
+        return profile
 
+    def _doubt(self, reason: str, field: str) -> None:
+        cell = _text(self._fields[field])
+        self.doubts.setdefault(reason, Doubt(reason, f"{field} {cell[:30]!r}"))
 
-def _rating(value: object) -> float | None:
-    text = _text(value).lower()
-    if text in _BLANK:
+    def _cell(self, field: str) -> str:
+        value = self._fields.get(field)
+        if value is None or not (text := _text(value)):
+            return ""
+        if is_missing_name(text) if field == "aliases" else is_missing(text):
+            self._doubt("a cell such as NA, taken as empty", field)
+            return ""
+        return text
+
+    def _code(self, field: str, at: Circle) -> str:
+        is_namibia = self._fields.get(field) == "NA" and box_holds(_AROUND_NAMIBIA, at.lat, at.lon)
+        return "NA" if is_namibia else self._cell(field)
+
+    def _listed(self, field: str) -> list[str]:
+        value = self._fields.get(field)
+        return listed(value if isinstance(value, list) else self._cell(field)) if value else []
+
+    def _aliases(self) -> list[str]:
+        names = self._listed("aliases")
+        if names == [self._fields.get("aliases")] and "," in names[0]:
+            if ", " not in names[0] or len(_BARE_COMMA.findall(names[0])) > names[0].count(", "):
+                return listed(_BARE_COMMA.split(names[0]))
+            self._doubt("a comma in its aliases, kept as one name; part names with ;", "aliases")
+        return names
+
+    def _is_closed(self) -> bool:
+        if not (text := self._cell("closed")):
+            return False
+        if (is_closed := _IS_CLOSED.get(category_key(text))) is not None:
+            return is_closed
+        if year := _YEAR.search(text):  # databases write "never" as the year 0 or 9999
+            return "0002" < year[0] <= date.today().isoformat()
+        if math.isfinite(number := _number(text)):
+            return number != 0
+        if _SHORT_DATE.fullmatch(text):
+            return True
+        self._doubt("a `closed` that is no date, yes or no, taken as open", "closed")
+        return False
+
+    def _count(self, field: str) -> float | None:
+        text = self._cell(field)
+        return self._usable(self._amount(text), field, least=-math.inf) if text else None
+
+    def _rating(self) -> float | None:
+        if not (text := self._cell("rating").lower()):
+            return None
+        return self._usable(_number(_RATING_SCALE.sub("", text).strip()), "rating") or None
+
+    def _own_radius_km(self) -> float | None:
+        for field, unit, per_km in (("radius_km", "km", 1), ("radius_m", "m", 1000)):
+            if text := self._cell(field).lower():
+                text = text.removesuffix(unit).rstrip()
+                # "1,250" is over a thousand metres, but "1.250" and "0,125" km are small.
+                number = self._amount(text) if per_km > 1 else _number(text)
+                if radius := self._usable(number / per_km, field, most=_MAX_RADIUS_KM):
+                    return radius
         return None
-    return _usable(_number(_RATING_SCALE.sub("", text).strip()), "rating")
 
+    def _guessed_km(self, profile: Profile) -> float | None:
+        is_popularity = self._fields.get("population") == self._fields.get("popularity")
+        population = profile.popularity if is_popularity else self._count("population") or 0
+        return estimated_radius_km(profile, population if 0 < population < 1e10 else None)
 
-def _radius_km(
-    fields: Mapping[str, Any], profile: Profile, has_decimal_comma: bool
-) -> float | None:
-    """The source's own radius, else that of its shape, else an estimate."""
-    for field, unit, per_km in (("radius_km", "km", 1), ("radius_m", "m", 1000)):
-        if field in fields and (text := _text(fields[field]).lower()) not in _BLANK:
-            text = text.removesuffix(unit).rstrip()
-            # "1,250" is over a thousand metres, but "1.250" and "0,125" km are small.
-            number = _amount(text, has_decimal_comma) if per_km > 1 else _number(text)
-            if radius := _usable(number / per_km, "radius", _MAX_RADIUS_KM):
-                return radius
-    if radius := fields.get("shape_radius_km"):
-        return float(radius)
-    population = _amount(_text(fields.get("population")), has_decimal_comma)
-    return estimated_radius_km(profile, population if 0 < population < 1e10 else None)
+    def _usable(
+        self, number: float, field: str, least: float = 0, most: float = math.inf
+    ) -> float | None:
+        if math.isfinite(number) and least <= number < most:
+            return number
+        self._doubt(f"a {field} that is no usable number, ignored", field)
+        return None
 
-
-def _usable(number: float, what: str, limit: float = math.inf) -> float | None:
-    """A place is worth keeping without this detail, so a bad value only gives a warning."""
-    if 0 <= number < limit:
-        return number or None
-    warnings.warn(f"Some places' {what} is not a usable number, and is ignored.", stacklevel=1)
-    return None
+    def _amount(self, text: str) -> float:
+        """A number whose thousands may be grouped."""
+        if _GROUPED_THOUSANDS.fullmatch(text) and (self._has_decimal_comma or text.count(".") != 1):
+            text = re.sub(r"\D", "", text)
+        return _number(text)
 
 
 def _area_code(code: str, profile: Profile) -> str | None:
@@ -165,43 +194,10 @@ def _area_code(code: str, profile: Profile) -> str | None:
 
 
 def _text(value: object) -> str:
-    if value is None or isinstance(value, dict | list):
-        return ""
-    # JSON can spell half a surrogate pair, which no file could hold.
-    return str(value).strip().encode(errors="replace").decode()
-
-
-def _listed(value: object) -> list[str]:
-    if not value:
-        return []
-    items = value if isinstance(value, list) else re.split(r"[;|]", _text(value))
-    return list(dict.fromkeys(filter(None, map(_text, items))))
-
-
-def _coordinate(value: object, field: str, limit: float) -> float:
-    text = _text(value)
-    if not text:
-        raise _UnusableError("no coordinates")
-    number = _number(text)
-    if not abs(number) <= limit:
-        raise _UnusableError("impossible coordinates", f"{field} {text[:30]!r}")
-    return number
-
-
-def _count(value: object, field: str, has_decimal_comma: bool) -> float | None:
-    text = _text(value)
-    if not text:
-        return None
-    if not math.isfinite(number := _amount(text, has_decimal_comma)):
-        raise _UnusableError(f"{field} is not a number", repr(text[:30]))
-    return number
-
-
-def _amount(text: str, has_decimal_comma: bool) -> float:
-    """A number whose thousands may be grouped."""
-    if _GROUPED_THOUSANDS.fullmatch(text) and (has_decimal_comma or text.count(".") != 1):
-        text = re.sub(r"\D", "", text)
-    return _number(text)
+    if isinstance(value, str):
+        # JSON can spell half a surrogate pair, which no file could hold.
+        return value.strip().encode(errors="replace").decode()
+    return "" if isinstance(value, dict | list) or is_missing(value) else str(value)
 
 
 def _number(text: str) -> float:

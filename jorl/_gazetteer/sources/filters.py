@@ -5,6 +5,7 @@ from functools import cached_property
 
 from jorl._gazetteer.boxes import Box, box_holds
 from jorl._gazetteer.categories import category_key, is_among
+from jorl._gazetteer.codes import alpha_2
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.scripts import is_latin
 
@@ -24,7 +25,7 @@ class Filters:
         """Why the row's own fields fail a filter, or None if they pass."""
         if self.box and not box_holds(self.box, place.lat, place.lon):
             return "outside the box"
-        if self.countries and (place.country or "").upper() not in self._countries:
+        if self.countries and alpha_2(place.country or "") not in self._countries:
             return "in another country" if place.country else "no country given"
         if self.categories and not _has_category(place, self.categories):
             return "of another category"
@@ -46,7 +47,7 @@ class Filters:
 
     @cached_property
     def _countries(self) -> set[str]:
-        return {country.upper() for country in self.countries}
+        return set(map(alpha_2, self.countries))
 
 
 def _has_category(place: Profile, listed: tuple[str, ...]) -> bool:

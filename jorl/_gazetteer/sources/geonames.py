@@ -1,47 +1,24 @@
 """GeoNames dumps: 19 columns between tabs, with no header and no quoting, often in a zip file."""
 
-import io
 import re
-import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TextIO
-from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from jorl._core.errors import GazetteerError
-from jorl._core.opening import PEEK_BYTES
 from jorl._gazetteer.profile import Profile
-from jorl._gazetteer.sources.fields import Dropped, Row, profile_from
+from jorl._gazetteer.sources.feature_codes import POLITICAL_ENTITIES, category_of, is_gone
+from jorl._gazetteer.sources.fields import profile_from
+from jorl._gazetteer.sources.rows import Dropped, Row
 from jorl._gazetteer.sources.sizes import radius_of_members
 from jorl._kernel.core import haversine_km
-
-# RuntimeError is for a password or an unknown compression, and the last two for a broken offset.
-ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 _COLUMNS = 19
 _NAME, _CLASS, _CODE, _COUNTRY, _ADMIN1, _POPULATION = 1, 6, 7, 8, 10, 14
 _ROW = re.compile(r"^ *\d+\t([^\t\n]*\t){3}[-\d.]+\t[-\d.]+\t[A-Z]?\t", re.MULTILINE)
-# Feature codes, then feature classes: https://www.geonames.org/export/codes.html
-_CATEGORY = {
-    **dict.fromkeys(("PCL", "PCLI", "PCLD", "PCLF", "PCLS", "PCLIX"), "country"),
-    **dict.fromkeys(("ADM4", "ADM5"), "municipality"),
-    **dict.fromkeys(("PPLQ", "PPLW"), "abandoned_settlement"),
-    **dict.fromkeys(("ISL", "ISLS", "ISLET", "ATOL"), "island"),
-    **dict.fromkeys(("RSTN", "RSTP", "MTRO"), "station"),
-    **{"ADM1": "state", "ADM2": "county", "ADM3": "county", "CONT": "continent", "RGN": "region"},
-    **{"AIRP": "airport", "HTL": "hotel", "CH": "church", "SCH": "school", "UNIV": "university"},
-    **{"HSP": "hospital", "MALL": "mall", "MUS": "museum", "PRK": "park", "BUSTP": "bus_stop"},
-    **{"PPLX": "neighbourhood", "STDM": "stadium", "ZOO": "zoo", "CSTL": "castle", "BCH": "beach"},
-    **{"P": "city", "A": "county", "H": "water", "T": "terrain", "U": "terrain", "R": "street"},
-    "V": "terrain",
-}
 _KNOWN_BY_SHORT_NAMES = ("airport", "station", "stadium", "university")
-# What no longer exists. The rows of the US say so in their names instead.
-_HISTORICAL = re.compile(r"(ADM[1-5D]|PCL|PPL|RGN)H")
 # How many of the country and admin codes name an area.
-_DEPTH = {code: 1 for code in _CATEGORY if _CATEGORY[code] == "country"} | {"ADM1": 2, "ADM2": 3}
+_DEPTH = dict.fromkeys(POLITICAL_ENTITIES, 1) | {"ADM1": 2, "ADM2": 3}
 # Smaller divisions hold no row, as a link names two levels.
 _DEPTH_OF_DIVISION = {"ADM3": 4, "ADM4": 5, "ADM5": 5}
 # The countries whose first-level codes are those of ISO 3166-2.
@@ -53,31 +30,6 @@ Codes = tuple[str, ...]  # of a country, then of ever smaller divisions
 def is_geonames(start: str) -> bool:
     """Whether the text is a GeoNames dump: some row has its layout, and there is no header."""
     return _ROW.search(start) is not None and "latitude\t" not in start.lower()
-
-
-def dump_in(archive: ZipFile) -> ZipInfo | None:
-    """The zip file's one dump. GeoNames packs a readme.txt beside it."""
-    dumps = []
-    for member in archive.infolist():
-        with archive.open(member) as stream:
-            if is_geonames(stream.read(PEEK_BYTES).decode("utf-8-sig", "replace")):
-                dumps.append(member)
-    return dumps[0] if len(dumps) == 1 else None
-
-
-def read_zipped_geonames(path: Path) -> Iterator[Row]:
-    try:
-        with ZipFile(path) as archive:
-            if (member := dump_in(archive)) is None:
-                raise GazetteerError(
-                    f"{path} is a zip file or a workbook; unpack it, or save it as CSV."
-                )
-            with io.TextIOWrapper(archive.open(member), "utf-8-sig", newline="") as first:
-                outline = Outline(first)
-            with io.TextIOWrapper(archive.open(member), "utf-8-sig", newline="") as second:
-                yield from outline.rows(second)
-    except ZIP_ERRORS as error:
-        raise GazetteerError(f"Cannot unpack {path} ({error}); download it again.") from None
 
 
 class Outline:
@@ -92,13 +44,20 @@ class Outline:
         self._divisions: dict[Codes, float] = {}
         self._towns: set[Codes] = set()
         self._km_to_towns: dict[Codes, array[float]] = defaultdict(lambda: array("f"))
+        entities = []
         for number, line in enumerate(lines, 1):
             cells = _cells(line) if "\tA\t" in line else None
             if cells and cells[_CLASS] == "A" and isinstance(area := _profile(cells), Profile):
-                if depth := _DEPTH.get(cells[_CODE]):
+                if cells[_CODE] in POLITICAL_ENTITIES:
+                    self._area_on_line[number] = area
+                    entities.append((POLITICAL_ENTITIES.index(cells[_CODE]), area))
+                elif depth := _DEPTH.get(cells[_CODE]):
                     self._areas[_codes(cells)[:depth]] = self._area_on_line[number] = area
                 elif key := _division_key(cells):
                     self._divisions[key] = area.popularity
+        for _, area in sorted(entities, key=lambda x: (x[0], -x[1].popularity)):
+            if not area.country or self._areas.setdefault((area.country,), area) is not area:
+                area.kind, area.categories = "region", ("region",)
 
     def rows(self, lines: TextIO) -> Iterator[Row]:
         """The rows of the same dump, each with its parent. Small divisions come last."""
@@ -122,7 +81,8 @@ class Outline:
 
     def _place(self, row: Profile, cells: list[str]) -> None:
         codes = _codes(cells)
-        depths = range(_DEPTH.get(cells[_CODE], 4) - 1, 0, -1)
+        depth = 4 if row.kind == "region" else _DEPTH.get(cells[_CODE], 4)
+        depths = range(depth - 1, 0, -1)
         areas = {codes[:x]: self._areas[codes[:x]] for x in depths if codes[:x] in self._areas}
         row.parent = next(iter(areas.values()), None)
         if cells[_CLASS] == "P" and row.kind == "city":
@@ -150,12 +110,12 @@ def _division_key(cells: list[str]) -> Codes | None:
 
 def _profile(cells: list[str]) -> Profile | Dropped:
     id_, name, _, others, lat, lon, class_, code, country = cells[: _COUNTRY + 1]
-    if _HISTORICAL.fullmatch(code) or name.endswith("(historical)"):
+    if is_gone(code) or name.endswith("(historical)"):  # as the rows of the US say it
         return Dropped("historical", is_fault=False)
-    category = _CATEGORY.get(code) or _CATEGORY.get(class_)
+    category = category_of(class_, code)
     fields = {"id": f"geonames:{id_.strip()}", "name": name, "lat": lat, "lon": lon}
-    # An abandoned town may still list the people who left it.
-    population = "" if category == "abandoned_settlement" else cells[_POPULATION]
+    # An abandoned town or a former country may still list the people that it had.
+    population = "" if code in ("PPLQ", "PCLH") else cells[_POPULATION]
     details = {"category": category, "country": country, "popularity": population}
     details["population"] = population
     if code == "ADM1" and country in _WITH_ISO_CODES:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from jorl._core.errors import GazetteerError
 from jorl._core.post import Point
 from jorl._gazetteer.profile import Profile
-from jorl._gazetteer.sources.fields import Dropped, Row, profile_from
-from jorl._gazetteer.sources.geometry import Circle, circle_around
+from jorl._gazetteer.sources.fields import profile_from
+from jorl._gazetteer.sources.geometry import Circle, Stroke, circle_of, circle_of_box
+from jorl._gazetteer.sources.rows import Dropped, Row
 from jorl._gazetteer.sources.translated import translated_fields
 from jorl._kernel.core import haversine_km
 
@@ -37,27 +38,29 @@ _POPULARITY_OF_TAG = {"wikipedia": 1000, "wikidata": 200}
 # A street or a river is drawn in many pieces, which are one place to a post.
 _IN_PIECES = ("street", "water")
 _KM_BETWEEN_PIECES = 1.5
+_OUTLINE_ROLES = ("outer", "inner", "outline", "")
 
 Element = tuple[str, Mapping[str, str], Circle | None]  # such as "way/7", its tags and its shape
+T = TypeVar("T")
 
 
-def read_pbf(path: Path) -> Iterator[Row]:
+def read_pbf(path: Path, source: str) -> Iterator[Row]:
     try:
         yield from _rows(_pbf_elements(path))
     except RuntimeError as error:
         raise GazetteerError(
-            f"{path} is cut off or damaged ({error}); download it again."
+            f"{source} is cut off or damaged ({error}); download it again."
         ) from None
 
 
-def read_overpass(answer: Mapping[str, Any], path: Path) -> Iterator[Row]:
+def read_overpass(answer: Mapping[str, Any], source: str) -> Iterator[Row]:
     if "error" in str(answer.get("remark", "")):
-        raise GazetteerError(f"{path} is incomplete, as Overpass says: {answer['remark']}")
+        raise GazetteerError(f"{source} is incomplete, as Overpass says: {answer['remark']}")
     try:
         yield from _rows(_overpass_elements(answer["elements"]))
     except (KeyError, TypeError, AttributeError) as error:
         raise GazetteerError(
-            f"{path} has an element that Overpass would not write ({error})."
+            f"{source} has an element that Overpass would not write ({error})."
         ) from None
 
 
@@ -67,7 +70,11 @@ def _pbf_elements(path: Path) -> Iterator[Element]:
 
     source = osmium.io.File(str(path), "pbf")
     relations = [
-        (x.id, dict(x.tags), [member.ref for member in x.members if member.type == "w"])
+        (
+            x.id,
+            dict(x.tags),
+            _drawing([(way.role, way.ref) for way in x.members if way.type == "w"]),
+        )
         for x in osmium.FileProcessor(source, osmium.osm.RELATION).with_filter(KeyFilter("name"))
         if isinstance(x, osmium.osm.Relation) and _category(dict(x.tags))
     ]
@@ -84,33 +91,42 @@ def _pbf_elements(path: Path) -> Iterator[Element]:
             points = [(node.lat, node.lon) for node in x.nodes if node.location.valid()]
             if x.id in outlines:
                 outlines[x.id] = points
-            yield f"way/{x.id}", dict(x.tags), circle_around(points)
+            yield f"way/{x.id}", dict(x.tags), circle_of([points])
     for id_, tags, ways in relations:
         # An extract cuts its neighbours' borders, and the middle of what is left is not theirs.
         is_whole = all(outlines[way] for way in ways)
-        yield (
-            f"relation/{id_}",
-            tags,
-            circle_around([p for way in ways for p in outlines[way]] if is_whole else []),
-        )
+        yield f"relation/{id_}", tags, circle_of([outlines[x] for x in ways]) if is_whole else None
+
+
+def _drawing(members: Sequence[tuple[str, T]]) -> list[T]:
+    """The ways that draw a relation: those of its outline if it has one, as a river has not."""
+    return [way for role, way in members if role in _OUTLINE_ROLES] or [way for _, way in members]
 
 
 def _overpass_elements(elements: Sequence[Mapping[str, Any]]) -> Iterator[Element]:
     nodes = {x["id"]: x for x in elements if x["type"] == "node" and "lat" in x}
+
+    def stroke(way: Mapping[str, Any]) -> Stroke:
+        corners = way.get("geometry") or map(nodes.get, way.get("nodes", ()))
+        return [(corner["lat"], corner["lon"]) for corner in corners if corner]
+
+    ways = {x["id"]: drawn for x in elements if x["type"] == "way" and (drawn := stroke(x))}
     for x in elements:
-        if "lat" in x or "center" in x:
-            corners = [x.get("center", x)]
+        members = [
+            (way.get("role", ""), way) for way in x.get("members", ()) if way["type"] == "way"
+        ]
+        strokes = [stroke(way) or ways.get(way["ref"], ()) for way in _drawing(members)]
+        strokes = strokes or [stroke(x)]
+        # Overpass's own centre is that of the bounds, and may lie outside the shape.
+        if all(strokes):
+            shape = circle_of(strokes)
         elif "bounds" in x:
-            corners = [
-                {axis: x["bounds"][end + axis] for axis in ("lat", "lon")} for end in ("min", "max")
-            ]
+            sides = ("minlat", "minlon", "maxlat", "maxlon")
+            shape = circle_of_box(*(x["bounds"][side] for side in sides))
         else:
-            corners = [nodes[node] for node in x.get("nodes", ()) if node in nodes]
-        yield (
-            f"{x['type']}/{x['id']}",
-            x.get("tags", {}),
-            circle_around([(c["lat"], c["lon"]) for c in corners]),
-        )
+            point = x.get("center", x)
+            shape = Circle(point["lat"], point["lon"]) if "lat" in point else None
+        yield f"{x['type']}/{x['id']}", x.get("tags", {}), shape
 
 
 def _rows(elements: Iterator[Element]) -> Iterator[Row]:
@@ -167,9 +183,7 @@ def _fields(tags: Mapping[str, str], category: str | None, shape: Circle | None)
     population = tags.get("population", "")
     return {
         "name": tags.get("name") or tags.get("brand"),
-        "lat": shape and shape.lat,
-        "lon": shape and shape.lon,
-        "shape_radius_km": shape and shape.radius_km,
+        "shape": shape,
         "population": population,
         "area_code": tags.get("nist:fips_code" if category == "county" else "ISO3166-2"),
         "category": category,
@@ -177,7 +191,7 @@ def _fields(tags: Mapping[str, str], category: str | None, shape: Circle | None)
         "country": tags.get("ISO3166-1") or tags.get("addr:country"),
         "popularity": sum(x for tag, x in _POPULARITY_OF_TAG.items() if tag in tags)
         + (int(population) if population.isdecimal() and len(population) < 11 else 0),
-        "aliases": ";".join(tags[key] for key in _OTHER_NAMES if key in tags),
+        "aliases": [name for key in _OTHER_NAMES for name in tags.get(key, "").split(";")],
         "translations": translated_fields(tags),
         "handle": tags.get("contact:twitter"),
     }

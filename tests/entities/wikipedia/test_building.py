@@ -157,7 +157,7 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path, anchors):
         ({"anchors": ["a\tA\tmany"]}, "anchors.tsv:2: the count 'many'"),
         ({"links": ["A\tA", "A"]}, "links.tsv:3: expected source and target"),
         ({"pages": ["A\tb\tc"]}, "pages.tsv:2: more cells"),
-        ({"pages": ["Caf\udce9\tb"]}, "pages.tsv:2: .*UTF-8"),
+        ({"pages": ["Caf\udc81\tb"]}, "pages.tsv:2: .*UTF-8"),
         ({"pages": []}, "holds no article"),
     ],
 )

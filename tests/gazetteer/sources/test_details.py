@@ -2,7 +2,9 @@
 
 import pytest
 
-from jorl._gazetteer.sources.fields import Columns, profile_from
+from jorl._gazetteer.sources.columns import Columns
+from jorl._gazetteer.sources.fields import profile_from
+from jorl._gazetteer.sources.geometry import Circle
 from tests.gazetteer.sources.support import built, write
 from tests.gazetteer.sources.test_formats import overpass, pbf
 
@@ -21,9 +23,8 @@ def test_ratings_as_people_write_them(written, rating):
 
 @pytest.mark.parametrize("field", ["rating", "radius_km", "radius_m"])
 @pytest.mark.parametrize("written", ["good", "-3", "inf", "1e999"])
-def test_a_bad_detail_keeps_its_row_and_warns(field, written):
-    with pytest.warns(UserWarning, match=f"{field[:6]} is not a usable number"):
-        assert place(**{field: written}) == place()
+def test_a_bad_detail_keeps_its_row(field, written):
+    assert place(**{field: written}) == place()
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_a_tables_own_radius_and_rating(tmp_path, column, cell, named):
 
 
 def test_a_radius_comes_from_the_best_evidence():
-    evidence = {"radius_km": 7, "shape_radius_km": 9, "population": "1,000,000"}
+    evidence = {"radius_km": 7, "shape": Circle(1, 2, 9), "population": "1,000,000"}
     radii = [place(category="town", **dict([*evidence.items()][at:])).radius_km for at in range(4)]
     assert radii == [7, 9, 14.6, 2.5]
     assert place(category="town", popularity=1_000_000).radius_km == 2.5

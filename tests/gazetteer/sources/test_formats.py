@@ -7,7 +7,7 @@ import pytest
 from pyarrow import parquet
 
 from jorl import GazetteerError, Link
-from jorl._gazetteer.sources.fields import Columns
+from jorl._gazetteer.sources.columns import Columns
 from tests.gazetteer.sources.support import built, ids_named, write
 
 FEATURES = [

@@ -56,5 +56,31 @@ def test_a_minor_feature_of_a_large_country_needs_its_whole_name(tmp_path):
 
 def test_a_damaged_zip_file_is_refused(tmp_path):
     damaged = zipped({"ZZ.txt": DUMP}).replace(b"Dustville", b"Rustville")
-    with pytest.raises(GazetteerError, match="download it again"):
+    with pytest.raises(GazetteerError, match="cut off or damaged"):
         built(write(tmp_path, "ZZ.zip", damaged))
+
+
+@pytest.mark.parametrize(
+    ("feature", "kind"),
+    [
+        *(("P.PPLW", "city"), ("P.PPLCH", "city"), ("A.PCLH", "region"), ("A.TERR", "country")),
+        *(("L.RGNH", "region"), ("L.RGNE", "region"), ("A.ZNB", "region"), ("A.PRSH", "poi")),
+        *(("T.ISLT", "island"), ("H.GLCR", "terrain"), ("L.OAS", "terrain"), ("H.WLL", "poi")),
+        *(("S.AIRB", "airport"), ("R.OILP", "poi"), ("R.RR", "poi"), ("R.RD", "street")),
+    ],
+)
+def test_feature_codes(tmp_path, feature, kind):
+    rows, _, _ = built(write(tmp_path, "ZZ.txt", line(1, "Zed", feature, "ZZ.00")))
+    assert rows["geonames:1"].kind == kind
+
+
+@pytest.mark.parametrize("feature", ["A.TERR", "A.PCLIX", "A.PCLH"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_only_the_country_itself_holds_its_towns(tmp_path, feature, order):
+    lines = [
+        line(1, "Zedland", "A.PCLI", "ZZ.00"),
+        line(2, "Outer Zed", feature, "ZZ.00", population=5),
+        line(3, "Millbrook", "P.PPL", "ZZ.02"),
+    ]
+    rows, _, _ = built(write(tmp_path, "ZZ.txt", "".join(lines[::order])))
+    assert (rows["geonames:2"].kind, rows["geonames:3"].country_name) == ("region", "Zedland")

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from jorl import GazetteerError, Linker
-from jorl._gazetteer.sources.fields import Columns
+from jorl._gazetteer.sources.columns import Columns
 from jorl._gazetteer.sources.filters import Filters
 from tests.gazetteer.sources.support import built, write
 
@@ -56,12 +56,12 @@ def test_columns_named_by_the_user_beat_the_usual_ones(tmp_path):
 def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
     path = write(tmp_path, "p.csv", CLEAN + ",1,1\nPole,95,0\nNowhere,nan,0\nLost,,\nA,B,1,2\n")
     assert built(path)[2].reasons() == [
-        "2 impossible coordinates (line 5: lat '95'; line 6: lat 'nan')",
+        "2 no coordinates (line 6; line 7)",
         "1 no name (line 4)",
-        "1 no coordinates (line 7)",
+        "1 impossible coordinates (line 5: lat '95', lon '0')",
         "1 more cells than the header (line 8: quote each separator in a cell)",
     ]
-    with pytest.warns(UserWarning, match="left out rows: 2 impossible"):
+    with pytest.warns(UserWarning, match="left out rows: 2 no coordinates"):
         Linker.load(gazetteers=path)
 
 
@@ -74,16 +74,10 @@ def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
         ("name,lat,lon\nMill,100,1\n", "No row .* is left: 1 impossible"),
         ("name,lat,lon,Name\n", "two Name columns"),
         ("id,name,lat,lon\n7,A,1,1\n7,B,2,2\n", "line 2 and line 3 share the id '7'"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "an image"),
         (CLEAN + '"Open,1,1\n', ":4: .*quotation marks"),
     ],
 )
 def test_an_unusable_file_names_the_cause(tmp_path, content, message):
     with pytest.raises(GazetteerError, match=message):
         built(write(tmp_path, "places.csv", content))
-
-
-def test_a_closed_column_may_hold_dates_or_yes_and_no(tmp_path):
-    cells = ("", "FALSE", "no", "0", "true", "2020-01-01")
-    rows = "".join(f"{at},Mill {at},1,2,{cell}\n" for at, cell in enumerate(cells))
-    assert list(built(write(tmp_path, "a.csv", f"id,name,lat,lon,closed\n{rows}"))[0]) == [*"0123"]
