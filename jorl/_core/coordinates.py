@@ -20,7 +20,7 @@ _ANGLE = (
     rf"(?:(?P<mark> ?[°:] ?| )(?P<minutes>{_NUMBER})"
     rf"(?:(?: ?[':] ?| )(?P<seconds>{_NUMBER}) ?\"?| ?'?)| ?°?) ?(?P<after>[NSEW]?)"
 )
-_SYMBOLS = str.maketrans("−–º˚′’‘´″”“", "--°°''''\"\"\"")
+_SYMBOLS = str.maketrans("．，－−–º˚′’‘´″”“", ".,---°°''''\"\"\"")
 _WKT = rf"(?:SRID=(\d+); ?)?POINT ?Z?M? ?\( ?({_DECIMAL}),? ({_DECIMAL})(?: {_DECIMAL}){{0,2}} ?\)"
 _NO_POSITION = r"(?:SRID=\d+; ?)?POINT ?Z?M? EMPTY|\[ ?\]|\{ ?\}|\( ?\)"
 _BETWEEN_ANGLES = r" ?[,;/|] ?| |(?<=[NS])(?=\d)|(?<=[\d°'\"])(?=[EW])"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jorl._core.members import Member
 from jorl._core.tables.cells import plain_id
-from jorl._core.tables.headers import column_key, find_columns, find_header
+from jorl._core.tables.headers import Header, column_key, find_columns, find_header
 from jorl._core.tables.missing import is_missing_name
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.sources.columns import USUAL_COLUMNS
@@ -30,11 +30,10 @@ def _blocked(member: Member) -> Iterator[str]:
     """One entry a line; or, below a header of several columns, each row's id or else its name."""
     lines = ["\n" if line.startswith("# ") else line for line in text_lines(member)]
     header = find_header(enumerate(lines, 1), lambda names: not _is_header(names))
-    if header is None or not _is_header(header.names) or _is_name_and_area(header.line):
+    if header is None or not _heads_a_table(header, lines[header.number :]):
         entries = list(filter(None, map(_entry, lines)))
         yield from entries[1:] if entries and column_key(entries[0]) in ("id", "name") else entries
         return
-    yield from map(_entry, lines[: header.number - 1])
     wanted = list(map(header.names.index, find_columns(header.names, _BLOCKED_COLUMNS).values()))
     below = lines[header.number :]
     for _, cells in checked_rows(below, member.name, header.separator, header.number):
@@ -46,10 +45,12 @@ def _is_header(names: list[str]) -> bool:
     return len(names) > 1 and bool(find_columns(names, _BLOCKED_COLUMNS))
 
 
-def _is_name_and_area(line: str) -> bool:
-    """As "Boise, ID" is."""
-    first, _, rest = line.partition(", ")
-    return rest.strip() == "ID" and not find_columns([first], _BLOCKED_COLUMNS)
+def _heads_a_table(header: Header, below: list[str]) -> bool:
+    """A plain list may have a line such as "Boise, ID"."""
+    first, _, rest = header.line.partition(", ")
+    is_name_and_area = rest.strip() == "ID" and not find_columns([first], _BLOCKED_COLUMNS)
+    has_rows = any(header.separator in line for line in below)
+    return _is_header(header.names) and has_rows and not is_name_and_area
 
 
 def _entry(line: str) -> str:

@@ -75,6 +75,7 @@ def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
         ("name,lat,lon,Name\n", "two Name columns"),
         ("id,name,lat,lon\n7,A,1,1\n7,B,2,2\n", "line 2 and line 3 share the id '7'"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "an image"),
+        (CLEAN + '"Open,1,1\nNext,2,2\nLast",3,3\n', ":4: .*quot"),
         (CLEAN + '"Open,1,1\n', ":4: .*quotation marks"),
     ],
 )
