@@ -97,9 +97,8 @@ def build(
     from jorl._gazetteer.sources.columns import Columns
     from jorl._gazetteer.sources.filters import Filters
 
-    check_output(
-        output, [*(x for x in sources if x != WORLD), *(checkins or ()), aliases, blocklist]
-    )
+    inputs = Inputs(list(map(str, checkins or ())), encoding=encoding)
+    check_output(output, [*(x for x in sources if x != WORLD), *inputs.names, aliases, blocklist])
     filters = Filters(
         parse_box(box) if box else None,
         _split(country),
@@ -111,7 +110,7 @@ def build(
         latin_only,
     )
     columns = Columns(dict(map(_named_column, column or ())))
-    posts = Inputs(list(map(str, checkins))).posts() if checkins else None
+    posts = inputs.posts() if checkins else None
     world = Gazetteer.world()
     given = [world if source == WORLD else Path(source) for source in dict.fromkeys(sources)]
     run_build(Build(given, columns, filters, posts, aliases, blocklist, world, encoding), output)
