@@ -20,7 +20,7 @@ from moto.server import ThreadedMotoServer
 
 from infra.provisioning import provision_storage
 from infra.template import ROOT, Template, variables_of
-from jorl._core.s3.bucket import client
+from jorl._core.s3.calls import client
 
 _HOST = "127.0.0.1"
 

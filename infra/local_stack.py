@@ -20,7 +20,8 @@ from moto.awslambda.models import LambdaFunction
 from infra.events import api_event
 from infra.provisioning import provision
 from infra.template import ROOT, Template, variables_of
-from jorl._core.s3.bucket import Bucket, client
+from jorl._core.s3.bucket import Bucket
+from jorl._core.s3.calls import client
 
 _LONGEST_RUN_SECONDS = 600
 

@@ -14,7 +14,8 @@ from typing import Any
 from jorl._core.errors import JorlError, StoreError
 from jorl._core.opening import reading, unpacked
 from jorl._core.post import FilePost, NoPost
-from jorl._core.s3.bucket import Bucket, MissingError
+from jorl._core.s3.bucket import Bucket
+from jorl._core.s3.calls import MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import LinkBatch, batches, linked, one_by_one

@@ -10,6 +10,7 @@ from botocore.response import StreamingBody
 from infra import local_stack
 from infra.demo_data import json_lines
 from infra.events import drop_event
+from jorl._core.s3 import calls
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.registry import Registry
 from jorl._service import bulk
@@ -91,19 +92,22 @@ def test_a_crash_at_any_write_loses_and_doubles_nothing(stack, registry, monkeyp
     assert crash_at > 6
 
 
-def test_a_lost_connection_is_tried_again_and_not_taken_for_the_files_end(
-    stack, registry, monkeypatch
+@pytest.mark.parametrize(("breaks", "failed_tries"), [(1, 0), (calls.TRIES, 1)])
+def test_a_lost_connection_is_resumed_and_not_taken_for_the_files_end(
+    stack, registry, monkeypatch, pauses, breaks, failed_tries
 ):
-    read, failures = StreamingBody.read, [ReadTimeoutError(endpoint_url="s3")]
+    read, failures = StreamingBody.read, [ReadTimeoutError(endpoint_url="s3")] * breaks
 
     def failing(self, amt=None):
-        if amt and self.tell() and failures:
+        left = int(self._content_length) - self.tell()
+        if left == len(POSTS) - 500 and failures:
             raise failures.pop()
-        return read(self, amt and 500)
+        return read(self, min(amt, 500) if left == len(POSTS) else amt)
 
     monkeypatch.setattr(StreamingBody, "read", failing)
     stack.bucket("DropBucket").write("posts", POSTS)
-    assert len(stack.deliver()) == 1 and assert_each_post_once(stack)["status"] == "done"
+    assert len(stack.deliver()) == failed_tries and not failures
+    assert assert_each_post_once(stack)["status"] == "done"
 
 
 def test_repeated_late_and_reversed_events_of_an_overwritten_file(stack, registry):
@@ -157,7 +161,7 @@ def test_odd_keys_each_get_a_folder_of_their_own(stack, registry):
         ("a.gz", gzip.compress(POSTS)[:-9], "cut off"),
         ("entities/a.txt", b"hi", "jorl kb build"),
         ("a.jsonl", b'{"words": "hi"}', "No post could be read"),
-        ("a.parquet", b"PAR1", "or in bulk"),
+        ("a.parquet", b"PAR1", "not Parquet"),
         ("large", POSTS * 2, "split it"),
         ("large.gz", gzip.compress(POSTS * 2), "split it"),
     ],
@@ -188,6 +192,17 @@ def test_metadata_names_the_text_column(stack, registry):
         Bucket=name, Key="a.csv", Body=b"n,words\n1,hi", Metadata=metadata
     )
     assert stack.deliver() == [] and results_of(stack, "a.csv")[1][0]["text"] == "hi"
+
+
+def test_metadata_names_columns_beyond_ascii(stack, registry):
+    boto3.client("s3").put_object(
+        Bucket=stack.template.name("DropBucket"),
+        Key="a.csv",
+        Body="编号,Beiträge,text\n7,hi,other".encode(),
+        Metadata={"text-field": "Beitr%C3%A4ge", "id-field": "=?UTF-8?B?57yW5Y+3?="},
+    )
+    assert stack.deliver() == []
+    assert [(x["id"], x["text"]) for x in results_of(stack, "a.csv")[1]] == [("7", "hi")]
 
 
 def test_metadata_limits_the_area(stack, registry):

@@ -7,7 +7,7 @@ from infra.demo import jorl
 from infra.first_model import publish_first_model
 from jorl import BundleError, EntityLinker, JorlError, Linker, StoreError
 from jorl._core.bundle import bundle_version
-from jorl._core.s3.bucket import client
+from jorl._core.s3.calls import client
 from jorl._core.s3.registry import Registry
 from jorl._places.model import Model
 from jorl._service import serving

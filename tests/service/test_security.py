@@ -15,7 +15,7 @@ from infra.events import api_event, drop_event, one_epoch
 from infra.local_stack import Context
 from infra.template import Template
 from jorl import StoreError
-from jorl._core.s3.bucket import client
+from jorl._core.s3.calls import client
 from jorl._service import bulk
 
 

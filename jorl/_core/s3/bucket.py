@@ -1,48 +1,18 @@
-"""Access to S3 and SQS. No other module of the package imports boto3."""
+"""Access to S3 and SQS."""
 
 import io
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import partial
 from typing import Any, Self
 
 from jorl._core.errors import StoreError
 from jorl._core.opening import PEEK_BYTES
-
-try:
-    import boto3
-    from botocore.exceptions import BotoCoreError, ClientError
-except ModuleNotFoundError:
-    raise StoreError("S3 needs boto3; install jorl with its `aws` extra.") from None
-
-_MISSING = ("NoSuchKey", "NoSuchVersion", "404")
-_TRIES_AFTER_A_CONFLICT = 3
-
-
-class MissingError(StoreError):
-    pass
-
-
-@cache
-def client(service: str) -> Any:
-    return boto3.Session().client(service)
-
-
-@contextmanager
-def _calling(address: str) -> Iterator[None]:
-    try:
-        yield
-    except (BotoCoreError, ClientError) as error:
-        if _code(error) in _MISSING:
-            raise MissingError(f"{address} does not exist.") from error
-        raise StoreError(f"Cannot use {address}: {error}") from error
-
-
-def _code(error: BaseException | None) -> str | None:
-    return error.response["Error"].get("Code") if isinstance(error, ClientError) else None
+from jorl._core.s3.calls import MissingError, calling, client, refused_with, tries
+from jorl._core.s3.download import Download
+from jorl._core.s3.metadata import decoded
 
 
 @dataclass(frozen=True)
@@ -74,15 +44,12 @@ class Bucket:
         return f"s3://{self.name}/{self.prefix}{key}"
 
     def read(self, key: str) -> bytes:
-        with _calling(self.address(key)):
-            return bytes(self._call("get_object", key)["Body"].read())
+        return self._read_whole(key)[0]
 
     def read_tagged(self, key: str) -> tuple[bytes, str] | tuple[None, None]:
         """Read an object and the ETag that `write_if` takes; both are None if it is absent."""
         try:
-            with _calling(self.address(key)):
-                reply = self._call("get_object", key)
-                return reply["Body"].read(), reply["ETag"]
+            return self._read_whole(key)
         except MissingError:
             return None, None
 
@@ -100,31 +67,27 @@ class Bucket:
     def write_if(self, key: str, data: bytes, etag: str | None) -> bool:
         """Write only if the object still has this ETag or, with None, is absent."""
         condition = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
-        for _ in range(_TRIES_AFTER_A_CONFLICT):
+        for _ in tries():
             try:
                 self._call("put_object", key, Body=data, **condition)
                 return True
             except StoreError as error:
-                if (
-                    isinstance(error, MissingError)
-                    or _code(error.__cause__) == "PreconditionFailed"
-                ):
+                if isinstance(error, MissingError) or refused_with(error, "PreconditionFailed"):
                     return False
-                if _code(error.__cause__) != "ConditionalRequestConflict":
+                if not refused_with(error, "ConditionalRequestConflict"):
                     raise
         raise StoreError(f"Others keep writing {self.address(key)}; try again.")
 
     def open(self, key: str, version: str | None = None) -> Opened:
-        reply = self._call("get_object", key, **{"VersionId": version} if version else {})
-        stream: io.BufferedReader = io.BufferedReader(
-            _Body(reply["Body"], self.address(key)), PEEK_BYTES
-        )
-        return Opened(stream, reply["ContentLength"], reply["Metadata"])
+        """Its stream is seekable, and raises only `StoreError` when S3 fails."""
+        download = self._download(key, **{"VersionId": version} if version else {})
+        stream: io.BufferedReader = io.BufferedReader(download, PEEK_BYTES)
+        return Opened(stream, download.size, decoded(download.metadata))
 
     def newest_version(self, key: str) -> str | None:
         """The id of a key's newest version, even if the object has since been deleted."""
-        pages, path = client("s3").get_paginator("list_object_versions"), self.prefix + key
-        with _calling(self.address(key)):
+        with calling(self.address(key)):
+            pages, path = client("s3").get_paginator("list_object_versions"), self.prefix + key
             # A key comes first among those that start with it, and its newest version first.
             for page in pages.paginate(Bucket=self.name, Prefix=path):
                 for x in page.get("Versions", ())[:1]:
@@ -132,43 +95,28 @@ class Bucket:
         return None
 
     def listing(self) -> Iterator[Listed]:
-        pages = client("s3").get_paginator("list_objects_v2")
-        with _calling(self.address()):
+        with calling(self.address()):
+            pages = client("s3").get_paginator("list_objects_v2")
             for page in pages.paginate(Bucket=self.name, Prefix=self.prefix):
                 for x in page.get("Contents", ()):
                     yield Listed(
                         x["Key"][len(self.prefix) :], x["ETag"], x["Size"], x["LastModified"]
                     )
 
+    def _read_whole(self, key: str) -> tuple[bytes, str]:
+        with io.BufferedReader(download := self._download(key)) as stream:
+            return stream.read(download.size), download.etag  # given the size, it copies nothing
+
+    def _download(self, key: str, **arguments: object) -> Download:
+        return Download(partial(self._call, "get_object", key, **arguments), self.address(key))
+
     def _call(self, operation: str, key: str, **arguments: object) -> Any:
-        with _calling(self.address(key)):
+        with calling(self.address(key)):
             return getattr(client("s3"), operation)(
                 Bucket=self.name, Key=self.prefix + key, **arguments
             )
 
 
-class _Body(io.RawIOBase):
-    """An object's byte stream. A lost connection raises `StoreError`, not a file error."""
-
-    def __init__(self, body: Any, address: str) -> None:
-        self._body, self._address = body, address
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            data = self._body.read(len(buffer))
-        except (BotoCoreError, OSError) as error:
-            raise StoreError(f"Cannot read on in {self._address}: {error}") from error
-        buffer[: len(data)] = data
-        return len(data)
-
-    def readable(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        self._body.close()
-        super().close()
-
-
 def send_message(queue_url: str, body: object) -> None:
-    with _calling(queue_url):
+    with calling(queue_url):
         client("sqs").send_message(QueueUrl=queue_url, MessageBody=json.dumps(body))
