@@ -23,6 +23,12 @@ Parameters:
     MinValue: 1
     MaxValue: 40
     Description: The parts into which training and adaptation split their posts.
+  ShardConcurrency:
+    Type: Number
+    Default: 4
+    MinValue: 1
+    MaxValue: 40
+    Description: The shards that run at once. With BulkConcurrency, leave some of the account's Lambda concurrency to the API.
   Epochs: {Type: Number, Default: 20, MinValue: 1, MaxValue: 30}
   Seed: {Type: Number, Default: 0}
   LeastGain:
@@ -154,7 +160,8 @@ Resources:
       LifecycleConfiguration:
         Rules:
           - {Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 2}}
-          - {Status: Enabled, Prefix: scratch/, ExpirationInDays: 7}
+          # A failed run can be redriven for 14 days, and needs its scratch.
+          - {Status: Enabled, Prefix: scratch/, ExpirationInDays: 30}
   TrainingBucketPolicy:
     Type: AWS::S3::BucketPolicy
     Properties:
@@ -306,6 +313,7 @@ Resources:
           MODEL_BUCKET: !Ref ModelBucket
           TRAINING_BUCKET: !Ref TrainingBucket
           SHARDS: !Ref Shards
+          SHARD_CONCURRENCY: !Ref ShardConcurrency
           EPOCHS: !Ref Epochs
           SEED: !Ref Seed
   PlanRole:
@@ -478,6 +486,21 @@ Resources:
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  StoreFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Functions keep failing to read the model bucket, and serve what they have loaded; the log says why.
+      Namespace: jorl
+      MetricName: StoreFailures
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 12
+      DatapointsToAlarm: 3 # a passing fault needs nobody
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching

@@ -39,7 +39,7 @@ paths:
         "413":
           $ref: "#/components/responses/Refusal"
           description: Over 1,000,000 bytes or 1,000 posts, or a reply over 5.5 MB or 20 seconds.
-        "503": {$ref: "#/components/responses/Refusal", description: No published version loads.}
+        "503": {$ref: "#/components/responses/Refusal", description: No published version has loaded.}
   /entities:
     post:
       operationId: entities
@@ -67,7 +67,7 @@ paths:
                   model_version: {type: string}
                   format_version: {type: integer}
                   limits: {type: object, additionalProperties: {type: integer}}
-        "503": {$ref: "#/components/responses/Refusal", description: No published version loads.}
+        "503": {$ref: "#/components/responses/Refusal", description: No published version has loaded.}
 components:
   responses:
     Refusal:

@@ -8,18 +8,18 @@ from aws_lambda_powertools import Logger, Metrics
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from jorl._service.api import Api
-from jorl._service.serving import serving_from
+from jorl._service.serving import failure_metric, serving_from
 
 logger, metrics = Logger(), Metrics()
 
 
 def _report(error: Exception) -> None:
-    logger.error("Cannot load the published version", reason=str(error))
-    metrics.add_metric("LoadFailures", "Count", 1)
+    logger.error("Cannot load the published version", reason=str(error) or repr(error))
+    metrics.add_metric(failure_metric(error), "Count", 1)
 
 
 places, entities = serving_from(os.environ["MODEL_BUCKET"], _report)
-api = Api(places.current, entities.current)
+api = Api(places.promptly, entities.promptly)
 
 
 @metrics.log_metrics

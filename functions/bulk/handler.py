@@ -9,7 +9,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from jorl._core.s3.bucket import Bucket, send_message
 from jorl._service.bulk import Bulk
 from jorl._service.drops import drops_in
-from jorl._service.serving import serving_from
+from jorl._service.serving import failure_metric, serving_from
 
 RESERVE_MILLISECONDS = 120_000  # time to finish the current part
 
@@ -17,8 +17,8 @@ logger, metrics = Logger(), Metrics()
 
 
 def _report(error: Exception) -> None:
-    logger.error("Cannot load the published version", reason=str(error))
-    metrics.add_metric("LoadFailures", "Count", 1)
+    logger.error("Cannot load the published version", reason=str(error) or repr(error))
+    metrics.add_metric(failure_metric(error), "Count", 1)
 
 
 queue_url = os.environ["QUEUE_URL"]

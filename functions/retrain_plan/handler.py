@@ -18,6 +18,7 @@ retraining = Retraining(
 options = Options(
     shards=int(os.environ["SHARDS"]), epochs=int(os.environ["EPOCHS"]), seed=int(os.environ["SEED"])
 )
+shard_concurrency = int(os.environ["SHARD_CONCURRENCY"])
 
 
 @logger.inject_lambda_context(log_event=False)
@@ -28,4 +29,4 @@ def handle(event: Payload, _: LambdaContext) -> Payload:
     is_forced = isinstance(event["input"], dict) and event["input"].get("force") is True
     state = retraining.plan(event["run"], options, is_forced)
     logger.info("Planned", run=state["run"], outcome=state["outcome"])
-    return state
+    return state | {"shard_concurrency": shard_concurrency}

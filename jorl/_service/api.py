@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from jorl._core.bundle import FORMAT_VERSION
-from jorl._core.errors import JorlError, PostError
+from jorl._core.errors import JorlError, PostError, StoreError
 from jorl._core.post import MAX_POST_LENGTH
 from jorl._core.results import Result
 from jorl._io.writers.jsonl import result_json, to_json
@@ -71,8 +71,12 @@ class Api:
             return Reply.refusal(error)
         except PostError as error:
             return Reply.refusal(RefusedError(HTTPStatus.BAD_REQUEST, str(error)))
-        except JorlError:  # its message is for the log: it names the bucket
-            message = "the published version cannot be loaded; the function's log says why"
+        except JorlError as error:  # its message is for the log: it names the bucket
+            message = (
+                "the published version has not come from S3; try again, or see the function's log"
+                if isinstance(error, StoreError)
+                else "the published version cannot be loaded; the function's log says why"
+            )
             return Reply.refusal(RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message))
 
     def _model(self, _: bytes) -> Reply:

@@ -86,6 +86,20 @@ def test_a_failing_shard_is_tried_again_and_at_last_fails_the_run(
     assert (registry.current() == before) == (outcome == "failed")
 
 
+def test_throttles_do_not_use_up_a_steps_tries(stack, registry, monkeypatch):
+    throttle = type("Lambda.TooManyRequestsException", (Exception,), {})
+    mix, left = steps.mix, [throttle()] * 4
+
+    def throttled(*arguments):
+        if left:
+            raise left.pop()
+        mix(*arguments)
+
+    monkeypatch.setattr(steps, "mix", throttled)
+    upload(stack, SETS)
+    assert stack.retrain()["outcome"] == "promoted" and not left
+
+
 @pytest.mark.parametrize(
     ("content", "cause"), [(b"PK\3\4", "workbook"), (b'{"words": "hi"}', "No line of labeled/a")]
 )
