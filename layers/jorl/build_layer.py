@@ -1,4 +1,4 @@
-"""Builds the Lambda layer without Docker: `python3 build_layer.py FOLDER ARCHITECTURE`.
+"""Builds the Lambda layer without Docker: `python3 build_layer.py FOLDER ARCHITECTURE PYTHON313`.
 
 Zig compiles the kernel for either processor and for Lambda's glibc, whatever this machine has.
 """
@@ -37,7 +37,7 @@ _LEFT_OUT = (
 )
 
 
-def build(folder: Path, architecture: str) -> None:
+def build(folder: Path, architecture: str, runtime_python: str) -> None:
     packages, processor = folder / "python", PROCESSORS[architecture]
     # With only the newer tag some wheels are not found; with only the older, numpy is old.
     platforms = [f"--platform={tag}_{processor}" for tag in ("manylinux_2_28", "manylinux2014")]
@@ -55,7 +55,7 @@ def build(folder: Path, architecture: str) -> None:
     for name in ("LICENSE", "NOTICE"):
         shutil.copy(ROOT / name, packages / "jorl")
     _compile_kernel(packages / "jorl/_kernel/core.abi3.so", processor)
-    _precompile(packages)
+    _precompile(packages, runtime_python)
     _check_size(folder)
 
 
@@ -104,11 +104,11 @@ def _headers(copy: Path) -> Path:
     return copy
 
 
-def _precompile(packages: Path) -> None:
+def _precompile(packages: Path, runtime_python: str) -> None:
     """Compile to bytecode now. A layer is read-only, so each cold start would do it again."""
     try:
         _run(
-            f"python{RUNTIME}",
+            runtime_python,
             "-m",
             "compileall",
             "-q",
@@ -120,7 +120,7 @@ def _precompile(packages: Path) -> None:
             packages,
         )
     except (OSError, subprocess.CalledProcessError):
-        print(f"No python{RUNTIME} on the PATH: the layer will start more slowly.", file=sys.stderr)
+        print(f"Cannot run {runtime_python}: the layer will start more slowly.", file=sys.stderr)
 
 
 def _check_size(folder: Path) -> None:
@@ -135,4 +135,4 @@ def _check_size(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    build(Path(sys.argv[1]), sys.argv[2])
+    build(Path(sys.argv[1]), sys.argv[2], sys.argv[3])
