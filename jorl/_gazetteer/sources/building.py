@@ -202,7 +202,11 @@ class _Sieve:
 
 def compile_source(path: Path) -> Gazetteer:
     """Build a gazetteer from one file with default options. One warning tells what was left out."""
-    gazetteer, report = Build([path]).run()
+    try:
+        gazetteer, report = Build([path]).run()
+    except GazetteerError as error:  # the --encoding of other commands is that of their posts
+        advice = str(error).replace("--encoding", "`jorl gazetteer build --encoding`")
+        raise GazetteerError(advice) from None
     told = {"left out rows": report.reasons(), "kept rows": report.doubts()}
     parts = [f"{what}: {', '.join(counts)}" for what, counts in told.items() if counts]
     if parts := parts + report.notes:

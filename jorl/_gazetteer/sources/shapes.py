@@ -60,7 +60,10 @@ def _wkt_strokes(text: str, is_points: bool) -> list[Stroke]:
         raise ValueError("the shape is cut off")
     strokes: list[Stroke] = []
     for listed in re.findall(r"\(([^()]*)\)", text):
-        points = [(float(lat), float(lon)) for lon, lat, *_ in map(str.split, listed.split(","))]
+        try:
+            points = [(float(y), float(x)) for x, y, *_ in map(str.split, listed.split(","))]
+        except ValueError:
+            raise ValueError("a corner of the shape is no pair of numbers") from None
         strokes += [[point] for point in points] if is_points else [points]
     return strokes
 

@@ -125,6 +125,7 @@ def test_coordinates(tmp_path, cells):
         ("[9.5, 47.1]", "unknown order.*lat_lon or lon_lat"),
         ("SRID=3857;POINT(9 47)", "convert it to EPSG:4326"),
         ("POLYGON ((9 47, 10 47, 10", "cut off"),
+        ("POLYGON ((9, 47))", "no pair of numbers"),
         ("POINT (0 0)", "no coordinates"),
     ],
 )
