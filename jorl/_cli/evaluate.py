@@ -42,6 +42,7 @@ def evaluate(
     min_confidence: options.MinConfidence = 0.0,
     kb: options.KnowledgeBase = None,
     method: options.EntityMethod = DEFAULT_METHOD,
+    encoding: options.Encoding = None,
     place_types: options.PlaceTypes = None,
     errors: Annotated[
         bool, typer.Option("--errors", help="List the errors by kind, before the scores.")
@@ -57,7 +58,7 @@ def evaluate(
         )
     check_output(None, [gold, model, kb, *(gazetteer or ())])
     problems, scores = Problems(), Scores()
-    posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), problems)
+    posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), encoding, problems)
     if kb:
         link, matches = _entities(kb, method, min_confidence)
     else:

@@ -18,13 +18,13 @@ _NAMED_TYPES = 10
 
 
 def read_labels(
-    paths: Iterable[Path], place_types: str | None, problems: Problems
+    paths: Iterable[Path], place_types: str | None, encoding: str | None, problems: Problems
 ) -> list[LabeledPost]:
     types = [type_.strip() for type_ in place_types.split(",")] if place_types else []
     posts: list[LabeledPost] = []
     for path in paths:
         before = len(posts)
-        posts += problems.sift(read_labeled(path, types))
+        posts += problems.sift(read_labeled(path, types, encoding))
         if len(posts) == before:
             raise JorlError(f"{path} holds no labeled post.")
     if not types:

@@ -72,6 +72,7 @@ def train(
         float, typer.Option(min=0, max=1e6, help="How much unlabeled posts count: the paper's λ.")
     ] = 0.01,
     text_field: options.TextField = None,
+    encoding: options.Encoding = None,
     place_types: options.PlaceTypes = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
 ) -> None:
@@ -90,14 +91,16 @@ def train(
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
     problems = Problems()
     raw = Inputs(
-        (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [], NamedFields(text_field)
+        (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [],
+        NamedFields(text_field),
+        encoding,
     )
     others_read = [*raw.names, *(unlabeled or ()), *(gazetteer or ())]
-    check_output(output, [*labeled, dev, model, *others_read])
+    check_output(output, [*labeled, dev, *others_read])  # a model may be trained in place
     check_writable(output)
     start = load_model(model, gazetteer or ())
     posts = with_known_links(
-        read_labels(labeled, place_types, problems), start.gazetteer, problems.report
+        read_labels(labeled, place_types, encoding, problems), start.gazetteer, problems.report
     )
     if not name_a_place(posts):
         raise JorlError(
@@ -113,7 +116,7 @@ def train(
     if dev:
         train_posts = posts
         held_back = with_known_links(
-            read_labels([dev], place_types, problems), start.gazetteer, problems.report
+            read_labels([dev], place_types, encoding, problems), start.gazetteer, problems.report
         )
         if not name_a_place(held_back):
             raise JorlError(

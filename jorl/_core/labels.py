@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from jorl._core.errors import PostError
-from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, checked_point, post_from_fields
+from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, checked_point, checked_post
 from jorl._core.results import Article, Link
 from jorl._core.tables.rows import whole_number
 from jorl._kernel.core import haversine_km
@@ -83,7 +83,7 @@ class LabeledPost:
 
 
 def labeled_post(fields: dict[str, Any]) -> LabeledPost:
-    post = post_from_fields(fields | {"id": None})  # it is known by its line
+    post = checked_post(fields | {"id": None})  # it is known by its line
     check_length(post.text)
     mentions = fields.get("mentions")
     if not isinstance(mentions, list):

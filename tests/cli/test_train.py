@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from jorl import Linker
-from tests.support import ROOT, TOWN, found, jorl, write_labeled
+from tests.support import ROOT, TOWN, found, jorl, write_labeled, zipped
 
 # Habits that the default model cannot know: one branch is meant, and one name is a toy.
 HABITS = [
@@ -95,10 +95,16 @@ def test_dev_posts_must_name_a_place(gold, tmp_path):
     assert done.returncode == 2 and "name no place to choose the epoch by" in done.stderr
 
 
-def test_the_output_may_not_replace_the_starting_model(gold, tmp_path):
-    (model := tmp_path / "model.jorl").write_text("earlier")
-    done = train(gold, model, "--model", model)
-    assert done.returncode == 2 and "would replace the input" in done.stderr
+def test_a_model_may_be_trained_in_place(gold, tmp_path):
+    assert train(gold, model := tmp_path / "model.jorl").returncode == 0
+    assert train(gold, model, "--model", model).returncode == 0
+
+
+def test_labels_may_be_zipped_and_in_any_encoding(tmp_path):
+    line = '{"text": "Пожар в Москве", "label": [[8, 14, "LOC"]]}'
+    (file := tmp_path / "export.zip").write_bytes(zipped({"all.jsonl": line.encode("cp1251")}))
+    done = jorl("evaluate", file, "--encoding", "cp1251")
+    assert done.returncode == 0 and "1.000" in done.stdout
 
 
 @pytest.mark.parametrize(

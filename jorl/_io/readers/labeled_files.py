@@ -12,7 +12,8 @@ from typing import Any
 
 from jorl._core.errors import PostError
 from jorl._core.labels import LabeledPost, labeled_post
-from jorl._core.opening import open_bytes, reading
+from jorl._core.members import Member, open_members, read_members
+from jorl._core.opening import reading
 from jorl._core.tables.lines import BadLine, filled_lines, read_text
 from jorl._io.readers.annotations import Annotated, from_export, is_export
 from jorl._io.readers.conll import read_conll
@@ -26,18 +27,26 @@ _NAMED_TYPES = 20
 Record = tuple[int, dict[str, Any]]
 
 
-def read_labeled(path: Path, place_types: Collection[str] = ()) -> Iterator[LabeledPost | BadLine]:
-    with reading(path), open_bytes(path) as stream:
-        yield from read_labeled_stream(stream, str(path), place_types)
+def read_labeled(
+    path: Path, place_types: Collection[str] = (), encoding: str | None = None
+) -> Iterator[LabeledPost | BadLine]:
+    with open_members(path, encoding) as found:
+        yield from read_labeled_members(found, place_types)
 
 
-def read_labeled_stream(
-    stream: BufferedReader, source: str, place_types: Collection[str] = ()
+def read_labeled_members(
+    found: Iterator[Member], place_types: Collection[str] = ()
 ) -> Iterator[LabeledPost | BadLine]:
     """Read labeled posts, keeping only mentions of `place_types`.
 
     By default that is every type in our own format, and the usual types for places in others.
     """
+    return read_members(found, lambda x: _labeled_posts(x.text(), x.name, place_types))
+
+
+def _labeled_posts(
+    stream: BufferedReader, source: str, place_types: Collection[str]
+) -> Iterator[LabeledPost | BadLine]:
     file = _LabeledFile(source, {type_.lower() for type_ in place_types})
     drafts = (x for record in _records(stream, source) if (x := file.draft(*record)))
     while batch := list(islice(drafts, _POSTS_AT_ONCE)):
