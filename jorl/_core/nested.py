@@ -11,7 +11,9 @@ def dig(value: Any, path: str | int) -> Any:
     if isinstance(path, int):
         return value[path] if isinstance(value, Sequence) and path < len(value) else None
     for key in path.split("."):
-        value = value.get(key) if isinstance(value, Mapping) else None
+        if type(value) is not dict and (value is None or not isinstance(value, Mapping)):
+            return None  # the first two tests spare most values the slow third
+        value = value.get(key)
     return value
 
 

@@ -40,13 +40,12 @@ def json_runs(
     scanner = Scanner(pieces)
     while scanner.find_value():
         line = scanner.line
-        try:
-            value = scanner.take_value()
-        except PostError as error:
-            if envelopes and isinstance(error, TooLongError) and scanner.peek() == "{":
-                yield from split_object(scanner, source, envelopes)
-            else:
-                yield BadLine(source, line, f"{error}{scanner.skip_damage()}")
+        value = scanner.attempt_value()
+        if envelopes and isinstance(value, TooLongError) and scanner.peek() == "{":
+            yield from split_object(scanner, source, envelopes)
+            continue
+        if isinstance(value, PostError):
+            yield BadLine(source, line, f"{value}{scanner.skip_damage()}")
             continue
         if isinstance(value, dict):
             yield line, value

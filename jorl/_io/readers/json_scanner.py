@@ -26,6 +26,7 @@ _NO_BRACKET = re.compile(r'(?:[^"{}\[\]]++|"(?:[^"\\\n]++|\\.)*+")*+')
 _LITERAL = re.compile(r'[^"{}\[\],]*+')
 _LONGEST_LITERAL = 16  # an error this close to the buffer's end may be a cut-off value
 _LOOK_BACK = 200
+_LEAST_WIDTH = 4096
 
 _decode = json.JSONDecoder().raw_decode
 
@@ -41,6 +42,7 @@ class Scanner:
         self._pieces = pieces
         self._text, self._at = "", 0
         self.line = 1
+        self._width = _LEAST_WIDTH  # enough for a value like the last
         self.passed = 0  # characters
         self.in_array = self.ended_in_damage = False
 
@@ -61,7 +63,7 @@ class Scanner:
 
     def take_value(self) -> Any:
         # A failure costs time by the length of what was parsed, so the window starts small.
-        width = PEEK_BYTES
+        width = self._width
         while True:
             window = self._text[self._at : self._at + width]
             try:
@@ -77,8 +79,16 @@ class Scanner:
                 raise PostError("the JSON is nested too deeply or has too long a number") from None
         if not window.isascii() and UNDECODED.search(window, 0, length):
             raise PostError(NOT_UTF_8)
+        self._width = min(_LEAST_WIDTH + 2 * length, PEEK_BYTES)
         self._advance(self._at + length + window.startswith("\n", length))
         return value
+
+    def attempt_value(self) -> Any:
+        """The value, or else a `PostError` that does not keep alive all that was parsed."""
+        try:
+            return self.take_value()
+        except PostError as error:
+            return type(error)(*error.args)
 
     def peek(self) -> str:
         """The next character that is not blank, inside a value that is being taken apart."""

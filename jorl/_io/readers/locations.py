@@ -1,6 +1,6 @@
 """Streams the strings to geocode: a place column, authors' profile locations, or lines.
 
-Every record gives one, if only a blank, so that the output lines up with the input.
+Every record but a private post gives one, if only a blank, so the output lines up with the input.
 """
 
 from collections.abc import Iterator

@@ -63,12 +63,11 @@ class _Splitter:
             if has_parts and key == self._envelopes.needed:
                 problem = f"the posts above were read without {key!r}; put it before them"
                 yield BadLine(self._source, scanner.line, problem)
-            try:
-                start, value = scanner.passed, scanner.take_value()
-            except PostError as error:
+            start, value = scanner.passed, scanner.attempt_value()
+            if isinstance(value, PostError):
                 line = scanner.line
                 scanner.skip_value()
-                yield BadLine(self._source, line, f"{error}, in {key[:30]!r}")
+                yield BadLine(self._source, line, f"{value}, in {key[:30]!r}")
                 start, value = scanner.passed, ""  # if it is the text, this is still one post
             if held < MAX_RECORD_LENGTH:
                 head[key], held = value, held + len(key) + scanner.passed - start
@@ -88,13 +87,13 @@ class _Splitter:
         for _ in self._members("[]"):
             if not items:
                 line, start = scanner.line, scanner.passed
-            try:
-                items.append(scanner.take_value())
-            except PostError as error:
+            if not isinstance(item := scanner.attempt_value(), PostError):
+                items.append(item)
+            else:
                 if items:
                     yield line, items
                 items = []
-                yield from self._unread_item(error, path, held)
+                yield from self._unread_item(item, path, held)
             # A part is no shorter than what it repeats, which keeps the time linear.
             if items and (scanner.passed - start >= held or scanner.peek() != ","):
                 yield line, items
