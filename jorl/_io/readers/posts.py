@@ -139,6 +139,7 @@ def _post(record: Record, named: NamedFields, number: int) -> FilePost | NoPost:
     fields = record_fields(record, named)
     if isinstance(fields, NoPost):
         return fields
-    if "around" in fields:
-        fields["near"] = fields.get("near") or fields["around"]
-    return post_from_fields(fields, str(number), fields.get("columns"), fields.get("urls", ()))
+    post = post_from_fields(fields, str(number), fields.get("columns"), fields.get("urls", ()))
+    if post.near is None and (around := fields.get("around")):
+        return replace(post, near=around)
+    return post

@@ -224,10 +224,18 @@ def test_snscrape(record, text, author):
         ({"coordinates.longitude": "-2.5", "coordinates.latitude": "1.5"}, (1.5, -2.5)),
         ({"coordinates": {"longitude": 2, "latitude": 1}, "place": {"type": "city"}}, (1, 2)),
         ({"coordinates": {"longitude": -179, "latitude": 13}, "place": {"type": "country"}}, None),
+        (
+            {
+                "user": "",
+                "coordinates": "{'longitude': -179, 'latitude': 13}",
+                "place": "{'type': 'country'}",
+            },
+            None,
+        ),
     ],
 )
 def test_snscrapes_coordinates(fields, near):
-    assert [x.near for x in read([SCRAPED | fields])] == [near]
+    assert [(x.near, x.ignored) for x in read([SCRAPED | fields])] == [(near, ())]
 
 
 def test_snscrapes_records_that_are_no_posts():

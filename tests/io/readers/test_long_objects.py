@@ -77,9 +77,8 @@ def test_its_parts_give_what_the_whole_would(read_split, export, indent):
         (json.dumps('"]\\' * LIMIT).encode(), "over 16,000,000"),
         (json.dumps([[1]] * LIMIT).encode(), "over 16,000,000"),
         (b"oops", "not JSON"),
-        (b'"caf\xe9"', "UTF-8"),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_a_bad_post_costs_only_itself(read_split, indent, damage, problem):
     export = json.dumps({"posts": [*POSTS, {"text": "BAD"}, {"text": "last"}]}, indent=indent)

@@ -204,7 +204,7 @@ TWEET, TAGGED = {"id_str": "1", "text": "a"}, {"id": "5", "text": "a", "geo": {"
     ],
 )
 def test_a_place_tag_acts_as_near(record, near):
-    assert [x.near for x in read([record] * 3)] == [near] * 3
+    assert [(x.near, x.ignored) for x in read([record] * 3)] == [(near, ())] * 3
 
 
 def bluesky_node(text, **more):

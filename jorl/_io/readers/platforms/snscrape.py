@@ -43,6 +43,7 @@ def _fields(record: Record) -> Fields | NoPost | None:
         # A tagged tweet with no coordinates is given a corner of its place's box.
         "near": None if place else point,
         "around": None if place == "country" else point,
+        "position": "",  # or a row's `coordinates` would be read again
         "display_names": {
             x["username"].lower(): x["displayname"]
             for x in objects(shown, "mentionedUsers")
