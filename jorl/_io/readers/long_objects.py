@@ -11,6 +11,8 @@ from jorl._core.tables.lines import MAX_RECORD_LENGTH, TOO_LONG, BadLine
 from jorl._io.readers.json_scanner import Scanner, TooLongError
 from jorl._io.readers.records import Record
 
+_PART_LENGTH = 4096
+
 Parts = Iterator[tuple[int, Any] | BadLine]
 
 
@@ -84,20 +86,23 @@ class _Splitter:
         scanner = self._scanner
         items: list[Any] = []
         line = start = 0
-        for _ in self._members("[]"):
-            if not items:
-                line, start = scanner.line, scanner.passed
-            if not isinstance(item := scanner.attempt_value(), PostError):
-                items.append(item)
-            else:
-                if items:
+        try:
+            for _ in self._members("[]"):
+                if not items:
+                    line, start = scanner.line, scanner.passed
+                if is_read := not isinstance(item := scanner.attempt_value(), PostError):
+                    items.append(item)
+                # A part is longer than what it repeats, which keeps the time linear.
+                if items and (scanner.passed - start > held + _PART_LENGTH or not is_read):
                     yield line, items
-                items = []
-                yield from self._unread_item(item, path, held)
-            # A part is no shorter than what it repeats, which keeps the time linear.
-            if items and (scanner.passed - start >= held or scanner.peek() != ","):
-                yield line, items
-                items = []
+                    items = []
+                if not is_read:
+                    yield from self._unread_item(item, path, held)
+        except PostError:
+            yield from [(line, items)] if items else ()
+            raise
+        if items:
+            yield line, items
 
     def _unread_item(self, error: PostError, path: str, held: int) -> Parts:
         scanner = self._scanner

@@ -193,7 +193,7 @@ TWEET, TAGGED = {"id_str": "1", "text": "a"}, {"id": "5", "text": "a", "geo": {"
         (TWEET | TAG | {"coordinates": POINT}, (1.5, 2.5)),
         (TWEET | TAG | {"geo": {"type": "Point", "coordinates": [1.5, 2.5]}}, (1.5, 2.5)),
         (TWEET | TAG | {"lat": 1.5, "lon": 2.5}, (1.5, 2.5)),
-        (TWEET | TAG | {"coordinates": {"coordinates": [0, 0]}}, (51, 10.5)),
+        (TWEET | TAG | {"coordinates": POINT | {"coordinates": [0, 0]}}, (51, 10.5)),
         (TAGGED | {"geo": {"geo": {"bbox": [177, -20, -175, -16]}}}, (-18, -179)),
         (TWEET | v1_tag(-179, -20, 177, -16), (-18, 179)),
         (TWEET | v1_tag(-141, 42, -53, 83), None),
