@@ -1,5 +1,7 @@
 """Starts each function on the built layer: `python -m infra.check_layer PYTHON LAYER`."""
 
+import csv
+import io
 import json
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,6 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import typer
+from backports import zstd
+from openpyxl import Workbook
 
 from infra.demo import check, jorl
 from infra.demo_data import json_lines, labeled_reports, unlabeled_headlines
@@ -17,6 +21,20 @@ from jorl import EntityLinker, Linker
 from jorl._core.s3.bucket import Bucket
 
 _TEXT = "Obama is in Athens, Ohio"
+
+
+def _drops() -> dict[str, bytes]:
+    """Between them, they need each library that the readers load only on demand."""
+    table = f'text,time\n"{_TEXT} – today",5 Jan 2024 10:00 PM\n'
+    book = Workbook()
+    for row in csv.reader(table.splitlines()):
+        book.active.append(row)
+    book.save(workbook := io.BytesIO())
+    return {
+        "posts.txt": _TEXT.encode(),
+        "posts.csv.zst": zstd.compress(table.encode("cp1252")),
+        "posts.xlsx": workbook.getvalue(),
+    }
 
 
 def main(python: Path, layer: Path) -> None:
@@ -44,10 +62,12 @@ def main(python: Path, layer: Path) -> None:
             )
 
         drops, results = (Bucket(template.name(x)) for x in ("DropBucket", "ResultBucket"))
-        drops.write("posts.txt", _TEXT.encode())
-        invoke("BulkFunction", drop_event(drops, "posts.txt"))
-        manifest = results.read_json(results.read_json("results/posts.txt/latest.json")["manifest"])
-        check("a drop is linked", (manifest["posts"], manifest["mentions"]), (1, 2))
+        for key, content in _drops().items():
+            drops.write(key, content)
+            invoke("BulkFunction", drop_event(drops, key))
+            latest = results.read_json(f"results/{key}/latest.json")
+            manifest = results.read_json(latest["manifest"])
+            check(f"{key} is linked", (manifest["posts"], manifest["mentions"]), (1, 2))
 
         training = Bucket(template.name("TrainingBucket"))
         training.write("labeled/a.jsonl", json_lines(labeled_reports()))

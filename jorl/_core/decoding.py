@@ -3,12 +3,11 @@
 import codecs
 import io
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
-from jorl._core.errors import JorlError
+from jorl._core.errors import JorlError, Warn
 from jorl._core.opening import PEEK_BYTES, stream_of
 
 UTF_8 = "utf-8"
@@ -30,10 +29,13 @@ def checked_encoding(name: str | None) -> str | None:
     return name
 
 
-def as_utf_8(stream: io.BufferedReader, source: str, encoding: str | None) -> io.BufferedReader:
+def as_utf_8(stream: io.BufferedReader, source: str, encoding: str | None, warn: Warn) -> io.BufferedReader:
     """Bytes that the encoding lacks pass unchanged, so that a reader can name their line."""
     blocks = iter(partial(stream.read1, PEEK_BYTES), b"")
-    text = stream_of(_recoded(blocks, encoding) if encoding else _detected(blocks, stream, source))
+    guessed = f"{source} is read as Windows-1252; if it is not, name its encoding with --encoding."
+    text = stream_of(
+        _recoded(blocks, encoding) if encoding else _detected(blocks, stream, lambda: warn(guessed))
+    )
     start = text.peek()
     controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
     if controls > 2 + len(start) // 50 or _DOCUMENT.match(start):
@@ -44,7 +46,7 @@ def as_utf_8(stream: io.BufferedReader, source: str, encoding: str | None) -> io
     return text
 
 
-def _detected(blocks: Iterator[bytes], stream: io.BufferedReader, source: str) -> Iterator[bytes]:
+def _detected(blocks: Iterator[bytes], stream: io.BufferedReader, on_guess: Callable[[], object]) -> Iterator[bytes]:
     """ASCII is the same in each encoding, so the first block with anything else decides."""
     for block in blocks:
         if block.isascii():
@@ -56,11 +58,7 @@ def _detected(blocks: Iterator[bytes], stream: io.BufferedReader, source: str) -
         recoded = _recoded(chain([block], blocks), encoding)
         yield next(recoded, b"")  # a binary file is refused here, with no warning
         if encoding == "cp1252":
-            warnings.warn(
-                f"{source} is read as Windows-1252; if it is not, name its encoding with "
-                "--encoding.",
-                stacklevel=1,
-            )
+            on_guess()
         yield from recoded
 
 

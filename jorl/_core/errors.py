@@ -1,3 +1,13 @@
+import warnings
+from collections.abc import Callable
+
+Warn = Callable[[str], object]
+
+
+def warn_user(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
 class JorlError(Exception):
     """A problem with the caller's input. Its message says what to do."""
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from jorl._core.decoding import UTF_8, as_utf_8, checked_encoding
-from jorl._core.errors import JorlError, StoreError
+from jorl._core.errors import JorlError, StoreError, Warn, warn_user
 from jorl._core.opening import PEEK_BYTES, Allowance, decompressed, reading, seekable, stream_of
 
 if TYPE_CHECKING:
@@ -39,10 +38,11 @@ class Member:
     name: str
     raw: BufferedReader
     encoding: str | None
+    warn: Warn
 
     def text(self) -> BufferedReader:
         """It as UTF-8. A binary file is refused."""
-        return as_utf_8(self.raw, self.name, self.encoding)
+        return as_utf_8(self.raw, self.name, self.encoding, self.warn)
 
 
 def data_files(names: list[str]) -> list[str]:
@@ -56,13 +56,15 @@ def members(
     encoding: str | None = None,
     most_bytes: float = math.inf,
     choose: Choose = data_files,
+    warn: Warn = warn_user,
 ) -> Generator[Member, None, None]:
     """Each is readable until the next is asked for. Use them inside `reading`."""
-    return _Walk(checked_encoding(encoding), Allowance(most_bytes), choose).members(stream, source)
+    walk = _Walk(checked_encoding(encoding), Allowance(most_bytes), choose, warn)
+    return walk.members(stream, source)
 
 
 def read_members(
-    found: Iterator[Member], read: Callable[[Member], Iterator[Item]]
+    found: Iterator[Member], read: Callable[[Member], Iterator[Item]], warn: Warn = warn_user
 ) -> Iterator[Item]:
     """What `read` gives for each. One that it refuses outright, such as a photo or a sheet of
     notes, is left out with a warning; but if no other gives anything, that is the error.
@@ -85,9 +87,9 @@ def read_members(
     if refusals and not has_items:
         raise refusals[0]
     for refusal in refusals[:_NAMED_REFUSALS]:
-        warnings.warn(f"Left out: {refusal}", stacklevel=1)
+        warn(f"Left out: {refusal}")
     if unnamed := len(refusals[_NAMED_REFUSALS:]):
-        warnings.warn(f"Left out: {unnamed:,} more files.", stacklevel=1)
+        warn(f"Left out: {unnamed:,} more files.")
 
 
 @contextmanager
@@ -106,13 +108,14 @@ class _Walk:
     encoding: str | None
     allowance: Allowance
     choose: Choose
+    warn: Warn
 
     def members(
         self, given: BufferedReader, name: str, layers: int = 0
     ) -> Generator[Member, None, None]:
         stream = decompressed(given, self.allowance, is_outermost=not layers)
         if layers == _MOST_LAYERS or not stream.peek().startswith(_ZIP_STARTS):
-            yield Member(name, stream, self.encoding)
+            yield Member(name, stream, self.encoding, self.warn)
             return
         from zipfile import ZipFile
 
@@ -140,8 +143,8 @@ class _Walk:
 
         for entry in archive.infolist():
             _check_method(entry)
-        for title, blocks in sheets(file, name, self.allowance):
-            yield Member(f"{name}/{title}.csv", stream_of(blocks), UTF_8)
+        for title, blocks in sheets(file, name, self.allowance, self.warn):
+            yield Member(f"{name}/{title}.csv", stream_of(blocks), UTF_8, self.warn)
 
 
 def _unzipped(archive: "ZipFile", entry: "ZipInfo") -> Iterator[bytes]:

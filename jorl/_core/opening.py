@@ -60,11 +60,16 @@ def decompressed(
     stream: io.BufferedReader, allowance: Allowance, is_outermost: bool
 ) -> io.BufferedReader:
     """As `unpacked`. Only the bytes of the outermost layer add to the allowance."""
-    if not (found := _COMPRESSED.match(stream.peek())):
+    if not (method := compression_of(stream)):
         return stream
     # The first peek fills this buffer, so a bomb is refused before any of it is used.
-    raw = _Decompressed(stream, str(found.lastgroup), allowance, is_outermost)
+    raw = _Decompressed(stream, method, allowance, is_outermost)
     return io.BufferedReader(raw, _FIRST_BYTES)
+
+
+def compression_of(stream: io.BufferedReader) -> str | None:
+    found = _COMPRESSED.match(stream.peek())
+    return found.lastgroup if found else None
 
 
 class _Decompressed(io.RawIOBase):

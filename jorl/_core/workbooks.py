@@ -11,14 +11,14 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from jorl._core.errors import StoreError
+from jorl._core.errors import StoreError, Warn
 from jorl._core.opening import PEEK_BYTES, Allowance
 
 _WIDEST_PADDING = 256
 
 
 def sheets(
-    file: io.BufferedReader, source: str, allowance: Allowance
+    file: io.BufferedReader, source: str, allowance: Allowance, warn: Warn
 ) -> Iterator[tuple[str, Iterator[bytes]]]:
     """Each sheet's title, and its rows in blocks. A formula gives the value that was last saved."""
     with _parsing():
@@ -28,8 +28,7 @@ def sheets(
             if sheet.sheet_state == "visible":
                 yield sheet.title, _blocks(sheet, allowance)
             else:
-                hidden = f"Left out: the hidden sheet {sheet.title!r} of {source}."
-                warnings.warn(hidden, stacklevel=1)
+                warn(f"Left out: the hidden sheet {sheet.title!r} of {source}.")
 
 
 def _blocks(sheet: Any, allowance: Allowance) -> Iterator[bytes]:

@@ -5,22 +5,24 @@ attempt. So an attempt that is repeated, or runs beside another, only writes the
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from jorl._core.errors import JorlError, StoreError
-from jorl._core.opening import reading, unpacked
-from jorl._core.post import FilePost, NoPost
+from jorl._core.opening import compression_of
+from jorl._core.post import FilePost, NoPost, ignored_fields
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.calls import MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import LinkBatch, batches, linked, one_by_one
 from jorl._io.direct import direct_lines
-from jorl._io.readers.posts import Block, Part, items_of, read_parts
+from jorl._io.readers.files import PostFiles
+from jorl._io.readers.posts import Block, Part, items_of
 from jorl._io.writers.jsonl import json_line
 from jorl._places.linker import Linker, bound_batch
 from jorl._service.drops import ENTITIES_FOLDER, Drop
@@ -31,13 +33,14 @@ PART_BYTES = 48_000_000  # each part costs two PUTs, as much as a third of a sec
 # A continued file is read again up to where it stopped, which must leave time to go on.
 MAX_DROP_BYTES = 5_000_000_000
 MAX_DROP_RECORDS = 50_000_000
+MAX_ZSTD_BYTES = 1_000_000_000  # with a long window, all that is unpacked stays in memory
 
 _ENTITY_PARTS_A_PART = 6  # entities are slower, and a part must end in the time held back for it
 _BYTES_A_RECORD = 50  # so that a part of records with no output ends too
 
 Manifest = dict[str, Any]
-# A record's line of output, and its number of mentions; None if it is no post.
-Written = tuple[bytes, int | None]
+# A record's line of output; its number of mentions, or None if it is no post; its `ignored`.
+Written = tuple[bytes, int | None, tuple[str, ...]]
 
 
 @dataclass
@@ -47,6 +50,7 @@ class Progress:
     mentions: int = 0
     rejected: int = 0
     not_posts: int = 0
+    ignored: dict[str, int] = field(default_factory=dict)
     result_parts: list[str] = field(default_factory=list)
     rejected_parts: list[str] = field(default_factory=list)
 
@@ -77,7 +81,7 @@ class Bulk:
         if version is None and not is_entities:
             raise StoreError(NO_MODEL)
         progress = Progress(**scratch.read_json("progress") or {})
-        problem = None if version else NO_BASE
+        problem, remarks = None if version else NO_BASE, list[str]()
         if version:
             linker = serving.exactly(version).linker
             try:
@@ -86,7 +90,7 @@ class Bulk:
                     if is_entities
                     else bound_batch(linker, **self._options(drop))
                 )
-                lines = _lines(_after(progress.records, self._parts(drop)), link)
+                lines = _lines(_after(progress.records, self._parts(drop, remarks)), link, drop.key)
                 part_bytes = PART_BYTES // _ENTITY_PARTS_A_PART if is_entities else PART_BYTES
                 if not _write_parts(lines, part_bytes, folder, scratch, progress, has_time):
                     return None
@@ -96,6 +100,8 @@ class Bulk:
                 if isinstance(error, StoreError) and not isinstance(error, MissingError):
                     raise
                 problem = str(error)
+        counts = asdict(progress)
+        remarks += ignored_fields(counts.pop("ignored"))
         return {
             "layout": LAYOUT_VERSION,
             "source": {"bucket": self.drops.name, "key": drop.key, "version": drop.version},
@@ -103,7 +109,8 @@ class Bulk:
             "model_version": version,
             "status": "failed" if problem else "done",
             "error": problem,
-            **asdict(progress),
+            "warnings": remarks,
+            **counts,
         }
 
     def _options(self, drop: Drop) -> dict[str, Any]:
@@ -118,13 +125,17 @@ class Bulk:
             "language": opened.metadata.get("language"),
         }
 
-    def _parts(self, drop: Drop) -> Iterator[Part]:
+    def _parts(self, drop: Drop, remarks: list[str]) -> Iterator[Part]:
+        """Each attempt reads from the start, so the last one gathers all the readers' remarks."""
         opened = self.drops.open(drop.key, drop.version)
         named = NamedFields(opened.metadata.get("text-field"), opened.metadata.get("id-field"))
-        with reading(drop.key), unpacked(opened.stream, MAX_DROP_BYTES) as stream:
+        with opened.stream as stream:
             if opened.size > MAX_DROP_BYTES:
                 raise JorlError(f"The file is over {MAX_DROP_BYTES:,} bytes; split it.")
-            yield from read_parts(stream, drop.key, named)
+            most_bytes = MAX_ZSTD_BYTES if compression_of(stream) == "zstd" else MAX_DROP_BYTES
+            encoding = opened.metadata.get("encoding")
+            files = PostFiles(named, encoding, most_bytes=most_bytes, warn=remarks.append)
+            yield from files.only(stream, drop.key)
 
     def _note_if_newest(self, drop: Drop, folder: Bucket) -> None:
         """Update latest.json if S3 says this version is the newest, whatever the events' order."""
@@ -158,22 +169,23 @@ def _after(done: int, parts: Iterable[Part]) -> Iterator[Part]:
             raise JorlError(f"The file has over {MAX_DROP_RECORDS:,} records; split it.")
 
 
-def _lines(parts: Iterable[Part], link: LinkBatch) -> Iterator[Written]:
+def _lines(parts: Iterable[Part], link: LinkBatch, key: str) -> Iterator[Written]:
     direct = direct_lines(link)
     for batch in batches(parts):
         if lines := direct(batch):
-            yield from zip(*lines, strict=True)
+            yield from zip(*lines, repeat(()), strict=False)
             continue
         in_order, _, results = linked(batch, link)
         answers = iter(results)
         for item in in_order:
             if isinstance(item, FilePost):
-                yield json_line(result := next(answers)), len(result.mentions)
+                yield json_line(result := next(answers)), len(result.mentions), item.ignored
             elif isinstance(item, NoPost):
-                yield b"", None
+                yield b"", None, ()
             else:
-                rejection = json.dumps({"line": item.number, "reason": item.problem})
-                yield f"{rejection}\n".encode(), None
+                inside = {} if item.source == key else {"file": item.source}
+                rejection = json.dumps({"line": item.number, "reason": item.problem, **inside})
+                yield f"{rejection}\n".encode(), None, ()
 
 
 def _write_parts(
@@ -216,8 +228,8 @@ def _next_part(written: Iterator[Written], part_bytes: int) -> tuple[list[Writte
 
 def _write_part(part: list[Written], folder: Bucket, progress: Progress) -> None:
     """`progress` is updated last."""
-    posts = [line for line, count in part if count is not None]
-    rejected = [line for line, count in part if count is None and line]
+    posts = [line for line, count, _ in part if count is not None]
+    rejected = [line for line, count, _ in part if count is None and line]
     for kind, lines, names in (
         ("posts", posts, progress.result_parts),
         ("rejected", rejected, progress.rejected_parts),
@@ -227,6 +239,8 @@ def _write_part(part: list[Written], folder: Bucket, progress: Progress) -> None
             folder.write(names[-1], b"".join(lines))
     progress.records += len(part)
     progress.posts += len(posts)
-    progress.mentions += sum(count or 0 for _, count in part)
+    progress.mentions += sum(count or 0 for _, count, _ in part)
+    ignored = Counter(problem for _, _, problems in part for problem in problems)
+    progress.ignored = dict(ignored + Counter(progress.ignored))
     progress.rejected += len(rejected)
     progress.not_posts += len(part) - len(posts) - len(rejected)

@@ -71,7 +71,11 @@ class Site:
         query = dict(parse_qsl(request.query_string))
         name, named_lines = query.get("name", "Posts"), list[BadLine]()
         run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
-        style = Style(title=name, left_out=lambda: [*run.left_out(), *map(str, named_lines)])
+        remarks: list[str] = []
+        files = PostFiles(NamedFields(query.get("text_field")), warn=remarks.append)
+        style = Style(
+            title=name, left_out=lambda: [*run.left_out(), *remarks, *map(str, named_lines)]
+        )
         areas = query["within"].split(";") if "within" in query else None
         link = bound_batch(
             self.linker, near=query.get("near"), within=areas, language=query.get("language")
@@ -80,8 +84,7 @@ class Site:
         html, page = writer(Format.HTML, style), BytesIO()
         try:
             with encoding(work) as encode:
-                parts = PostFiles(NamedFields(query.get("text_field"))).only(_body(), name)
-                html.write(run.count(encode(parts)), page)
+                html.write(run.count(encode(files.only(_body(), name))), page)
         except JorlError as error:
             raise JorlError(" ".join(map(str, (error, *named_lines[:1])))) from None
         return _page(page.getvalue())

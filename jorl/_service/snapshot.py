@@ -11,13 +11,15 @@ from itertools import islice
 
 from jorl._core.errors import JorlError
 from jorl._core.labels import LabeledPost
-from jorl._core.opening import reading, unpacked
+from jorl._core.members import members
+from jorl._core.opening import reading
 from jorl._core.post import Post
 from jorl._core.s3.bucket import Bucket, Listed
 from jorl._core.tables.lines import BadLine
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._io.readers.labeled_files import read_labeled_stream
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.files import PostFiles
+from jorl._io.readers.labeled_files import read_labeled_members
+from jorl._io.readers.posts import items_of
 from jorl._places.adaptation.sampling import Sample, sample
 from jorl._places.training.known_links import with_known_links
 
@@ -81,7 +83,7 @@ class Snapshot:
 
     def _unlabeled(self) -> Iterator[Post]:
         deadline, count = time.monotonic() + READING_SECONDS, 0
-        for item in self._items(UNLABELED, read_posts):
+        for item in self._items(UNLABELED, self._read_posts):
             if time.monotonic() >= deadline:
                 self._report(f"there was time to read only the first {count:,} unlabeled posts")
                 return
@@ -89,8 +91,11 @@ class Snapshot:
                 count += 1
                 yield item
 
+    def _read_posts(self, stream: BufferedReader, key: str) -> Iterator[object]:
+        return items_of(PostFiles(warn=self._report).only(stream, key))
+
     def _labeled(self, folder: str) -> list[LabeledPost]:
-        posts = (x for x in self._items(folder, read_labeled_stream) if isinstance(x, LabeledPost))
+        posts = (x for x in self._items(folder, _read_labels) if isinstance(x, LabeledPost))
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
             taken = list(islice(posts, MAX_POSTS + 1))
         for left_out in (x for x in caught or () if x.category is UserWarning):
@@ -104,7 +109,7 @@ class Snapshot:
     ) -> Iterator[object]:
         for key in (f"{folder}/{listed.key}" for listed in self.files[folder]):
             first_bad, has_good = None, False
-            with reading(key), unpacked(self.bucket.open(key).stream) as stream:
+            with reading(key), self.bucket.open(key).stream as stream:
                 for item in read(stream, key):
                     if isinstance(item, BadLine):
                         first_bad = first_bad or item
@@ -119,6 +124,10 @@ class Snapshot:
         self.problem_count += 1
         if len(self.problems) < _NAMED_PROBLEMS:
             self.problems.append(problem)
+
+
+def _read_labels(stream: BufferedReader, key: str) -> Iterator[object]:
+    return read_labeled_members(members(stream, key))
 
 
 def _share_of(text: str) -> int:

@@ -4,6 +4,7 @@ from itertools import count
 
 import boto3
 import pytest
+from backports import zstd
 from botocore.exceptions import ReadTimeoutError
 from botocore.response import StreamingBody
 
@@ -15,6 +16,7 @@ from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.registry import Registry
 from jorl._service import bulk
 from tests.service.conftest import bundle, publish
+from tests.support import workbook, zipped
 
 IDS = list(map(str, range(40)))
 POSTS = json_lines({"id": x, "text": "at VivoCity"} for x in IDS)
@@ -42,6 +44,39 @@ def assert_each_post_once(stack, key="posts"):
     assert [x["id"] for x in posts] == IDS and (manifest["posts"], manifest["mentions"]) == (40, 40)
     assert len({x["mentions"][0]["confidence"] for x in posts}) == 1
     return manifest
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        zstd.compress,
+        lambda posts: zipped({"a/posts": posts.decode().encode("utf-16")}),
+        lambda posts: workbook(
+            {"Posts": [["id", "text"], *([x["id"], x["text"]] for x in map(json.loads, posts.splitlines()))]}
+        ),
+    ],
+    ids=["zstd", "zip", "xlsx"],
+)
+def test_a_drop_may_be_packed(stack, registry, pack):
+    stack.bucket("DropBucket").write("posts", pack(POSTS))
+    assert stack.deliver() == [] and assert_each_post_once(stack)["warnings"] == []
+
+
+def test_the_manifest_says_what_was_not_used(stack, registry):
+    table = "text,lat,lon\n" + "Пожар в Москве,55,\n" * 40 + "a,1,2,3\n"
+    content, drops = zipped({"a.csv": table.encode("cp1251"), "b.png": bytes(9)}), stack.bucket("DropBucket")
+    boto3.client("s3").put_object(Bucket=drops.name, Key="a.zip", Body=content, Metadata={"encoding": "cp1251"})
+    assert stack.deliver() == []
+    manifest, posts, (rejected,) = results_of(stack, "a.zip")
+    photo, position = manifest["warnings"]
+    assert "a.zip/b.png is an image" in photo and "40 (the longitude is missing)" in position
+    assert (posts[0]["text"], rejected["file"]) == ("Пожар в Москве", "a.zip/a.csv")
+
+
+def test_zstandard_has_a_limit_of_its_own(stack, registry, monkeypatch):
+    monkeypatch.setattr("jorl._service.bulk.MAX_ZSTD_BYTES", 100)
+    stack.bucket("DropBucket").write("posts", zstd.compress(POSTS))
+    assert stack.deliver() == [] and "over 100 bytes" in results_of(stack, "posts")[0]["error"]
 
 
 def test_results_rejected_lines_and_a_manifest(stack, registry):

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from io import BufferedReader
 
-from jorl._core.errors import JorlError
+from jorl._core.errors import JorlError, Warn, warn_user
 from jorl._core.members import Member, members, read_members
 from jorl._core.opening import reading, seekable
 from jorl._core.tables.columns import USUAL_FIELDS, NamedFields
@@ -28,6 +28,7 @@ class PostFiles:
     encoding: str | None = None
     read: Read = read_parts
     most_bytes: float = math.inf  # that one file may unpack to
+    warn: Warn = warn_user
     _long_posts: LongPosts = field(default_factory=LongPosts)
 
     def only(self, stream: BufferedReader, source: str) -> Iterator[Part]:
@@ -36,11 +37,9 @@ class PostFiles:
         yield from self.rest()
 
     def parts(self, stream: BufferedReader, source: str) -> Iterator[Part]:
-        with (
-            reading(source),
-            closing(members(stream, source, self.encoding, self.most_bytes, post_files)) as found,
-        ):
-            yield from read_members(found, self._member_parts)
+        found = members(stream, source, self.encoding, self.most_bytes, post_files, self.warn)
+        with reading(source), closing(found):
+            yield from read_members(found, self._member_parts, self.warn)
 
     def rest(self) -> Iterator[Part]:
         """What waited for a file that never came."""

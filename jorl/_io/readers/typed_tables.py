@@ -31,7 +31,10 @@ def parquet_runs(
 ) -> Iterator[Records]:
     """The file's rows. `check` raises `PostError` if the columns will not do."""
     if find_spec("pyarrow") is None:
-        raise JorlError(f"Reading {source} needs pyarrow; install jorl with its `parquet` extra.")
+        raise JorlError(
+            f"Reading {source} needs pyarrow; install jorl with its `parquet` extra, or save the "
+            "file as JSON Lines."
+        )
     from jorl._io.readers.parquet import row_runs
 
     def check_header(names: list[str], paths: list[str]) -> None:
