@@ -29,7 +29,9 @@ def checked_encoding(name: str | None) -> str | None:
     return name
 
 
-def as_utf_8(stream: io.BufferedReader, source: str, encoding: str | None, warn: Warn) -> io.BufferedReader:
+def as_utf_8(
+    stream: io.BufferedReader, source: str, encoding: str | None, warn: Warn
+) -> io.BufferedReader:
     """Bytes that the encoding lacks pass unchanged, so that a reader can name their line."""
     blocks = iter(partial(stream.read1, PEEK_BYTES), b"")
     guessed = f"{source} is read as Windows-1252; if it is not, name its encoding with --encoding."
@@ -46,7 +48,9 @@ def as_utf_8(stream: io.BufferedReader, source: str, encoding: str | None, warn:
     return text
 
 
-def _detected(blocks: Iterator[bytes], stream: io.BufferedReader, on_guess: Callable[[], object]) -> Iterator[bytes]:
+def _detected(
+    blocks: Iterator[bytes], stream: io.BufferedReader, on_guess: Callable[[], object]
+) -> Iterator[bytes]:
     """ASCII is the same in each encoding, so the first block with anything else decides."""
     for block in blocks:
         if block.isascii():

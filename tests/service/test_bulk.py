@@ -52,7 +52,12 @@ def assert_each_post_once(stack, key="posts"):
         zstd.compress,
         lambda posts: zipped({"a/posts": posts.decode().encode("utf-16")}),
         lambda posts: workbook(
-            {"Posts": [["id", "text"], *([x["id"], x["text"]] for x in map(json.loads, posts.splitlines()))]}
+            {
+                "Posts": [
+                    ["id", "text"],
+                    *([x["id"], x["text"]] for x in map(json.loads, posts.splitlines())),
+                ]
+            }
         ),
     ],
     ids=["zstd", "zip", "xlsx"],
@@ -64,8 +69,13 @@ def test_a_drop_may_be_packed(stack, registry, pack):
 
 def test_the_manifest_says_what_was_not_used(stack, registry):
     table = "text,lat,lon\n" + "Пожар в Москве,55,\n" * 40 + "a,1,2,3\n"
-    content, drops = zipped({"a.csv": table.encode("cp1251"), "b.png": bytes(9)}), stack.bucket("DropBucket")
-    boto3.client("s3").put_object(Bucket=drops.name, Key="a.zip", Body=content, Metadata={"encoding": "cp1251"})
+    content, drops = (
+        zipped({"a.csv": table.encode("cp1251"), "b.png": bytes(9)}),
+        stack.bucket("DropBucket"),
+    )
+    boto3.client("s3").put_object(
+        Bucket=drops.name, Key="a.zip", Body=content, Metadata={"encoding": "cp1251"}
+    )
     assert stack.deliver() == []
     manifest, posts, (rejected,) = results_of(stack, "a.zip")
     photo, position = manifest["warnings"]
