@@ -8,12 +8,12 @@ from enum import IntEnum
 from pathlib import Path
 
 from jorl._core.labels import Label, LabeledPost
-from jorl._core.opening import open_bytes
 from jorl._core.post import Post
 from jorl._core.tables.lines import BadLine
 from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._io.readers.files import PostFiles
 from jorl._io.readers.labeled_files import read_labeled
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.posts import items_of
 from jorl._kernel.core import Form, Tokenizer, WordClass
 from jorl._languages.words import is_generic_word, name_words, word_classes
 from jorl._places.training.editing import Edit, edited
@@ -68,8 +68,9 @@ def labeled(path: Path) -> list[LabeledPost]:
 def texts_of(data: Path, *names: str) -> Iterator[str]:
     for name in names:
         path = data / "unlabeled" / f"{name}.jsonl.gz"
-        with open_bytes(path) as stream:
-            yield from (x.text for x in read_posts(stream, str(path)) if isinstance(x, Post))
+        with path.open("rb") as stream:
+            items = items_of(PostFiles().only(stream, str(path)))
+            yield from (x.text for x in items if isinstance(x, Post))
 
 
 def places_only(post: LabeledPost) -> LabeledPost:

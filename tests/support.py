@@ -125,7 +125,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def workbook(sheets):
+def workbook(**sheets):
     """An .xlsx file with these rows under each title."""
     book = openpyxl.Workbook()
     book.remove(book.active)

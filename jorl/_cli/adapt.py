@@ -41,7 +41,7 @@ def adapt(
     inputs = Inputs(files or [STANDARD_INPUT], NamedFields(text_field, id_field), encoding)
     check_output(output, [*inputs.names, *(gazetteer or ())])
     check_writable(output)
-    adapting = Adapting.checked(load_model(model, gazetteer or ()), near, language, jobs)
+    adapting = Adapting.checked(load_model(model, gazetteer or (), encoding), near, language, jobs)
     problems = Problems()
     run = Run(problems.report)
     adapted = adapting.adapted(run.sift(inputs.posts()), inputs)

@@ -59,7 +59,10 @@ def entities(
 
         pairs = (
             read_pairs(
-                display_names, ("handle", "username", "screen_name"), ("name", "display_name")
+                display_names,
+                ("handle", "username", "screen_name"),
+                ("name", "display_name"),
+                encoding,
             )
             if display_names
             else []

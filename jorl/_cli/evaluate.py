@@ -62,7 +62,7 @@ def evaluate(
     if kb:
         link, matches = _entities(kb, method, min_confidence)
     else:
-        loaded = load_model(model, gazetteer or [])
+        loaded = load_model(model, gazetteer or (), encoding)
         link, matches = _places(loaded, near, within, language, min_confidence)
         posts = in_terms_of(loaded.gazetteer, posts)
         _note_unknown_ids(posts, loaded.gazetteer)

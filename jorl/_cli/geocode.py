@@ -10,6 +10,7 @@ from jorl._io.batches import Binder, one_by_one
 from jorl._io.readers.locations import read_locations
 from jorl._io.writers.formats import Style
 from jorl._places.linker import Linker
+from jorl._places.loading import load_model
 
 
 def geocode(
@@ -43,7 +44,7 @@ def geocode(
     """Give one place, or none, for each profile location or cell of a place column."""
 
     def load() -> Binder:
-        linker = Linker.load(model, gazetteers=gazetteer or ())
+        linker = Linker(load_model(model, gazetteer or (), encoding))
         geocode_post = partial(
             linker.geocode,
             near=near,

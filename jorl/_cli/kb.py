@@ -5,7 +5,7 @@ import typer
 
 from jorl._cli import options
 from jorl._cli.outputs import check_output
-from jorl._core.replacing import write_whole
+from jorl._core.replacing import is_replaced, write_whole
 from jorl._io.progress import note, watching
 
 
@@ -27,9 +27,7 @@ def build(
 
     building = Build(source, watching, encoding)
     check_output(output, building.files().values())
-    packed = building.run(
-        output.parent if output.is_file() or not output.exists() else Path()
-    ).pack()
+    packed = building.run(output.parent if is_replaced(output) else Path()).pack()
     write_whole(output, packed)
     note(f"Wrote {', '.join(f'{x:,} {what}' for what, x in building.counts.items())} to {output}.")
     if building.is_part:

@@ -58,7 +58,7 @@ def link(
         )
 
     def load() -> Binder:
-        loaded = load_model(model, gazetteer or ())
+        loaded = load_model(model, gazetteer or (), encoding)
         unadapted = bound(loaded)
         unadapted()  # checks the options before any post is read
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted

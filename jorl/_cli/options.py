@@ -99,8 +99,8 @@ Encoding = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="The files' encoding, such as cp1251 or shift_jis. UTF-8, UTF-16 and Windows-1252 "
-        "need none.",
+        help="The encoding of files that are not UTF-8, such as cp1251 or shift_jis. UTF-16 and "
+        "Windows-1252 need none.",
         rich_help_panel=INPUT,
     ),
 ]

@@ -66,8 +66,7 @@ def link_and_write(
         format_named_by(output) if output else Format.TEXT if on_terminal else Format.JSONL
     )
     inputs, problems = request.inputs, Problems()
-    if output:
-        check_output(output, [*inputs.names, *also_read])
+    check_output(output, [*inputs.names, *also_read])
     run = Run(problems.report)
     parts = request.parts()
     if request.author_context:

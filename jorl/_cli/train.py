@@ -98,7 +98,7 @@ def train(
     others_read = [*raw.names, *(unlabeled or ()), *(gazetteer or ())]
     check_output(output, [*labeled, dev, *others_read])  # a model may be trained in place
     check_writable(output)
-    start = load_model(model, gazetteer or ())
+    start = load_model(model, gazetteer or (), encoding)
     posts = with_known_links(
         read_labels(labeled, place_types, encoding, problems), start.gazetteer, problems.report
     )

@@ -4,12 +4,17 @@ import re
 import struct
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 
 from jorl._core.tables.missing import is_missing
 
 _NO_POINT = "the latitude and longitude are not a point on the globe"
 _LONGEST_CELL = 300
 _LATITUDE_KEYS, _LONGITUDE_KEYS = ("lat", "latitude"), ("lon", "lng", "long", "longitude")
+_JOINS = ("_", "", "/", ",", ",_", "_/_")
+# The keys of a column for both that says which comes first.
+LAT_LON_KEYS = " ".join(map("".join, product(_LATITUDE_KEYS, _JOINS, _LONGITUDE_KEYS)))
+LON_LAT_KEYS = " ".join(map("".join, product(_LONGITUDE_KEYS, _JOINS, _LATITUDE_KEYS)))
 _SRIDS_IN_DEGREES = (4326, 4979, 4269, 4258, 4283)  # WGS 84, and datums within metres of it
 
 # The patterns are compiled on first use, which plain numbers never come to.
@@ -63,6 +68,12 @@ def parse_position(cell: object, lon_first: bool = False) -> tuple[float, float]
         case []:
             return None
     raise ValueError(_NO_POINT)
+
+
+def is_unordered(cell: object) -> bool:
+    """Whether it is a pair in square brackets: GeoJSON's has the longitude first, others not."""
+    text = str(cell)
+    return text.startswith("[") and any(map(str.isdigit, text)) and set(text).isdisjoint("NSEW")
 
 
 def _point(first: tuple[float, str], second: tuple[float, str]) -> tuple[float, float] | None:

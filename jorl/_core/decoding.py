@@ -3,16 +3,18 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
+from math import inf
 
 from jorl._core.errors import JorlError, Warn
 from jorl._core.opening import PEEK_BYTES, stream_of
 
 UTF_8 = "utf-8"
 
-_UNMARKED = ["utf_8", "cp1252"]  # what a file with no byte order mark may be in, likeliest first
+_ESCAPES = b"\x1b$B+A~{ a"  # an encoding that reads these otherwise is no superset of ASCII
+_MOST_CHAOS = 0.7  # "47.1°,9.5°" is under it, and a Russian sentence read as Windows-1252 over
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27)])
 _DOCUMENT = re.compile(rb"%PDF-\d|\{\\rtf")
 _HIGH_BYTES = bytes(range(128, 256))
@@ -32,12 +34,14 @@ def checked_encoding(name: str | None) -> str | None:
 def as_utf_8(
     stream: io.BufferedReader, source: str, encoding: str | None, warn: Warn
 ) -> io.BufferedReader:
-    """Bytes that the encoding lacks pass unchanged, so that a reader can name their line."""
-    blocks = iter(partial(stream.read1, PEEK_BYTES), b"")
-    guessed = f"{source} is read as Windows-1252; if it is not, name its encoding with --encoding."
-    text = stream_of(
-        _recoded(blocks, encoding) if encoding else _detected(blocks, stream, lambda: warn(guessed))
-    )
+    """`encoding` is that of a file that is not UTF-8, so one name serves all of a run's files.
+
+    Bytes that the encoding lacks pass unchanged, so that a reader can name their line.
+    """
+    if encoding and _ESCAPES.decode(encoding, "replace") != _ESCAPES.decode():
+        text = stream_of(_recoded(iter(stream.read1, b""), encoding))
+    else:
+        text = stream_of(_after_ascii(stream, source, encoding, warn))
     start = text.peek()
     controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
     if controls > 2 + len(start) // 50 or _DOCUMENT.match(start):
@@ -48,32 +52,42 @@ def as_utf_8(
     return text
 
 
-def _detected(
-    blocks: Iterator[bytes], stream: io.BufferedReader, on_guess: Callable[[], object]
+def _after_ascii(
+    stream: io.BufferedReader, source: str, given: str | None, warn: Warn
 ) -> Iterator[bytes]:
     """ASCII is the same in each encoding, so the first block with anything else decides."""
+    blocks = iter(partial(stream.read1, PEEK_BYTES), b"")
     for block in blocks:
         if block.isascii():
             yield block
             continue
         rest = b"" if block.endswith((b"\n", b"\r", b"\n\0")) else stream.readline(PEEK_BYTES)
         block += rest
-        encoding = _encoding_of(block.rstrip(_HIGH_BYTES) if len(rest) == PEEK_BYTES else block)
-        recoded = _recoded(chain([block], blocks), encoding)
+        sample = block.rstrip(_HIGH_BYTES) if len(rest) == PEEK_BYTES else block
+        encoding = _detected(sample, ["utf_8"] if given else ["utf_8", "cp1252"])
+        recoded = _recoded(chain([block], blocks), encoding or given or UTF_8)
         yield next(recoded, b"")  # a binary file is refused here, with no warning
         if encoding == "cp1252":
-            on_guess()
+            warn(f"{source} is read as Windows-1252; if it is not, give --encoding.")
         yield from recoded
 
 
-def _encoding_of(block: bytes) -> str:
+def _detected(sample: bytes, candidates: list[str]) -> str | None:
+    """The encoding that its byte order mark names, or else the first candidate that fits."""
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import identify_sig_or_bom
 
-    marked, _ = identify_sig_or_bom(block)
-    telling = b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-    matches = from_bytes(telling, cp_isolation=_UNMARKED, preemptive_behaviour=False)
-    return marked or min((x.encoding for x in matches), key=_UNMARKED.index, default=UTF_8)
+    marked, _ = identify_sig_or_bom(sample)
+    # One line is judged, so that another, damaged one has no say.
+    telling = max(
+        sample.splitlines() or [b""], key=lambda x: len(x) - len(x.translate(None, _HIGH_BYTES))
+    )
+    matches = from_bytes(
+        telling, threshold=inf, cp_isolation=candidates, preemptive_behaviour=False
+    )
+    # Posts are messy, so valid UTF-8 fits however it looks.
+    fitting = [x.encoding for x in matches if x.encoding == "utf_8" or x.chaos < _MOST_CHAOS]
+    return marked or min(fitting, key=candidates.index, default=None)
 
 
 def _recoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

@@ -47,19 +47,13 @@ class Allowance:
             raise OSError(f"it unpacks to over {self._most_bytes:,} bytes; split it")
 
 
-def open_bytes(path: Path) -> io.BufferedReader:
-    return unpacked(io.BufferedReader(io.FileIO(path), PEEK_BYTES))
-
-
-def unpacked(stream: io.BufferedReader, most_bytes: float = math.inf) -> io.BufferedReader:
-    """Decompress gzip, bzip2, xz or Zstandard; return any other stream as it is."""
-    return decompressed(stream, Allowance(most_bytes), is_outermost=True)
-
-
 def decompressed(
     stream: io.BufferedReader, allowance: Allowance, is_outermost: bool
 ) -> io.BufferedReader:
-    """As `unpacked`. Only the bytes of the outermost layer add to the allowance."""
+    """Decompress gzip, bzip2, xz or Zstandard; return any other stream as it is.
+
+    Only the bytes of the outermost layer add to the allowance.
+    """
     if not (method := compression_of(stream)):
         return stream
     # The first peek fills this buffer, so a bomb is refused before any of it is used.
@@ -103,13 +97,6 @@ class _Decompressed(io.RawIOBase):
 
     def readable(self) -> bool:
         return True
-
-    def fileno(self) -> int:
-        return self._packed.fileno()
-
-    def close(self) -> None:
-        self._packed.close()
-        super().close()
 
 
 def stream_of(blocks: Iterator[bytes]) -> io.BufferedReader:

@@ -1,10 +1,11 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from operator import attrgetter
 from typing import Any, Self, cast
 
-from jorl._core.coordinates import parse_point, parse_position
+from jorl._core.coordinates import is_unordered, parse_point, parse_position
 from jorl._core.errors import PostError
 from jorl._core.tables.missing import is_missing
 from jorl._core.times import standard_time
@@ -14,7 +15,7 @@ MAX_PIECE_LENGTH = 25_000  # what a model reads at once: the longest post that X
 MAX_CONTEXT_POSTS = 20
 CONTEXT_POSTS = 5  # of an author's other posts, as in section 3.1 of the thesis
 
-POSITION_FIELDS = ("lat", "lon", "lat_lon", "position", "maybe_position")
+POSITION_FIELDS = ("lat", "lon", "lat_lon", "lon_lat", "position", "maybe_position")
 
 HAS_DIGIT = re.compile(r"\d")
 
@@ -52,6 +53,7 @@ class FilePost(Post):
     urls: Sequence[str] = ()  # in full, where the text has short ones
     is_numbered: bool = False  # it has no id, and is known by its number in the file
     ignored: tuple[str, ...] = ()  # why some of its optional fields were of no use
+    is_near_rough: bool = False  # `near` is the middle of a place that it is tagged with
 
     def __init__(
         self: Any,
@@ -67,12 +69,13 @@ class FilePost(Post):
         urls: Sequence[str] = (),
         is_numbered: bool = False,
         ignored: tuple[str, ...] = (),
+        is_near_rough: bool = False,
     ) -> None:
         self.text, self.id, self.near = text, id, near
         self.context, self.author, self.time = context, author, time
         self.display_names, self.language = display_names, language
         self.columns, self.urls, self.is_numbered = columns, urls, is_numbered
-        self.ignored = ignored
+        self.ignored, self.is_near_rough = ignored, is_near_rough
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), _VALUES(self)  # several times faster than a dataclass's own way
@@ -157,20 +160,18 @@ def _position(fields: Mapping[str, Any], ignored: list[str]) -> Point | None:
     return (
         point
         or _optional(parse_position, fields.get("lat_lon"), ignored)
+        or _optional(partial(parse_position, lon_first=True), fields.get("lon_lat"), ignored)
         or _optional(_unnamed_pair, fields.get("position"), ignored)
         or _optional(_unnamed_pair, fields.get("maybe_position"), [])
     )
 
 
 def _unnamed_pair(cell: Any) -> Point | None:
-    """People write the latitude first, but a JSON list often has it second, as GeoJSON does."""
     if isinstance(cell, str) and not HAS_DIGIT.search(cell):
         return None
-    point = parse_position(cell)
-    is_list = isinstance(cell, list) or (isinstance(cell, str) and cell.lstrip().startswith("["))
-    if point and is_list and abs(point[1]) <= 90:
-        raise ValueError("a list of coordinates may be in either order; name the field lat_lon")
-    return point
+    if is_unordered(cell):
+        raise ValueError("a pair in brackets has no sure order; name its field lat_lon or lon_lat")
+    return parse_position(cell)
 
 
 def _near(value: Any) -> Point | None:

@@ -41,7 +41,7 @@ def direct_lines(link: object) -> Direct:
 
 
 def _columns(batch: list[Part]) -> PostColumns | None:
-    """None unless all its records are posts."""
+    """None unless all its records are posts, with no field to be counted as ignored."""
     whole = PostColumns.of([])
     waiting: list[Item] = []  # those since the last block that gave its columns
     for part in (*batch, None):
@@ -50,7 +50,7 @@ def _columns(batch: list[Part]) -> PostColumns | None:
             waiting += items_of([part])
             continue
         posts = [item for item in waiting if isinstance(item, FilePost) and item.id is not None]
-        if len(posts) < len(waiting):
+        if len(posts) < len(waiting) or any(post.ignored for post in posts):
             return None
         whole.extend(PostColumns.of(posts))
         whole.extend(columns or PostColumns.of([]))

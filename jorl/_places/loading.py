@@ -11,29 +11,33 @@ from jorl._gazetteer.gazetteer import WORLD, Gazetteer
 from jorl._places.model import Model
 
 
-def load_model(model: Source | None, gazetteers: Source | Iterable[Source]) -> Model:
+def load_model(
+    model: Source | None, gazetteers: Source | Iterable[Source], encoding: str | None = None
+) -> Model:
     loaded = None if model is None else Model.unpack(fetched(model, MODELS), str(model))
     given = [gazetteers] if isinstance(gazetteers, str | os.PathLike) else gazetteers
     sources = list(dict.fromkeys(given))
-    gazetteer = _gazetteer_of(sources) if sources else None
+    gazetteer = _gazetteer_of(sources, encoding) if sources else None
     if loaded is None:
         return Model.load(gazetteer)
     return loaded if gazetteer is None else replace(loaded, gazetteer=gazetteer)
 
 
-def _gazetteer_of(sources: list[Source]) -> Gazetteer:
+def _gazetteer_of(sources: list[Source], encoding: str | None) -> Gazetteer:
     if sources == [WORLD]:
         return Gazetteer.world()
     if len(sources) == 1 and is_bundle(Path(sources[0])):
         return Gazetteer.load(Path(sources[0]))
-    return _merged(sources, Gazetteer.world())
+    return _merged(sources, Gazetteer.world(), encoding)
 
 
-def _merged(sources: list[Source], world: Gazetteer) -> Gazetteer:
+def _merged(sources: list[Source], world: Gazetteer, encoding: str | None) -> Gazetteer:
     # These bring in numpy, which alone would take a third of a cold start.
     from jorl._gazetteer.merging import merge_gazetteers, warn_of_shared_ids
     from jorl._gazetteer.sources.building import compile_source
 
-    parts = [world if source == WORLD else compile_source(Path(source)) for source in sources]
+    parts = [
+        world if source == WORLD else compile_source(Path(source), encoding) for source in sources
+    ]
     warn_of_shared_ids([part for part in parts if part is not world])
     return merge_gazetteers(parts, world)

@@ -35,6 +35,8 @@ def shell(tmp_path):
     [
         "jorl link -o in.csv < in.csv",
         "jorl link - -o in.csv < in.csv",
+        "jorl link in.csv >> in.csv",
+        "jorl link < in.csv >> in.csv",
         "jorl geocode -o in.csv < in.csv",
         "jorl adapt -o in.csv < in.csv",
         "ln in.csv hard; jorl link -o hard < in.csv",

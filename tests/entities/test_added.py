@@ -11,8 +11,7 @@ from jorl import BundleError, EntityLinker, JorlError, Post
 from jorl._core.bundle import pack_bundle, read_bundle
 from jorl._entities.added.adding import Addition
 from jorl._entities.base import Arrays, KnowledgeBase
-from tests.gazetteer.sources.support import workbook
-from tests.support import FIXTURES, ROOT, found, jorl, json_lines
+from tests.support import FIXTURES, ROOT, found, jorl, json_lines, workbook
 
 OFFICIALS = ROOT / "examples/officials.csv"
 MAYOR, AGENCY = "Dana Whitlock", "Larkfield Emergency Management"

@@ -52,7 +52,7 @@ def assert_each_post_once(stack, key="posts"):
         zstd.compress,
         lambda posts: zipped({"a/posts": posts.decode().encode("utf-16")}),
         lambda posts: workbook(
-            {
+            **{
                 "Posts": [
                     ["id", "text"],
                     *([x["id"], x["text"]] for x in map(json.loads, posts.splitlines())),

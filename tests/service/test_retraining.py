@@ -101,7 +101,8 @@ def test_throttles_do_not_use_up_a_steps_tries(stack, registry, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"PK\3\4", "zip is cut off"), (b'{"words": "hi"}', "No line of labeled/a")]
+    ("content", "cause"),
+    [(b"PK\3\4", "zip is cut off"), (b'{"words": "hi"}', "No line of labeled/a")],
 )
 def test_unreadable_data_fails_the_run_with_a_report(stack, registry, content, cause):
     training = stack.bucket("TrainingBucket")

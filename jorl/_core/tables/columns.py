@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from jorl._core.coordinates import LAT_LON_KEYS, LON_LAT_KEYS
 from jorl._core.errors import PostError
 from jorl._core.nested import dig
 from jorl._core.post import POSITION_FIELDS
@@ -22,7 +23,8 @@ _USUAL = {
     "lang": "lang language",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
-    "lat_lon": "lat_lon latlon lat_lng latlng lat_long latlong lat/lon lat/lng lat/long",
+    "lat_lon": LAT_LON_KEYS,
+    "lon_lat": LON_LAT_KEYS,
     "position": "coordinates coords wkt",
     # These often hold a name, a rank or an outline.
     "maybe_position": "geometry geom the_geom point geolocation gps position location",

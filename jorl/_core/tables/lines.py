@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from jorl._core.errors import JorlError
 from jorl._core.opening import NOT_UTF_8 as NOT_UTF_8
 from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.pieces import Pieces
@@ -12,8 +11,6 @@ from jorl._core.tables.pieces import is_undecoded as is_undecoded
 
 MAX_RECORD_LENGTH = 16_000_000  # a line, a row or an object; a page of 500 tweets has 3 million
 TOO_LONG = f"it has over {MAX_RECORD_LENGTH:,} characters"
-
-_SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +26,9 @@ class BadLine:
 Line = tuple[int, str]
 
 
-def read_text(stream: io.BufferedReader, source: str) -> tuple[str, Pieces]:
+def read_text(stream: io.BufferedReader) -> tuple[str, Pieces]:
     """Return the stream's start, to detect its format, and all its lines, long ones in pieces."""
     start = stream.peek()[:PEEK_BYTES]
-    if start.startswith(_SHEETS):
-        raise JorlError(f"{source} is an archive or a workbook; unpack it, or save it as CSV.")
-    if start[:64].count(0) > 1 or start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise JorlError(f"{source} is not UTF-8 text; save it as UTF-8.")
     pieces, head = Pieces(stream), []
     for piece in pieces:
         head.append(piece)

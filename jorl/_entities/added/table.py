@@ -159,7 +159,7 @@ class EntityTable:
 
 def _lines(member: Member) -> list[Line]:
     lines = []
-    for line in whole_lines(read_text(member.text(), member.name)[1], member.name):
+    for line in whole_lines(read_text(member.text())[1], member.name):
         if isinstance(line, BadLine):
             raise JorlError(f"{line}.")
         if is_undecoded(line[1]):

@@ -44,7 +44,7 @@ def table_files(folder: Path) -> dict[str, Path]:
 
 def read_table(table: str, member: Member) -> Iterator[Fact]:
     columns, source = COLUMNS[table], member.name
-    lines = map(_raise_if_bad, whole_lines(read_text(member.text(), source)[1], source))
+    lines = map(_raise_if_bad, whole_lines(read_text(member.text())[1], source))
     header, rows = _header_and_rows(lines, source, columns)
     positions = [header.index(column) for column in columns]
     for number, cells in rows:

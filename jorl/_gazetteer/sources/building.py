@@ -200,13 +200,9 @@ class _Sieve:
         return False
 
 
-def compile_source(path: Path) -> Gazetteer:
+def compile_source(path: Path, encoding: str | None = None) -> Gazetteer:
     """Build a gazetteer from one file with default options. One warning tells what was left out."""
-    try:
-        gazetteer, report = Build([path]).run()
-    except GazetteerError as error:  # the --encoding of other commands is that of their posts
-        advice = str(error).replace("--encoding", "`jorl gazetteer build --encoding`")
-        raise GazetteerError(advice) from None
+    gazetteer, report = Build([path], encoding=encoding).run()
     told = {"left out rows": report.reasons(), "kept rows": report.doubts()}
     parts = [f"{what}: {', '.join(counts)}" for what, counts in told.items() if counts]
     if parts := parts + report.notes:

@@ -47,7 +47,7 @@ def check_in_of(post: FilePost | NoPost) -> CheckIn | None:
     return CheckIn(
         html.unescape(match["venue"] or match["venue2"]).strip() if match else None,
         (*references, *post.urls, *_URL.findall(post.text)),
-        post.near,
+        None if post.is_near_rough else post.near,
         post.author,
     )
 

@@ -2,21 +2,20 @@
 
 from collections.abc import Container, Iterable, Mapping
 
+from jorl._core.coordinates import LAT_LON_KEYS, LON_LAT_KEYS
 from jorl._core.errors import GazetteerError
 from jorl._core.tables.headers import column_key, find_columns
 
 REQUIRED = ("name", "lat", "lon")
 # The fields that hold both coordinates. The first two say in which order.
 POSITIONS = ("lat_lon", "lon_lat", "position")
-_LATS, _LONS = ("lat", "latitude"), ("lon", "longitude", "lng", "long")
-_JOINS = ("_", "", "/", ",", ",_", "_/_")
 # Each field's usual column names. Of those that a table has, the first counts.
 USUAL_COLUMNS = {
     "name": "name place_name venue_name poi_name title place venue",
     "lat": "lat latitude y",
     "lon": "lon longitude lng long x",
-    "lat_lon": " ".join(a + join + b for a in _LATS for b in _LONS for join in _JOINS),
-    "lon_lat": " ".join(b + join + a for a in _LATS for b in _LONS for join in _JOINS),
+    "lat_lon": LAT_LON_KEYS,
+    "lon_lat": LON_LAT_KEYS,
     "position": "geometry geom the_geom wkt wkt_geom wkb_geometry coordinates coordinate coords "
     "coord geo_point_2d geo_point geopoint geolocation gps point position location",
     "id": "id fsq_place_id fsq_id place_id venue_id poi_id geonameid osm_id",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from jorl._core.coordinates import parse_point, parse_position
+from jorl._core.coordinates import is_unordered, parse_point, parse_position
 from jorl._core.tables.missing import is_missing
 from jorl._gazetteer.sources.columns import POSITIONS
 from jorl._gazetteer.sources.geometry import Circle, circle_of
@@ -12,7 +12,6 @@ from jorl._gazetteer.sources.shapes import strokes_of
 
 _NOWHERE = Dropped("no coordinates")
 _AT_ZERO = Dropped("no coordinates", "0,0 stands for none")
-# GeoJSON has the longitude first in such a pair, and most else the latitude.
 _UNORDERED = Dropped(
     "coordinates in square brackets, in an unknown order", "name their column lat_lon or lon_lat"
 )
@@ -43,14 +42,9 @@ def _in_one_cell(cell: object, field: str) -> Circle | Dropped:
     try:
         if (strokes := strokes_of(cell)) is not None:
             return _checked(*shape) if (shape := circle_of(strokes)) else _NOWHERE
-        if field == "position" and _is_unordered(cell):
+        if field == "position" and is_unordered(cell):
             return _UNORDERED
         point = parse_position(cell, lon_first=field == "lon_lat")
     except ValueError as problem:
         return Dropped("impossible coordinates", f"{str(cell)[:30]!r}: {problem}")
     return Circle(*point) if point else _NOWHERE
-
-
-def _is_unordered(cell: object) -> bool:
-    text = str(cell)
-    return text.startswith("[") and any(map(str.isdigit, text)) and set(text).isdisjoint("NSEW")

@@ -65,7 +65,7 @@ class LongPosts:
         return _LONG_POSTS_START.match(stream.peek()) is not None
 
     def keep(self, stream: BufferedReader, source: str) -> Iterator[BadLine]:
-        for found in json_records(read_text(stream, source)[1], source):
+        for found in json_records(read_text(stream)[1], source):
             if isinstance(found, BadLine):
                 yield found
                 continue

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from jorl._core.errors import PostError
 from jorl._core.nested import is_nested
-from jorl._core.post import MAX_POST_LENGTH, FilePost
+from jorl._core.post import HAS_DIGIT, MAX_POST_LENGTH, FilePost
 from jorl._core.post_columns import PostColumns
 from jorl._core.tables.columns import NamedFields, match_columns
 from jorl._core.times import standard_time
@@ -18,7 +18,7 @@ from jorl._io.readers.records import Record
 
 Maker = Callable[[Record, int], FilePost | None]
 
-_SIMPLE_FIELDS = frozenset(("text", "id", "author", "time", "lang"))
+_SIMPLE_FIELDS = frozenset(("text", "id", "author", "time", "lang", "maybe_position"))
 
 
 def flat_columns(
@@ -32,6 +32,8 @@ def flat_columns(
     if not PLATFORM_KEYS.isdisjoint(keys) and any(map(is_nested, records)):
         return None
     given = {field: list(map(itemgetter(key), records)) for field, key in matched.items()}
+    if any(map(_may_be_point, given.pop("maybe_position", ()))):
+        return None
     for field, values in given.items():
         kinds = set(map(type, values))
         if kinds == {int} and field in ("id", "author"):
@@ -70,6 +72,7 @@ def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
         return None
     text_key, id_key = matched["text"], matched.get("id")
     author_key, time_key, language_key = map(matched.get, ("author", "time", "lang"))
+    position_key = matched.get("maybe_position")
     has_details = not {"text", "id"}.issuperset(matched)
     may_be_platforms = not PLATFORM_KEYS.isdisjoint(keys)
 
@@ -87,6 +90,8 @@ def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
             id_ = str(number if is_numbered else id_)
         author = time = language = None
         if has_details:
+            if position_key and _may_be_point(record[position_key]):
+                return None
             if author_key and (given := record[author_key]) is not None:
                 if type(given) is not str and type(given) is not int:
                     return None
@@ -100,3 +105,8 @@ def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
         return FilePost(text, id_, None, (), author, time, None, language, record, (), is_numbered)
 
     return make
+
+
+def _may_be_point(cell: object) -> bool:
+    """A `location` column mostly holds names."""
+    return HAS_DIGIT.search(cell) is not None if isinstance(cell, str) else cell is not None

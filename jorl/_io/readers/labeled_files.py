@@ -161,7 +161,7 @@ def _counts(counts: Counter[str]) -> str:
 def _records(stream: BufferedReader, source: str) -> Iterator[tuple[Record | BadLine, bool]]:
     """Each record, with whether the file is CoNLL."""
     with reading(source):
-        start, pieces = read_text(stream, source)
+        start, pieces = read_text(stream)
         if is_json(source, start):
             yield from ((x, False) for x in json_records(pieces, source))
         else:

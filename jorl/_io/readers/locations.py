@@ -13,7 +13,7 @@ from jorl._core.errors import JorlError, PostError
 from jorl._core.nested import dig, is_nested
 from jorl._core.opening import content_suffix, reading
 from jorl._core.post import FilePost, NoPost, check_text, post_from_fields
-from jorl._core.tables.columns import NamedFields, listed_names, post_fields
+from jorl._core.tables.columns import NamedFields, is_usual_name, listed_names, post_fields
 from jorl._core.tables.headers import (
     LINES_BEFORE_HEADER,
     column_key,
@@ -87,7 +87,7 @@ def _records(
 ) -> Iterator[tuple[int, Record] | BadLine]:
     if is_parquet(stream, source):
         return chain.from_iterable(parquet_runs(stream, source, named, _check_named))
-    start, pieces = read_text(stream, source)
+    start, pieces = read_text(stream)
     if is_json(source, start):
         return json_records(pieces, source, long_envelopes(named))
     lines = whole_lines(pieces, source)
@@ -125,10 +125,17 @@ def _line_record(line: Line | BadLine, source: str) -> tuple[int, Record] | BadL
 def _table_records(
     lines: Iterator[Line | BadLine], source: str, named: NamedFields
 ) -> Iterator[tuple[int, Record] | BadLine]:
+    widths: list[int] = []  # of the lines so far
+
     def penalty(cells: list[str]) -> float:
         filled = sum(map(bool, cells))
+        widest = max(widths, default=0)
+        widths.append(filled)
+        usual = {*find_columns(cells, _CHOICES).values(), *filter(is_usual_name, cells)}
+        # Under a line as wide, "Leeds,City" is a row.
+        is_row = not named.text and len(usual) < 2 and widest > 1 and filled <= widest
         # A title such as "Locations" looks like a header of one column, above a wider one.
-        return (filled == 1) if _columns(cells, named) else 2 + 1 / (1 + filled)
+        return (filled == 1) if _columns(cells, named) and not is_row else 2 + 1 / (1 + filled)
 
     top = list(islice(lines, LINES_BEFORE_HEADER))
     readable = [line for line in top if isinstance(line, tuple)]

@@ -17,6 +17,7 @@ from jorl._core.tables.columns import (
 from jorl._core.tables.headers import LINES_BEFORE_HEADER, Header, column_key, possible_headers
 from jorl._core.tables.lines import Line
 from jorl._core.tables.rows import table_rows
+from jorl._io.readers.platforms.known import is_platform_row
 
 _WORDS_OF_A_NAME = 4
 _SAMPLED_ROWS = 5
@@ -36,6 +37,8 @@ class _Candidate:
             texts = [x for x in names if column_key(x) == column_key(self.named.text)]
         else:
             texts = [x for x in text_columns(tuple(names)) if len(x.split()) < _WORDS_OF_A_NAME]
+            if not texts and is_platform_row(names):
+                texts = [x for x in names if column_key(x) == "title"]
         return names.index(min(texts, key=lambda x: not is_plain_text(x))) if texts else None
 
     @property

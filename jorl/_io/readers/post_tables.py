@@ -14,6 +14,7 @@ from jorl._core.tables.headers import LINES_BEFORE_HEADER, Header
 from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, whole_lines
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.rows import swallows_rows, table_rows
+from jorl._io.readers.platforms.known import is_platform_row
 from jorl._io.readers.post_headers import find_post_header, starts_a_table
 from jorl._io.readers.records import Record, Records
 
@@ -36,7 +37,7 @@ def table_runs(
     lines = whole_lines(pieces, source)
     top = list(islice(lines, LINES_BEFORE_HEADER))
     header, fewest_cells = find_post_header([x for x in top if isinstance(x, tuple)], named), 0
-    if header:
+    if header and (named.text or not is_platform_row(header.names)):
         fewest_cells = header.names.index(_text_column(header, source, named)) + 1
     for row in records_below(header, top, lines, source, fewest_cells=fewest_cells):
         yield row

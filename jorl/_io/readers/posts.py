@@ -9,7 +9,7 @@ from jorl._core.errors import PostError
 from jorl._core.opening import reading
 from jorl._core.post import FilePost, NoPost, post_from_fields
 from jorl._core.post_columns import PostColumns
-from jorl._core.tables.columns import USUAL_FIELDS, NamedFields, match_columns
+from jorl._core.tables.columns import NamedFields, match_columns
 from jorl._core.tables.lines import BadLine, filled_lines, read_text
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.typed_row import TypedRow
@@ -52,13 +52,6 @@ class Block:
 Part = Item | Block
 
 
-def read_posts(
-    stream: BufferedReader, source: str, named: NamedFields = USUAL_FIELDS
-) -> Iterator[Item]:
-    """Read a stream's posts. One with no id gets its number in the file, counting bad ones."""
-    return items_of(read_parts(stream, source, named))
-
-
 def items_of(parts: Iterable[Part]) -> Iterator[Item]:
     for part in parts:
         if isinstance(part, Block):
@@ -68,7 +61,10 @@ def items_of(parts: Iterable[Part]) -> Iterator[Item]:
 
 
 def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Iterator[Part]:
-    """As `read_posts`, with blocks left whole. A part is given before the stream is read again."""
+    """Read a UTF-8 stream's posts. One with no id gets its number in the file, counting bad ones.
+
+    A part is given before the stream is read again.
+    """
     number = 1
     with reading(source):
         for found in _records(stream, source, named):
@@ -93,7 +89,7 @@ def _records(
 ) -> Iterator[Records | tuple[int, Record] | BadLine]:
     if is_parquet(stream, source):
         return parquet_runs(stream, source, named, _check_columns)
-    start, pieces = read_text(stream, source)
+    start, pieces = read_text(stream)
     if is_json(source, start):
         return json_runs(pieces, source, long_envelopes(named))
     if is_table(source, start, named):
@@ -141,5 +137,5 @@ def _post(record: Record, named: NamedFields, number: int) -> FilePost | NoPost:
         return fields
     post = post_from_fields(fields, str(number), fields.get("columns"), fields.get("urls", ()))
     if post.near is None and (around := fields.get("around")):
-        return replace(post, near=around)
+        return replace(post, near=around, is_near_rough=True)
     return post

@@ -1,7 +1,4 @@
-import io
 import json
-
-import openpyxl
 
 from jorl._gazetteer.sources.building import Build
 
@@ -11,16 +8,6 @@ def write(folder, name, content):
         content = json.dumps(content, indent=1)
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder / name
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook(write_only=True)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def built(*sources, **options):

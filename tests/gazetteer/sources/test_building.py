@@ -110,6 +110,17 @@ def test_check_ins_teach_informal_names(post, name, ids):
     assert ids_named(built(TOWN, check_ins=check_ins(post))[1], name) == ids
 
 
+def test_a_place_tag_is_not_where_a_check_in_was(tmp_path):
+    source = write(tmp_path, "p.csv", "id,name,lat,lon\nc,Mill,11,20\n")
+    tagged = {
+        "text": "I'm at Mill (Town)",
+        "id_str": "1",
+        "geo": {"geo": {"bbox": [20, 11, 21, 12]}},
+    }
+    plain = built(source, check_ins=check_ins({"text": tagged["text"]}))[2].check_ins
+    assert built(source, check_ins=check_ins(tagged))[2].check_ins == plain
+
+
 def test_check_ins_count_visits_and_visitors_of_the_nearest_branch(tmp_path):
     source = write(
         tmp_path, "p.csv", "id,name,lat,lon\na,Spar,10,20\nb,Spar,10.1,20\nc,Mill,11,20\n"

@@ -6,12 +6,12 @@ import lzma
 
 import pytest
 
-from jorl import GazetteerError, Linker
+from jorl import GazetteerError
 from jorl._gazetteer.gazetteer import Gazetteer
 from tests.gazetteer.fetching.mirror import zipped
-from tests.gazetteer.sources.support import built, geonames_line, ids_named, workbook, write
+from tests.gazetteer.sources.support import built, geonames_line, ids_named, write
 from tests.gazetteer.sources.test_formats import pbf
-from tests.support import jorl
+from tests.support import jorl, workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 
@@ -66,8 +66,6 @@ def test_a_named_encoding_holds_for_every_file_of_a_build(tmp_path):
     options = ["--aliases", aliases, "--blocklist", blocklist, "--encoding", "cp1251"]
     done = jorl("gazetteer", "build", places, *options, "-o", tmp_path / "g")
     assert "Kept 1 of 2 rows" in done.stderr
-    with pytest.raises(GazetteerError, match="jorl gazetteer build --encoding"):
-        Linker.load(gazetteers=places)
     assert ids_named(Gazetteer.load(tmp_path / "g"), "Мельничка") == ["row:1"]
 
 

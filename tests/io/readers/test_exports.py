@@ -80,7 +80,9 @@ def test_a_reddit_thread_is_read_with_its_replies():
 
 def test_a_row_keeps_its_columns_and_the_users_choices():
     row = SUBMISSION | {"lat": "1.5", "lon": "2.5"}
-    assert [(x.near, x.columns) for x in read([row])] == [((1.5, 2.5), row)]
+    assert [(x.near, x.columns) for x in read([row])] == [
+        ((1.5, 2.5), row | {"text": "title\n\nbody"})
+    ]
     assert details(row, text="title", id="subreddit") == ("news", "title", "ann", TIME)
     assert shown(read([row | {"text": "cleaned"}])) == ["cleaned"]
 

@@ -115,7 +115,9 @@ def test_an_unknown_encoding_is_refused(name):
         read("a", encoding=name)
 
 
-@pytest.mark.parametrize("text", ["BZh9 in Leeds", "BM and MZ", "\x1b[31mLeeds\x1b[0m", "a\0b"])
+@pytest.mark.parametrize(
+    "text", ["BZh9 in Leeds", "BM and MZ", "\x1b[31mLeeds\x1b[0m", "a\0b", "a\u200b.com ἞8἞6 Leeds"]
+)
 def test_text_is_not_taken_for_another_kind_of_file(text):
     assert texts(read(text)) == [text]
 
@@ -161,12 +163,12 @@ def test_the_limit_on_bytes_holds_for_every_packing(pack):
 
 def test_a_workbook_cannot_repeat_one_text_without_end():
     with pytest.raises(JorlError, match="over 600 times its size"):
-        read(workbook({"Posts": [["text"], *[["a" * 30_000]] * 300]}))
+        read(workbook(Posts=[["text"], *[["a" * 30_000]] * 300]))
 
 
 def test_each_file_of_a_zip_is_read_and_what_holds_no_post_is_named():
     files = {"a.csv": CSV, "README.txt": "Hello", "__MACOSX/._a.csv": PNG, "b/c.png": PNG}
-    files |= {"b/d.xlsx": workbook({"Posts": [["text"], ["Leeds"]]}), "e.txt": "York"}
+    files |= {"b/d.xlsx": workbook(Posts=[["text"], ["Leeds"]]), "e.txt": "York"}
     with pytest.warns(UserWarning, match="Left out: x.zip/b/c.png is an image") as caught:
         assert texts(read(zipped(files), "x.zip")) == [*TEXTS, "Leeds", "York"]
     assert len(caught) == 1
@@ -187,7 +189,7 @@ def test_a_workbook_gives_what_its_csv_would():
         [7.0, day, clock, 'Rain, "heavy"_x000D_\nin Zürich _xD83D__xDE00_', 47.4, 8.5],
         ["008", None, day.replace(hour=3), 1984, None, None, "a note"],
     ]
-    content = workbook({"Notes": [["Made by hand"]], "Posts": rows, "Empty": []})
+    content = workbook(Notes=[["Made by hand"]], Posts=rows, Empty=[])
     with pytest.warns(UserWarning, match="Left out: a.xlsx/Notes"):
         first, second = piped(content, "a.xlsx", encoding="cp1251")
     assert (first.id, first.text) == ("7", 'Rain, "heavy"\r\nin Zürich 😀')
@@ -196,7 +198,7 @@ def test_a_workbook_gives_what_its_csv_would():
 
 
 def test_every_sheet_is_read_but_a_hidden_one():
-    content = workbook({x: [["text"], [x]] for x in ("Leeds", "York", "Hull")})
+    content = workbook(**{x: [["text"], [x]] for x in ("Leeds", "York", "Hull")})
     book = openpyxl.load_workbook(io.BytesIO(content))
     book["York"].sheet_state = "hidden"
     book.save(file := io.BytesIO())
@@ -205,7 +207,7 @@ def test_every_sheet_is_read_but_a_hidden_one():
 
 
 def test_a_sheet_that_understates_its_size_is_read_whole():
-    with zipfile.ZipFile(io.BytesIO(workbook({"Posts": [["id", "text"], [1, "a"]]}))) as book:
+    with zipfile.ZipFile(io.BytesIO(workbook(Posts=[["id", "text"], [1, "a"]]))) as book:
         parts = {x: book.read(x).replace(b'"A1:B2"', b'"A1:A1"') for x in book.namelist()}
     assert texts(read(zipped(parts))) == ["a"]
 
@@ -218,10 +220,12 @@ def test_a_refused_file_leaves_the_output_alone(tmp_path):
     assert output.read_text() == "earlier"
 
 
-def test_the_command_takes_an_encoding(tmp_path):
-    (file := tmp_path / "a.csv").write_bytes("text\nПожар в Москве\n".encode("cp1251"))
-    output = jorl("link", file, "--encoding", "windows-1251").stdout
-    assert [x["text"] for x in json_lines(output)] == ["Пожар в Москве"]
+@pytest.mark.parametrize(("posts", "places"), [("cp1251", "utf-8"), ("utf-8", "cp1251")])
+def test_one_encoding_serves_posts_and_gazetteers_beside_utf_8(tmp_path, posts, places):
+    (file := tmp_path / "a.csv").write_text("text\nПожар: Москва горит\n", posts)
+    (rows := tmp_path / "g.csv").write_text("id,name,lat,lon\nm,Москва,55.7,37.6\n", places)
+    output = jorl("link", file, "--gazetteer", rows, "--encoding", "windows-1251").stdout
+    assert [x["link"]["id"] for x in json_lines(output)[0]["mentions"]] == ["m"]
 
 
 def archive_file(name, key, records):

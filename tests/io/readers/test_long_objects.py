@@ -10,7 +10,7 @@ from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.columns import USUAL_FIELDS
 from jorl._core.tables.lines import MAX_RECORD_LENGTH
 from jorl._io.readers import json_scanner
-from jorl._io.readers.posts import read_posts
+from jorl._io.readers.posts import items_of, read_parts
 from tests.io.readers.exports import SUBMISSION, chat, message, shown
 from tests.support import read
 
@@ -128,5 +128,7 @@ def test_posts_come_before_an_endless_outbox_is_read():
             return len(data)
 
     count = int(1.5 * MAX_RECORD_LENGTH / len(item))
-    posts = read_posts(io.BufferedReader(Endless(), PEEK_BYTES), "outbox.json", USUAL_FIELDS)
+    posts = items_of(
+        read_parts(io.BufferedReader(Endless(), PEEK_BYTES), "outbox.json", USUAL_FIELDS)
+    )
     assert shown(islice(posts, count)) == TEXTS[:1] * count

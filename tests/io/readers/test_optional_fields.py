@@ -16,6 +16,7 @@ POSITIONS = [
     {"lat": "47°6'0\"N", "long": "9°30'0\"E"},
     {"coordinates": "47.1, 9.5"},
     {"lat_lon": [47.1, 9.5]},
+    {"lonlat": [9.5, 47.1]},
     {"Lat/Lon": "(47.1, 9.5)"},
     {"geometry": "POINT (9.5 47.1)"},
     {"location": "47.1 N 9.5 E"},

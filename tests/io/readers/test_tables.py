@@ -1,10 +1,14 @@
 """Which line of a table is its header, which column its text, and where its rows end."""
 
+import csv
+import io
+import json
+
 import pytest
 
 from jorl import JorlError
 from jorl._core.tables.lines import BadLine
-from tests.support import read
+from tests.support import jorl, read
 
 
 def texts(items):
@@ -105,3 +109,57 @@ def test_a_post_of_several_lines_may_hold_separators(text, above):
 def test_a_line_break_with_no_quotation_marks_is_named():
     items = texts(read("id,text\n1,Flood in\nLeeds\n2\n", "a.csv"))
     assert items == ["Flood in", "a.csv:3: fewer cells than the header; quote each line break", ""]
+
+
+def test_a_row_is_not_the_header_of_a_place_column():
+    done = jorl("geocode", "--id-field", "Name", stdin="Name,Type\nLeeds,City\nEly,Market\n")
+    assert done.returncode == 2 and "none of 'Name', 'Type' is" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["a.csv", "posts"])
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("id,title,selftext,link_flair_text\na,Leeds,and York,News\n", "Leeds\n\nand York"),
+        ("id,title,subreddit,url\na,Flood in Leeds,news,x\n", "Flood in Leeds"),
+        ("date,content,renderedContent\n2024-01-05,Leeds,Lee…\n", "Leeds"),
+    ],
+)
+def test_a_platforms_table_needs_no_option(content, text, name):
+    assert texts(read(content, name)) == [text]
+
+
+TWARC = {
+    **{"id": "1", "author.username": "ann", "created_at": "2022-05-03T10:00:00.000Z"},
+    **{"text": 'Tour "dates":\nGlasgow 😀', "note_tweet.text": ""},
+    **{"geo.coordinates.coordinates": "", "geo.geo.bbox": ""},
+}
+
+
+@pytest.mark.parametrize("escape", [json.dumps, lambda cell: cell.replace("\n", "\\n")])
+@pytest.mark.parametrize(
+    ("cells", "text", "near"),
+    [
+        ({}, TWARC["text"], None),
+        ({"text": '"Leeds"'}, '"Leeds"', None),
+        ({"note_tweet.text": "All\nof it"}, "All\nof it", None),
+        ({"geo.geo.bbox": [-4, 55, -3, 56]}, TWARC["text"], (55.5, -3.5)),
+        (
+            {"geo.coordinates.coordinates": [-4, 55], "geo.geo.bbox": [-4, 55, -3, 56]},
+            TWARC["text"],
+            (55, -4),
+        ),
+    ],
+)
+def test_twarc_csv_is_unescaped(escape, cells, text, near):
+    row = [
+        x and (escape if isinstance(x, str) else json.dumps)(x) for x in (TWARC | cells).values()
+    ]
+    csv.writer(file := io.StringIO()).writerows([TWARC, *[row] * 30])
+    posts = read(file.getvalue(), "a.csv")
+    assert {(x.id, x.text, x.near, x.author) for x in posts} == {("1", text, near, "ann")}
+    assert posts[-1].time == "2022-05-03T10:00:00Z" and text in posts[-1].columns.values()
+
+
+def test_a_backslash_in_any_other_table_is_text():
+    assert texts(read("text,author_id\nC:\\new,1\n", "a.csv")) == ["C:\\new"]

@@ -8,7 +8,16 @@ from jorl._core.nested import is_nested
 from jorl._core.post import NoPost
 from jorl._core.tables.columns import NamedFields, holds_text, post_fields, usual_columns
 from jorl._core.tables.headers import column_key
-from jorl._io.readers.platforms import bluesky, mastodon, reddit, snscrape, telegram, x, zeeschuimer
+from jorl._io.readers.platforms import (
+    bluesky,
+    mastodon,
+    reddit,
+    snscrape,
+    telegram,
+    twarc_csv,
+    x,
+    zeeschuimer,
+)
 from jorl._io.readers.platforms.platform import PRIVATE, Fields, Platform
 from jorl._io.readers.records import Record
 
@@ -20,6 +29,7 @@ PLATFORMS = (
     telegram.PLATFORM,
     bluesky.PLATFORM,
     mastodon.PLATFORM,
+    twarc_csv.PLATFORM,
     x.PLATFORM,
 )
 PLATFORM_KEYS = frozenset(key for platform in PLATFORMS for key in platform.keys)
@@ -73,6 +83,7 @@ def _with_own_fields(fields: Fields, record: Record, named: NamedFields) -> Fiel
     has_columns = "columns" in fields or not is_nested(record)
     if not (has_columns or named.text or named.id):
         return fields
+    record = fields.get("columns", record)
     own = post_fields(record | {_TEXT: ""}, NamedFields(named.text or _TEXT, named.id))
     chosen = {field: own.get(field) for field in ("text", "id") if getattr(named, field)}
     if not has_columns:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from jorl._core.post import NoPost
 from jorl._io.readers.records import Record
 
-# What `post_from_fields` reads, and: "columns", the record if the output is to repeat it; "urls";
+# What `post_from_fields` reads, and: "columns", the record as the output is to repeat it; "urls";
 # and "around", a point that acts as `near` though it is not the author's exact position.
 Fields = dict[str, Any]
 Contents = Sequence[Record | NoPost]

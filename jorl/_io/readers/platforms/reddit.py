@@ -31,7 +31,8 @@ def _fields(record: Record) -> Fields | NoPost:
         return GONE if any(map(_is_gone, parts)) else NO_TEXT
     # Reddit escapes these three alone. More would spoil an address that has "&copy=1".
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    fields = {"text": text, "time": record.get("created_utc"), "columns": record}
+    columns = record | {"text": text}  # which a mention's offsets count in
+    fields = {"text": text, "time": record.get("created_utc"), "columns": columns}
     return fields | ({"author": ""} if _is_gone(record.get("author")) else {})
 
 
