@@ -103,7 +103,7 @@ components:
       required: [text]
       properties:
         text: {$ref: "#/components/schemas/Text"}
-        id: {type: [string, integer]}
+        id: {type: [string, number]}
         near:
           description: A point; or a name, where the post is the whole request to /link.
           oneOf: [$ref: "#/components/schemas/Point", type: string]
