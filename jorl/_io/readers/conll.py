@@ -25,10 +25,11 @@ def read_conll(
     start = _start(lines)
     sample = [x for x in start if not isinstance(x, BadLine) and not _is_document_start(x[1])]
     layout = Layout.of([line for _, line in sample if not _is_heading(line)])
-    if layout is None:
+    if layout is None or not layout.has_words:
         yield from (x for x in start if isinstance(x, BadLine))
         if sample:
-            yield BadLine(source, sample[0][0], f"{_EXPECTED}; no column holds such tags")
+            lacking = "words" if layout else "such tags"
+            yield BadLine(source, sample[0][0], f"{_EXPECTED}; no column holds {lacking}")
         return
     if layout.rival_column:
         warnings.warn(

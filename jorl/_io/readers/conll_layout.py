@@ -12,6 +12,8 @@ from jorl._io.readers.label_types import is_usual_place
 _PREFIXED = re.compile(r"(?P<position>[BIELMSU])(?:[-_](?P<type>.+))?", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(?P<type>.+)[-_](?P<position>[BI])")
 _IN_MISC = re.compile(r"(?:^|\|)(?:(?:NER?|name)=([^|]+)|([BIELSU]-[^|=]+)(?:\||$))", re.IGNORECASE)
+_LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*:(?=.)")  # WikiANN writes "en:Leeds"
+_DIGITS = re.compile(r"\d+")
 _CONLL_U_WIDTH = 10
 _MOST_COLUMNS = 50
 _FEWEST_TO_JUDGE = 3
@@ -40,6 +42,8 @@ class Layout:
     tag_column: int
     is_conll_u: bool = False
     rival_column: int | None = None  # a later one that also tags places
+    word_prefix: str = ""
+    has_words: bool = True  # a corpus may number its tokens and withhold them
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> Self | None:
@@ -71,7 +75,15 @@ class Layout:
         others = [at for at in range(len(columns)) if at != tags]
         words = (x for x in others if x not in types and not _are_ids(columns[x]))
         word_column = next(words, max((x for x in others if x < tags), default=others[0]))
-        return cls(has_tabs, width, word_column, tags, rival_column=next(iter(places[1:]), None))
+        return cls(
+            has_tabs,
+            width,
+            word_column,
+            tags,
+            rival_column=next(iter(places[1:]), None),
+            word_prefix=_shared_prefix(columns[word_column]),
+            has_words=any(char.isalpha() for cell in columns[word_column] for char in cell),
+        )
 
     def cells(self, line: str) -> list[str]:
         return _cells(line, self.has_tabs)
@@ -89,6 +101,7 @@ class Layout:
         if len(cells) <= max(self.word_column, self.tag_column):
             return None
         word, cell = cells[self.word_column], cells[self.tag_column]
+        word = word.removeprefix(self.word_prefix) or word
         if self.word_column and line.startswith("#") and self.tag_column:
             return None  # a comment, as a token's line starts with its number
         if not self.is_conll_u:
@@ -122,10 +135,17 @@ def _types(cells: list[str]) -> set[str | None] | None:
     return {tag.type for tag in tags.values()}
 
 
+def _shared_prefix(words: list[str]) -> str:
+    found = _LANGUAGE_PREFIX.match(words[0])
+    return found[0] if found and all(x.startswith(found[0]) for x in words) else ""
+
+
 def _are_ids(cells: list[str]) -> bool:
     """Whether a column numbers the tokens, or names the post or document that they are in."""
     if len(cells) < _FEWEST_TO_JUDGE:
         return all(map(str.isdecimal, cells))
-    numbered = sum(cell.rstrip(".")[-1:].isdecimal() for cell in cells)
+    # Ids differ only in their digits, unlike the words "M25" and "A3".
+    shapes = Counter(_DIGITS.sub("0", x) for x in cells if x.rstrip(".")[-1:].isdecimal())
+    numbered = max(shapes.values(), default=0)
     repeated = sum(first == second for first, second in pairwise(cells))
     return max(numbered, repeated + 1) > _MOSTLY * len(cells)

@@ -14,6 +14,7 @@ _PLACES = _PLACE_FAMILIES | {
     *("village", "neighborhood", "neighbourhood", "street", "road", "river", "lake", "island"),
     *("mountain", "park", "station", "airport", "hospital", "school", "hotel", "restaurant"),
     *("shop", "store", "mall"),
+    *("humansettlement", "otherloc"),  # MultiCoNER
 }
 _OTHERS = {
     *("per", "pers", "person", "org", "organization", "organisation", "misc", "other", "oth"),

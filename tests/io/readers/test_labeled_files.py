@@ -238,7 +238,10 @@ def test_conll_columns_are_found(tmp_path, heading, line):
     [
         ("in\tO\nNew York\tB-LOC\n", "in New York", ["New York"]),
         ("in O\nNew\xa0York B-LOC\n", "in New\xa0York", ["New\xa0York"]),
-        ("1\tO\n2\tO\n3\tO\n", "1 2 3", []),
+        ("1\tO\n2\tO\n3\tO\ngo\tO\n", "1 2 3 go", []),
+        ("M25 NNP B-LOC\nJ10 NN O\nA3 NNP B-LOC\nshut VB O\n", "M25 J10 A3 shut", ["M25", "A3"]),
+        ("en:in\tO\nen:Oslo\tB-LOC\nen::\tO\n", "in Oslo :", ["Oslo"]),
+        ("re:flood\tO\nOslo\tB-LOC\n", "re:flood Oslo", ["Oslo"]),
         ("I O\n# O\npark B-LOC\n", "I # park", ["park"]),
         ("in O\nNew LOC-B\nYork LOC-I\n", "in New York", ["New York"]),
         ("0\tin\tO\n1\tOslo\tB-LOC\tQ585\ta city\n2\tnow\tO\n", "in Oslo now", ["Oslo"]),
@@ -260,6 +263,9 @@ def test_conll_tokens_are_kept_whole(tmp_path, content, text, places):
         ("Flood O\nin O\nNew York B-LOC\n", "part the columns with tabs"),
         ("1\tOslo\tOslo\tPROPN\t_\t_\t0\troot\t_\t_\n", "no column holds such tags"),
         ("in IN B-PP\nOslo NNP B-NP\n", "no column holds such tags"),
+        ("1\t\tO\n2\t\tO\n3\t\tB-LOC\n", "no column holds words"),
+        ("1 O\n2 B-LOC\n\n1 O\n", "no column holds words"),
+        ("1 _ O\n2 _ O\n3 _ B-LOC\n", "no column holds words"),
     ],
 )
 def test_unclear_conll_is_refused(tmp_path, content, problem):
@@ -277,6 +283,7 @@ def test_of_two_columns_that_tag_places_the_first_is_read(tmp_path):
     ("types", "places", "ignored"),
     [
         ("LOC GPE FAC geo geo-loc location-park building-hotel City/town STREET_NAME", ["x"], []),
+        ("HumanSettlement OtherLOC", ["x"], []),
         ("person-politician organization-education art-film other-god tim nat ANIM NORP", [], []),
         ("LOCderiv DISEASE COUNTRY_CODE other_place 3", [], ["x"]),
     ],
