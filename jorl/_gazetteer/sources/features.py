@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 from jorl._core.errors import GazetteerError
 from jorl._core.nested import dig
-from jorl._gazetteer.sources.columns import POSITIONS, Columns, missing_columns
+from jorl._gazetteer.sources.columns import Columns, missing_columns
 from jorl._gazetteer.sources.fields import rows_from
 from jorl._gazetteer.sources.geometry import Circle, circle_of_box
 from jorl._gazetteer.sources.rows import Dropped, Row
@@ -75,8 +75,7 @@ def _fields(record: Mapping[str, Any], columns: Columns, geometry: object) -> di
     fields["translations"] = translated_fields(record)
     if isinstance(record.get("names"), dict):
         fields |= _overture_fields(record)
-    if geometry:  # it outranks any column
-        fields |= dict.fromkeys(("lat", "lon", *POSITIONS)) | {"position": geometry}
+    fields["geometry"] = geometry
     return fields
 
 

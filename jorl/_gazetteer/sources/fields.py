@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from jorl._core.tables.cells import list_items, plain_id
@@ -27,6 +28,8 @@ _IS_CLOSED = {
     **dict.fromkeys(("closed_permanently", "wahr", "vrai", "verdadero", "verdadeiro"), True),
     **dict.fromkeys(("false", "f", "no", "n", "open", "active", "operational"), False),
     **dict.fromkeys(("temporarily_closed", "closed_temporarily", "falsch", "faux", "falso"), False),
+    **dict.fromkeys(("ja", "oui", "si", "sim"), True),
+    **dict.fromkeys(("nein", "non", "nee"), False),
 }
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)(?:-\d\d-\d\d)?")
 _SHORT_DATE = re.compile(r"\d\d?([-/.])\w{1,3}\1\d\d")
@@ -54,9 +57,14 @@ def profile_from(fields: Mapping[str, Any], default_id: str) -> Profile | Droppe
 def listed(value: object) -> list[str]:
     """The items of a list, or of a cell that holds several."""
     items = value
-    if not isinstance(items, list) and (items := list_items(_text(value))) is None:
-        items = _BETWEEN_ITEMS.split(_text(value))
+    if not isinstance(items, list) and (items := list_items(cell := _text(value))) is None:
+        items = _BETWEEN_ITEMS.split(cell)
     return list(dict.fromkeys(x for x in map(_text, items) if not is_missing_name(x)))
+
+
+@lru_cache(1024)  # a source's few categories recur in every row
+def _items_of(cell: str) -> tuple[str, ...]:
+    return tuple(listed(cell))
 
 
 class _Record:
@@ -65,7 +73,6 @@ class _Record:
     def __init__(self, fields: Mapping[str, Any]) -> None:
         self._fields = fields
         self.doubts: dict[str, Doubt] = {}
-        self._has_decimal_comma = "," in f"{fields.get('lat')}{fields.get('lon')}"
 
     def profile(self, default_id: str) -> Profile | Dropped:
         name = _text(self._fields.get("name"))
@@ -109,7 +116,7 @@ class _Record:
 
     def _cell(self, field: str) -> str:
         value = self._fields.get(field)
-        if value is None or not (text := _text(value)):
+        if value is None or value == "" or not (text := _text(value)):
             return ""
         if is_missing_name(text) if field == "aliases" else is_missing(text):
             self._doubt("a cell such as NA, taken as empty", field)
@@ -122,7 +129,9 @@ class _Record:
 
     def _listed(self, field: str) -> list[str]:
         value = self._fields.get(field)
-        return listed(value if isinstance(value, list) else self._cell(field)) if value else []
+        if isinstance(value, list):
+            return listed(value)
+        return list(_items_of(cell)) if value and (cell := self._cell(field)) else []
 
     def _aliases(self) -> list[str]:
         names = self._listed("aliases")
@@ -180,8 +189,10 @@ class _Record:
 
     def _amount(self, text: str) -> float:
         """A number whose thousands may be grouped."""
-        if _GROUPED_THOUSANDS.fullmatch(text) and (self._has_decimal_comma or text.count(".") != 1):
-            text = re.sub(r"\D", "", text)
+        if _GROUPED_THOUSANDS.fullmatch(text):
+            has_decimal_comma = "," in f"{self._fields.get('lat')}{self._fields.get('lon')}"
+            if has_decimal_comma or text.count(".") != 1:
+                text = re.sub(r"\D", "", text)
         return _number(text)
 
 
@@ -196,7 +207,7 @@ def _area_code(code: str, profile: Profile) -> str | None:
 def _text(value: object) -> str:
     if isinstance(value, str):
         # JSON can spell half a surrogate pair, which no file could hold.
-        return value.strip().encode(errors="replace").decode()
+        return (value if value.isascii() else value.encode(errors="replace").decode()).strip()
     return "" if isinstance(value, dict | list) or is_missing(value) else str(value)
 
 

@@ -18,9 +18,17 @@ _UNORDERED = Dropped(
 
 
 def position_of(fields: Mapping[str, Any]) -> Circle | Dropped:
-    lat, lon = fields.get("lat"), fields.get("lon")
+    """A feature's own geometry outranks its columns, unless it is empty or not in degrees."""
     if shape := fields.get("shape"):
         return _checked(*shape)
+    if not (geometry := fields.get("geometry")):
+        return _in_columns(fields)
+    own = _in_one_cell(geometry, "position")
+    return at if isinstance(own, Dropped) and isinstance(at := _in_columns(fields), Circle) else own
+
+
+def _in_columns(fields: Mapping[str, Any]) -> Circle | Dropped:
+    lat, lon = fields.get("lat"), fields.get("lon")
     if not (is_missing(lat) or is_missing(lon)):
         return _checked(lat, lon)
     field = next((x for x in POSITIONS if not is_missing(fields.get(x))), None)
@@ -46,5 +54,7 @@ def _in_one_cell(cell: object, field: str) -> Circle | Dropped:
             return _UNORDERED
         point = parse_position(cell, lon_first=field == "lon_lat")
     except ValueError as problem:
+        if isinstance(cell, str) and not any(map(str.isdigit, cell)):  # a `location` in words
+            return Dropped("no coordinates", f"{cell[:30]!r}; name the columns of lat and lon")
         return Dropped("impossible coordinates", f"{str(cell)[:30]!r}: {problem}")
     return Circle(*point) if point else _NOWHERE

@@ -104,3 +104,17 @@ def test_a_bent_lines_point_is_on_it(tmp_path, source):
     line = [(10, 10), (10, 12), (14, 12), (14, 10)]
     (row,) = built(source(tmp_path, [line]))[0].values()
     assert (row.lon, row.lat) == (12, 12)
+
+
+@pytest.mark.parametrize(
+    ("geometry", "point"),
+    [
+        ({"type": "Point", "coordinates": [4, 3]}, (3, 4)),
+        ({"type": "Point", "coordinates": []}, (1, 2)),
+        ({"type": "Polygon", "coordinates": [square(430_000, 433_000, 50)]}, (1, 2)),
+    ],
+)
+def test_lat_and_lon_stand_in_for_an_unusable_geometry(tmp_path, geometry, point):
+    feature = {"geometry": geometry, "properties": {"name": "Mill", "lat": 1, "lon": 2}}
+    (row,) = built(write(tmp_path, "places.geojson", feature))[0].values()
+    assert (row.lat, row.lon) == point

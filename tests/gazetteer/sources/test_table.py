@@ -72,6 +72,7 @@ def test_bad_rows_are_counted_by_reason_with_their_lines(tmp_path):
         ("name,lat\nMill,1\n", "no column named lon"),
         ("name,lat,lon\n", "holds no place"),
         ("name,lat,lon\nMill,100,1\n", "No row .* is left: 1 impossible"),
+        ("name,location,Breite,Länge\nMill,High Street,1,2\n", "name the columns of lat and lon"),
         ("name,lat,lon,Name\n", "two Name columns"),
         ("id,name,lat,lon\n7,A,1,1\n7,B,2,2\n", "line 2 and line 3 share the id '7'"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "an image"),
