@@ -15,6 +15,7 @@ from jorl._core.s3 import calls
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.registry import Registry
 from jorl._service import bulk
+from tests.io.readers.exports import SUBMISSION, chat, message
 from tests.service.conftest import bundle, publish
 from tests.support import workbook, zipped
 
@@ -65,6 +66,46 @@ def assert_each_post_once(stack, key="posts"):
 def test_a_drop_may_be_packed(stack, registry, pack):
     stack.bucket("DropBucket").write("posts", pack(POSTS))
     assert stack.deliver() == [] and assert_each_post_once(stack)["warnings"] == []
+
+
+def json_of(document, above=""):
+    return (above + json.dumps(document)).encode()
+
+
+def reddit(ids):
+    return json_lines(SUBMISSION | {"id": x, "title": "at VivoCity", "selftext": ""} for x in ids)
+
+
+def x_part(number, ids):
+    tweets = [{"tweet": {"id_str": x, "full_text": "at VivoCity"}} for x in ids]
+    return json_of(tweets, f"window.YTD.tweets.part{number} = ")
+
+
+def toot(id_, to="https://www.w3.org/ns/activitystreams#Public"):
+    note = {"id": id_, "type": "Note", "content": "<p>at VivoCity</p>", "to": [to]}
+    return {"type": "Create", "actor": "ann", "to": [to], "object": note}
+
+
+TOOTS = [x for id_ in IDS for x in (toot(id_), toot("direct", "https://example.org/users/a"))]
+EXPORTS = {
+    "RS_2024-01.zst": zstd.compress(reddit(IDS)),
+    "months.zip": zipped({"a.ndjson": reddit(IDS[:25]), "b.ndjson": reddit(IDS[25:])}),
+    "result.json": json_of(chat(*(message("at VivoCity", id=int(x)) for x in IDS))),
+    "twitter.zip": zipped(
+        {"data/tweets.js": x_part(0, IDS[:25]), "data/tweets-part1.js": x_part(1, IDS[25:])}
+    ),
+    "outbox.json": json_of({"type": "OrderedCollection", "orderedItems": TOOTS}),
+}
+
+
+@pytest.mark.parametrize("key", EXPORTS)
+def test_an_export_is_continued_from_its_middle(stack, registry, monkeypatch, key):
+    monkeypatch.setattr(local_stack.Context, "get_remaining_time_in_millis", lambda _: 0)
+    stack.bucket("DropBucket").write(key, EXPORTS[key])
+    assert stack.deliver() == []
+    manifest, posts, rejected = results_of(stack, key)
+    assert len(manifest["result_parts"]) > 2 and (manifest["mentions"], rejected) == (40, [])
+    assert [x["id"].rpartition("/")[2] for x in posts] == IDS
 
 
 def test_the_manifest_says_what_was_not_used(stack, registry):
