@@ -20,6 +20,7 @@ POSITION_FIELDS = ("lat", "lon", "lat_lon", "lon_lat", "position", "maybe_positi
 HAS_DIGIT = re.compile(r"\d")
 
 _DETAILS = frozenset(("near", "context", "author", "time", "display_names", *POSITION_FIELDS))
+_TWO_WHOLE_NUMBERS = re.compile(r"\s*\d+\W+\d+\s*")
 _LARGEST_EXACT_FLOAT = 2**53
 
 Point = tuple[float, float]
@@ -108,7 +109,8 @@ def post_from_fields(
     ignored: list[str] = []
     if type(id_) is not str:
         id_ = _optional(checked_id, id_, ignored)
-    language = fields.get("lang") or fields.get("language")
+    if not (isinstance(language := fields.get("lang"), str) and language):
+        language = fields.get("language")
     near, context, author, time, names = None, (), None, None, None
     if not _DETAILS.isdisjoint(fields):
         near = _position(fields, ignored)
@@ -162,7 +164,7 @@ def _position(fields: Mapping[str, Any], ignored: list[str]) -> Point | None:
         or _optional(parse_position, fields.get("lat_lon"), ignored)
         or _optional(partial(parse_position, lon_first=True), fields.get("lon_lat"), ignored)
         or _optional(_unnamed_pair, fields.get("position"), ignored)
-        or _optional(_unnamed_pair, fields.get("maybe_position"), [])
+        or _optional(_likely_pair, fields.get("maybe_position"), [])
     )
 
 
@@ -172,6 +174,11 @@ def _unnamed_pair(cell: Any) -> Point | None:
     if is_unordered(cell):
         raise ValueError("a pair in brackets has no sure order; name its field lat_lon or lon_lat")
     return parse_position(cell)
+
+
+def _likely_pair(cell: Any) -> Point | None:
+    """Where a column may hold anything, "24/7" and "10,000" are no points."""
+    return None if _TWO_WHOLE_NUMBERS.fullmatch(str(cell)) else _unnamed_pair(cell)
 
 
 def _near(value: Any) -> Point | None:
@@ -195,7 +202,7 @@ def checked_id(value: Any) -> str | None:
 
 
 def checked_names(names: Any) -> Mapping[str, str] | None:
-    if not names:
+    if is_missing(names) or not names:
         return None
     if not isinstance(names, Mapping) or not all(
         isinstance(text, str) for pair in names.items() for text in pair
@@ -207,9 +214,10 @@ def checked_names(names: Any) -> Mapping[str, str] | None:
 def checked_context(context: Any) -> tuple[str, ...]:
     """Validate a context: texts, or objects with a text. A single one needs no list."""
     context = context.tolist() if hasattr(context, "tolist") else context
-    if not context:
+    is_list = isinstance(context, list | tuple)
+    if (not is_list and is_missing(context)) or not context:
         return ()
-    posts = context if isinstance(context, list | tuple) else [context]
+    posts = context if is_list else [context]
     texts = tuple(post.get("text") if isinstance(post, Mapping) else post for post in posts)
     if len(texts) > MAX_CONTEXT_POSTS or not all(isinstance(text, str) for text in texts):
         raise PostError(f'"context" must be a list of up to {MAX_CONTEXT_POSTS} texts')

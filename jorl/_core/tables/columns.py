@@ -40,7 +40,7 @@ _PLAIN_TEXT = re.compile(
 _POSSIBLE_TEXT = re.compile(
     r"(tweet|post|toot|message|content|comment|caption)s|\w+(text|_content)"
 )
-_RIVALS = frozenset(("title", "headline", "description", "summary", "subject", "snippet", "story"))
+_TITLES = frozenset(("title", "headline", "description", "summary", "subject", "snippet", "story"))
 _OTHERS_TEXT = re.compile(
     r"(^|_)(link|url|anchor|alt|flair|button|image|photo|media|search|query|quoted?|parent|"
     r"reply_to|bio|profile|has|is|con)_?(text|content)$"
@@ -75,7 +75,7 @@ def match_columns(header: tuple[str, ...], named: NamedFields) -> dict[str, str]
     if named.text is None or header.count(matched["text"]) > 1:
         texts = text_columns(header, matched.get("text"))
         if len(texts) == 1 and not (named.text or is_plain_text(texts[0])):
-            texts = tuple(x for x in header if x in texts or column_key(x) in _RIVALS)
+            texts = tuple(x for x in header if x in texts or is_title(x))
         if len(texts) != 1:
             problem = (
                 f"{listed_names(texts)} could each be"
@@ -96,6 +96,10 @@ def text_columns(header: tuple[str, ...], known: str | None = None) -> tuple[str
 def is_plain_text(name: str) -> bool:
     """Whether the name says outright that the column is the text, as "great content" does not."""
     return _PLAIN_TEXT.fullmatch(column_key(name)) is not None
+
+
+def is_title(name: str) -> bool:
+    return column_key(name) in _TITLES
 
 
 def is_usual_name(name: str) -> bool:

@@ -34,8 +34,12 @@ def table_rows(
     separator: str,
     is_padded: bool,
     keeps_empty: bool = False,
+    width: int | None = None,
 ) -> Iterator[Row | BadLine]:
-    """Each non-empty row with its line number. `is_padded` skips the spaces after a separator."""
+    """Each non-empty row with its line number. `is_padded` skips the spaces after a separator.
+
+    `width`, the header's, helps to tell a cell of several lines from merged rows.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
     taken: list[Line] = []
     too_long: list[BadLine] = []
@@ -65,7 +69,9 @@ def table_rows(
         if separator == "\t" and (cells is None or any("\t" in x and "\n" in x for x in cells)):
             # Tab-separated exports seldom quote, so a cell may well start with a quotation mark.
             rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in taken]
-        elif cells is None or (len(taken) > 1 and swallows_rows(cells, separator, is_padded)):
+        elif cells is None or (
+            len(taken) > 1 and swallows_rows(cells, separator, is_padded, width)
+        ):
             yield BadLine(source, taken[0][0], _quoting_problem(taken))
             continue
         else:
@@ -73,21 +79,21 @@ def table_rows(
         yield from (row for row in rows if keeps_empty or any(map(str.strip, row[1])))
 
 
-def swallows_rows(cells: list[str], separator: str, is_padded: bool) -> bool:
+def swallows_rows(cells: list[str], separator: str, is_padded: bool, width: int | None) -> bool:
     """Whether a cell's lines are rows of the table, between two stray quotation marks.
 
-    They are if each has as many cells as the next, and numbers in the same columns. In prose,
+    They are if each is as wide as the table, with numbers in the same columns. In prose,
     a separator has a space after it, or is inside a number.
     """
+    boundary = re.escape(separator) + ("" if is_padded else "(?! )")
     for at, cell in enumerate(cells):
         if separator not in cell or len(lines := re.split("[\r\n]+", cell)) == 1:
             continue
-        if separator not in _THOUSANDS.sub("", cell):
+        if not re.search(boundary, _THOUSANDS.sub("", cell)):
             continue
-        boundary = re.escape(separator) + ("" if is_padded else "(?! )")
         rows = [re.split(boundary, line) for line in lines]
         rows[0], rows[-1] = cells[:at] + rows[0], rows[-1] + cells[at + 1 :]
-        if len(set(map(len, rows))) > 1 or len(rows[0]) == 1:
+        if len(rows[0]) == 1 or set(map(len, rows)) != {width or len(rows[0])}:
             continue
         columns = [x for x in zip(*rows, strict=True) if _NUMERIC.fullmatch(x[0])]
         are_alike = all(_NUMERIC.fullmatch(x) or is_missing(x) for xs in columns for x in xs)

@@ -11,6 +11,7 @@ from functools import cached_property
 from jorl._core.tables.columns import (
     NamedFields,
     is_plain_text,
+    is_title,
     is_usual_name,
     text_columns,
 )
@@ -61,7 +62,8 @@ class _Candidate:
     def has_firm_text(self) -> bool:
         """Whether no sentence would have the text column's name, as it might "great content"."""
         name = self.text_name
-        return bool(name) and (bool(self.named.text) or is_plain_text(name) or " " not in name)
+        is_like_a_name = is_plain_text(name) or " " not in name or name.istitle()
+        return bool(name) and (bool(self.named.text) or is_like_a_name)
 
     def is_terse(self) -> bool:
         return all(len(name.split()) <= _WORDS_OF_A_NAME for name in self.header.names)
@@ -70,6 +72,21 @@ class _Candidate:
         """Whether it names another of a post's fields beside the text."""
         others = set(self.header.names) - {self.text_name}
         return self.is_terse() and any(map(is_usual_name, others))
+
+    def is_like_field_names(self) -> bool:
+        """Whether it reads as "title,link_text" does, even if no column is the text."""
+        _, line, separator, names = self.header
+        is_bare = len(names) > 1 and f"{separator} " not in line and self.is_terse()
+        return is_bare and any(is_usual_name(x) or is_title(x) for x in names)
+
+    def is_complete(self) -> bool:
+        """Whether it names the text outright, and each column once, as a line of groups does not.
+
+        A data frame's index, which comes first, has no name.
+        """
+        names = self.header.names
+        is_each_named = all(names[1:]) and len(set(names)) == len(names)
+        return is_plain_text(self.text_name) and is_each_named and self.fits_rows()
 
     def fits_rows(self) -> bool:
         widths = [len(cells) for _, cells in self.rows]
@@ -95,11 +112,13 @@ def find_post_header(top: Sequence[Line], named: NamedFields) -> Header | None:
 
 def starts_a_table(top: Sequence[Line], named: NamedFields) -> bool:
     """Whether lines of no known format are a table. In doubt they are text, which loses none."""
-    for candidate in _candidates(top, named):
+    candidates = _candidates(top, named)
+    if any(x.is_like_field_names() and x.fits_rows() for x in candidates[:1]):
+        return True
+    for candidate in candidates:
         _, line, separator, names = candidate.header
         if len(names) > 1 and candidate.has_firm_text() and candidate.fits_rows():
-            is_first = not any(text.strip() for n, text in top if n < candidate.header.number)
-            is_like_prose = f"{separator} " in line or not is_first
+            is_like_prose = f"{separator} " in line or candidate is not candidates[0]
             is_sure = is_plain_text(candidate.text_name) and candidate.is_above_prose()
             if candidate.has_usual_names() or (
                 candidate.is_terse() and (is_sure or not is_like_prose)
@@ -121,9 +140,11 @@ def _displaces(later: _Candidate, earlier: _Candidate) -> bool:
         return earlier.text_at is None and earlier.filled <= 1 < later.filled
     is_convincing = later.has_firm_text() and (later.has_usual_names() or later.is_above_prose())
     if earlier.text_at is None:
-        is_title = earlier.filled <= 1 < later.filled or earlier.width < later.width
-        return is_convincing or (is_title and (later.has_firm_text() or later.fits_rows()))
+        is_heading = earlier.filled <= 1 < later.filled or earlier.width < later.width
+        return is_convincing or (is_heading and (later.has_firm_text() or later.fits_rows()))
     if later.header.names == earlier.header.names:  # files were joined
+        return False
+    if earlier.is_complete() and (earlier.width > 1 or later.width == 1):
         return False
     between = earlier.texts(later.header.number)
     if earlier.filled > 1:

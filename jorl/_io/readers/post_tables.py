@@ -63,7 +63,9 @@ def _take_rows(pieces: Pieces, header: Header) -> Records | None:
                 or start == _FENCE
                 or (
                     reader.line_num > taken + 1
-                    and (separator == "\t" or swallows_rows(cells, separator, is_padded))
+                    and (
+                        separator == "\t" or swallows_rows(cells, separator, is_padded, len(names))
+                    )
                 )
             ):
                 break
@@ -95,7 +97,8 @@ def records_below(
     number, line, separator, header = found
     names, is_padded = distinct_names(header), f"{separator} " in line
     keeps_empty = keeps_blank_cells and len(header) == 1
-    for row in table_rows(chain(top[number:], lines), source, separator, is_padded, keeps_empty):
+    below = chain(top[number:], lines)
+    for row in table_rows(below, source, separator, is_padded, keeps_empty, len(header)):
         if isinstance(row, BadLine):
             yield row
             continue

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from jorl import Linker
+from jorl._core.linking import as_post
 from tests.support import jorl, json_lines, read
 
 POSITIONS = [
@@ -109,3 +110,8 @@ def test_a_files_id_may_be_a_float():
 )
 def test_a_date_and_a_time_are_joined_where_both_are_given(day, clock, time):
     assert [x.time for x in read([{"text": "a", "date": day, "time": clock}])] == [time]
+
+
+@pytest.mark.parametrize("field", ["id", "lang", "context", "display_names", "near", "lat", "time"])
+def test_pandas_missing_value_is_none_in_any_field(field):
+    assert as_post({"text": "hi", field: pd.NA}) == as_post({"text": "hi"})

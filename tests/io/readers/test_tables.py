@@ -50,6 +50,8 @@ def test_a_post_in_a_single_column_may_be_a_columns_name(top):
     [
         ["Thanks, great content", "Paris, France", "Leeds, UK"],
         ["Thanks,great content", "Paris,France", "Leeds,UK"],
+        ["Leeds,UK", "Paris,France"],
+        ["Time, please", "Paris, France"],
         ["Nice, post", "Paris, France", "Leeds, UK"],
         ["Flood in Leeds", "call; text", "Paris; France"],
         ["Flood in Leeds,Text", "Fire in Paris,Photo"][::-1],
@@ -83,6 +85,7 @@ def test_a_doubtful_column_is_not_taken_for_the_text(content, message):
         ("text;id", "ok;0", '"Flood in Leeds;1\nFire in Paris;2\nhe said hi";3'),
         ("user,text,kind", "a,ok,b", 'ann,"Flood,x\nbob,Fire,y\ncy,hi",z'),
         ("id, text", "0, ok", '1, "Flood in Leeds\n2, Fire\n3, hi"'),
+        ("id,text,user", "0,ok,a", '1,"Flood,ann\n2,Fire,bob\n3,hi,cy"'),
     ],
 )
 def test_a_quotation_mark_left_open_merges_no_rows(header, row, rows, above):
@@ -104,6 +107,50 @@ def test_a_quotation_mark_left_open_merges_no_rows(header, row, rows, above):
 def test_a_post_of_several_lines_may_hold_separators(text, above):
     content = "id,text\n" + "0,ok\n" * above + f'1,"{text}"\n2,ok\n'
     assert texts(read(content, "a.csv"))[above:] == [text, "ok"]
+
+
+@pytest.mark.parametrize("above", [0, 30])
+@pytest.mark.parametrize(
+    ("header", "row", "text"),
+    [
+        ("user,text,lang", 'ann,"{}",en', "Hi, all\nLeeds is wet"),
+        ("id,user,text,date,likes", 'a1,ann,"{}",2024-01-05,3', "Hi, all\nLeeds is wet"),
+        ("id,text", '1,"{}"', "Hi, all\n2,500 homes flooded"),
+        ("text", '"{}"', "Leeds,UK\nParis,France"),
+    ],
+)
+def test_a_posts_lines_are_not_taken_for_rows(header, row, text, above):
+    content = "\n".join([header, *[row.format("ok")] * above, row.format(text), ""])
+    assert texts(read(content, "a.csv")) == ["ok"] * above + [text]
+
+
+@pytest.mark.parametrize("header", ["title,link_text", "id;note", '"Headline","Type"'])
+def test_a_table_with_no_text_column_is_not_read_as_lines_of_text(header):
+    row = "1;Flood in Leeds" if ";" in header else "Flood in Leeds,more"
+    with pytest.raises(JorlError, match=r":1: none of .*--text-field"):
+        read(f"{header}\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("cell", "near"), [("24/7", None), ("10,000", None), ("47.1, 9.5", (47.1, 9.5))]
+)
+def test_two_whole_numbers_in_a_location_are_no_point(cell, near):
+    assert [post.near for post in read(f'text,location\nhi,"{cell}"\n', "a.csv")] == [near]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "standard input"])
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Message,Type\nwow,Text\nhi,Shared link\n", ["wow", "hi"]),
+        (",Tweet\n0,message\n1,Flood in Leeds\n", ["message", "Flood in Leeds"]),
+        ("Original Text,Stars\nFlood in Leeds,1\n", ["Flood in Leeds"]),
+        ("id,original text\n1,Flood in Leeds\n", ["Flood in Leeds"]),
+        ("Post,,Sender\nid,text,user\n1,Flood in Leeds,ann\n", ["Flood in Leeds"]),
+    ],
+)
+def test_the_header_holds_whatever_the_first_post_says(content, expected, name):
+    assert texts(read(content, name)) == expected
 
 
 def test_a_line_break_with_no_quotation_marks_is_named():
