@@ -26,7 +26,8 @@ def prepare_streams() -> None:
         # Windows would give a redirected output its legacy code page.
         sys.stdout.reconfigure(encoding="utf-8" if is_windows else None, errors="backslashreplace")
     if not (is_windows and sys.stderr.isatty()):  # its console is no plain file
-        notes = io.BufferedWriter(_Notes(sys.stderr.fileno(), "w", closefd=False))
+        # A buffer would write a note again if a signal came just after the first time.
+        notes = _Notes(sys.stderr.fileno(), "w", closefd=False)
         sys.stderr = io.TextIOWrapper(
             notes, sys.stderr.encoding, "backslashreplace", line_buffering=True
         )

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from jorl import Linker
-from tests.support import ROOT, TOWN, found, jorl, write_labeled, zipped
+from tests.support import ROOT, TOWN, found, jorl, json_lines, write_labeled, zipped
 
 # Habits that the default model cannot know: one branch is meant, and one name is a toy.
 HABITS = [
@@ -104,7 +104,7 @@ def test_labels_may_be_zipped_and_in_any_encoding(tmp_path):
     line = '{"text": "Пожар в Москве", "label": [[8, 14, "LOC"]]}'
     (file := tmp_path / "export.zip").write_bytes(zipped({"all.jsonl": line.encode("cp1251")}))
     done = jorl("evaluate", file, "--encoding", "cp1251")
-    assert done.returncode == 0 and "1.000" in done.stdout
+    assert done.returncode == 0 and json_lines(done.stdout)[0]["recognition"]["f1"] == 1
 
 
 @pytest.mark.parametrize(

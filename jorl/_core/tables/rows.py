@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, TOO_LONG, BadLine, Line
 from jorl._core.tables.missing import is_missing
@@ -10,7 +11,8 @@ from jorl._core.tables.missing import is_missing
 SEPARATORS = ",;\t|"
 
 _NUMERIC = re.compile(r"[\s(+-]*\d[\d\s.:/+TZ)-]*")  # a number, a date or a time
-_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(,\d{3})+\b")
+_SENTENCE_MARKS = frozenset("!?#@:…")
+_INSIDE_A_WORD = re.compile(r"(?<![\d.])\d{1,3}(,\d{3})+\b|&#?\w+;")  # 2,500 and &amp;
 
 Row = tuple[int, list[str]]
 
@@ -82,24 +84,39 @@ def table_rows(
 def swallows_rows(cells: list[str], separator: str, is_padded: bool, width: int | None) -> bool:
     """Whether a cell's lines are rows of the table, between two stray quotation marks.
 
-    They are if each is as wide as the table, with numbers in the same columns. In prose,
-    a separator has a space after it, or is inside a number.
+    They are if each is as wide as the table, and their other cells are like the row's own. In
+    prose, a separator has a space after it, or is inside a number.
     """
     boundary = re.escape(separator) + ("" if is_padded else "(?! )")
     for at, cell in enumerate(cells):
         if separator not in cell or len(lines := re.split("[\r\n]+", cell)) == 1:
             continue
-        if not re.search(boundary, _THOUSANDS.sub("", cell)):
+        if not re.search(boundary, _INSIDE_A_WORD.sub("", cell)):
             continue
         rows = [re.split(boundary, line) for line in lines]
         rows[0], rows[-1] = cells[:at] + rows[0], rows[-1] + cells[at + 1 :]
         if len(rows[0]) == 1 or set(map(len, rows)) != {width or len(rows[0])}:
             continue
-        columns = [x for x in zip(*rows, strict=True) if _NUMERIC.fullmatch(x[0])]
-        are_alike = all(_NUMERIC.fullmatch(x) or is_missing(x) for xs in columns for x in xs)
-        if are_alike and (columns or not is_padded):
+        own = rows[0][:at] + rows[-1][at + 1 :]
+        pairs = [x for row in rows for x in zip(row[:at] + row[at + 1 :], own, strict=True)]
+        filled = [pair for pair in pairs if not any(map(is_missing, pair))]
+        # The row's own cells prove nothing, and one more word is too little: chat has "ok,see you".
+        others = len(filled) - sum(not is_missing(x) for x in own)
+        has_numbers = any(map(_NUMERIC.fullmatch, own))
+        has_evidence = others > 0 if has_numbers else others > 1 and not is_padded
+        if has_evidence and all(starmap(_is_alike, filled)):
             return True
     return False
+
+
+def _is_alike(cell: str, other: str) -> bool:
+    is_same_kind = bool(_NUMERIC.fullmatch(cell)) == bool(_NUMERIC.fullmatch(other))
+    is_as_long = abs(len(cell.split()) - len(other.split())) <= 1
+    return (
+        is_same_kind
+        and is_as_long
+        and _SENTENCE_MARKS.isdisjoint(cell) == _SENTENCE_MARKS.isdisjoint(other)
+    )
 
 
 def _quoting_problem(lines: list[Line]) -> str:

@@ -110,6 +110,13 @@ def find_post_header(top: Sequence[Line], named: NamedFields) -> Header | None:
     return best.header if best else None
 
 
+def reads_as_prose(header: Header, named: NamedFields) -> bool:
+    """Whether it is a post such as "Thanks, great content", in a file that has no header."""
+    candidate = _Candidate(header, (), named)
+    is_padded = f"{header.separator} " in header.line
+    return is_padded and not (candidate.has_firm_text() or candidate.has_usual_names())
+
+
 def starts_a_table(top: Sequence[Line], named: NamedFields) -> bool:
     """Whether lines of no known format are a table. In doubt they are text, which loses none."""
     candidates = _candidates(top, named)
@@ -147,6 +154,8 @@ def _displaces(later: _Candidate, earlier: _Candidate) -> bool:
     if earlier.is_complete() and (earlier.width > 1 or later.width == 1):
         return False
     between = earlier.texts(later.header.number)
+    if 1 < earlier.filled < later.filled and len(between) == 1 and later.is_complete():
+        return later.has_usual_names()  # under a line of groups, such as "Post,,Author"
     if earlier.filled > 1:
         return is_convincing and not earlier.has_usual_names() and not any(map(_is_prose, between))
     # A title such as "Tweets" looks like a header of one column.

@@ -15,7 +15,7 @@ from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, whol
 from jorl._core.tables.pieces import Pieces
 from jorl._core.tables.rows import swallows_rows, table_rows
 from jorl._io.readers.platforms.known import is_platform_row
-from jorl._io.readers.post_headers import find_post_header, starts_a_table
+from jorl._io.readers.post_headers import find_post_header, reads_as_prose, starts_a_table
 from jorl._io.readers.records import Record, Records
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -119,9 +119,15 @@ def records_below(
 
 def _text_column(header: Header, source: str, named: NamedFields) -> str:
     try:
-        return match_columns(tuple(header.names), named)["text"]
+        name = match_columns(tuple(header.names), named)["text"]
     except PostError as error:
         raise JorlError(f"{source}:{header.number}: {error}.") from None
+    if reads_as_prose(header, named):
+        raise JorlError(
+            f"{source}:{header.number}: this may be a header or a post; name the text's column "
+            "with --text-field, or give a .txt file with one post a line."
+        )
+    return name
 
 
 def distinct_names(header: list[str]) -> list[str]:

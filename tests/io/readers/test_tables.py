@@ -26,6 +26,7 @@ def texts(items):
         "Message,Type\nFlood in Leeds,Comment\nFire in Paris,Text\n",
         "Tweets\nMessage,Type\nFlood in Leeds,Text\nFire in Paris,Photo\n",
         "Tweets,\nExported on Monday,\n,\nMessage,Type\nFlood in Leeds,Text\nFire in Paris,Photo\n",
+        "Post,,Author\nid,text,name\n1,Flood in Leeds,a\n2,Fire in Paris,b\n",
         "Posts,2\ntext,id\nFlood in Leeds,1\nFire in Paris,2\n",
         "Source,Twitter\ntext,place\nFlood in Leeds,a\nFire in Paris,b\n",
         "Made on Monday, at noon, by us\nid,text\n1,Flood in Leeds\n2,Fire in Paris\n",
@@ -66,6 +67,7 @@ def test_lines_with_commas_are_no_table(lines):
     [
         ("title,link_text\nFlood in Leeds,more", "none of 'title', 'link_text' is"),
         ("Type\nText\nPhoto", "none of 'Type'"),
+        ("Thanks, great content\nParis, France", "this may be a header or a post"),
         ("id,alt_text\n1,a river", "none of"),
         ("headline,comments\nFlood in Leeds,3", "'headline', 'comments' could each be"),
         ("title,footer_text\nFlood in Leeds,more", "'title', 'footer_text' could each be"),
@@ -151,6 +153,12 @@ def test_two_whole_numbers_in_a_location_are_no_point(cell, near):
 )
 def test_the_header_holds_whatever_the_first_post_says(content, expected, name):
     assert texts(read(content, name)) == expected
+
+
+@pytest.mark.parametrize("other", ["7", "Leeds", ""])
+@pytest.mark.parametrize("text", ["Flood in Leeds,York\nStay at home", "Dear all,\nstay at home"])
+def test_a_comma_with_no_space_starts_no_cell(text, other):
+    assert texts(read(f'text,other\n"{text}",{other}\n', "a.csv")) == [text]
 
 
 def test_a_line_break_with_no_quotation_marks_is_named():
