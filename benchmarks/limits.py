@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice, repeat
@@ -108,7 +109,7 @@ def _exports(folder: Path, posts: list[dict[str, str]]) -> Iterator[Path]:
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     for id_, text in rows:
-        sheet.append([id_, " ".join(text.lstrip("=").split())])
+        sheet.append([id_, "".join(filter(str.isprintable, text.lstrip("=")))])
     book.save(folder / "posts.xlsx")
     yield folder / "posts.xlsx"
     notes = (
@@ -121,9 +122,16 @@ def _exports(folder: Path, posts: list[dict[str, str]]) -> Iterator[Path]:
     yield _write(folder / "telegram.json", _joined(messages, channel, "]}"))
 
 
+def _written_exports(folder: Path, tweets: Path, count: int) -> list[Path]:
+    return list(_exports(folder, list(_posts(tweets, count))))
+
+
 def _growth(folder: Path, tweets: Path) -> None:
     for count in (_USUAL_POSTS, 10 * _USUAL_POSTS):
-        for source in _exports(folder, list(_posts(tweets, count))):
+        # In another process, as a command's peak memory would include this one's.
+        with ProcessPoolExecutor(1) as writer:
+            sources = writer.submit(_written_exports, folder, tweets, count).result()
+        for source in sources:
             endings = ("csv", "geojson", "html") if source.name == "posts.csv" else ("jsonl",)
             for ending in endings:
                 what = f"{count:,} posts, {source.name} to {ending}"
