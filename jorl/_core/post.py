@@ -17,10 +17,9 @@ CONTEXT_POSTS = 5  # of an author's other posts, as in section 3.1 of the thesis
 
 POSITION_FIELDS = ("lat", "lon", "lat_lon", "lon_lat", "position", "maybe_position")
 
-HAS_DIGIT = re.compile(r"\d")
-
 _DETAILS = frozenset(("near", "context", "author", "time", "display_names", *POSITION_FIELDS))
-_TWO_WHOLE_NUMBERS = re.compile(r"\s*\d+\W+\d+\s*")
+# Decimals, degrees, WKT or WKB, as "Route 66", "24/7" and "10,000" have not.
+_LIKE_A_POINT = re.compile(r"\d(\.\d| ?°|,\d+[; ])|POINT ?\(|^0101")
 _LARGEST_EXACT_FLOAT = 2**53
 
 Point = tuple[float, float]
@@ -159,26 +158,26 @@ def _position(fields: Mapping[str, Any], ignored: list[str]) -> Point | None:
     if point is None and ("lat" in fields or "lon" in fields):
         cells = fields.get("lat"), fields.get("lon")
         point = _optional(lambda x: parse_point(*x), cells, ignored)
-    return (
-        point
-        or _optional(parse_position, fields.get("lat_lon"), ignored)
-        or _optional(partial(parse_position, lon_first=True), fields.get("lon_lat"), ignored)
-        or _optional(_unnamed_pair, fields.get("position"), ignored)
-        or _optional(_likely_pair, fields.get("maybe_position"), [])
-    )
+    if point is None and "lat_lon" in fields:
+        point = _optional(parse_position, fields["lat_lon"], ignored)
+    if point is None and "lon_lat" in fields:
+        point = _optional(partial(parse_position, lon_first=True), fields["lon_lat"], ignored)
+    if point is None and "position" in fields:
+        point = _optional(_unnamed_pair, fields["position"], ignored)
+    if point is None and may_be_point(cell := fields.get("maybe_position")):
+        point = _optional(_unnamed_pair, cell, [])
+    return point
 
 
 def _unnamed_pair(cell: Any) -> Point | None:
-    if isinstance(cell, str) and not HAS_DIGIT.search(cell):
-        return None
     if is_unordered(cell):
         raise ValueError("a pair in brackets has no sure order; name its field lat_lon or lon_lat")
     return parse_position(cell)
 
 
-def _likely_pair(cell: Any) -> Point | None:
-    """Where a column may hold anything, "24/7" and "10,000" are no points."""
-    return None if _TWO_WHOLE_NUMBERS.fullmatch(str(cell)) else _unnamed_pair(cell)
+def may_be_point(cell: object) -> bool:
+    """For a column such as `location`, which mostly holds names."""
+    return _LIKE_A_POINT.search(cell) is not None if isinstance(cell, str) else cell is not None
 
 
 def _near(value: Any) -> Point | None:

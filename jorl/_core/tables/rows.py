@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import starmap
 
 from jorl._core.tables.lines import MAX_RECORD_LENGTH, TOO_LONG, BadLine, Line
@@ -87,13 +88,13 @@ def swallows_rows(cells: list[str], separator: str, is_padded: bool, width: int 
     They are if each is as wide as the table, and their other cells are like the row's own. In
     prose, a separator has a space after it, or is inside a number.
     """
-    boundary = re.escape(separator) + ("" if is_padded else "(?! )")
+    boundary = _boundary(separator, is_padded)
     for at, cell in enumerate(cells):
-        if separator not in cell or len(lines := re.split("[\r\n]+", cell)) == 1:
+        if not boundary.search(cell) or len(lines := re.split("[\r\n]+", cell)) == 1:
             continue
-        if not re.search(boundary, _INSIDE_A_WORD.sub("", cell)):
+        if not boundary.search(_INSIDE_A_WORD.sub("", cell)):
             continue
-        rows = [re.split(boundary, line) for line in lines]
+        rows = list(map(boundary.split, lines))
         rows[0], rows[-1] = cells[:at] + rows[0], rows[-1] + cells[at + 1 :]
         if len(rows[0]) == 1 or set(map(len, rows)) != {width or len(rows[0])}:
             continue
@@ -107,6 +108,11 @@ def swallows_rows(cells: list[str], separator: str, is_padded: bool, width: int 
         if has_evidence and all(starmap(_is_alike, filled)):
             return True
     return False
+
+
+@cache
+def _boundary(separator: str, is_padded: bool) -> re.Pattern[str]:
+    return re.compile(re.escape(separator) + ("" if is_padded else "(?! )"))
 
 
 def _is_alike(cell: str, other: str) -> bool:

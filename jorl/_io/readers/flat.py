@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from jorl._core.errors import PostError
 from jorl._core.nested import is_nested
-from jorl._core.post import HAS_DIGIT, MAX_POST_LENGTH, FilePost
+from jorl._core.post import MAX_POST_LENGTH, FilePost, may_be_point
 from jorl._core.post_columns import PostColumns
 from jorl._core.tables.columns import NamedFields, match_columns
 from jorl._core.times import standard_time
@@ -32,7 +32,7 @@ def flat_columns(
     if not PLATFORM_KEYS.isdisjoint(keys) and any(map(is_nested, records)):
         return None
     given = {field: list(map(itemgetter(key), records)) for field, key in matched.items()}
-    if any(map(_may_be_point, given.pop("maybe_position", ()))):
+    if any(map(may_be_point, given.pop("maybe_position", ()))):
         return None
     for field, values in given.items():
         kinds = set(map(type, values))
@@ -90,7 +90,7 @@ def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
             id_ = str(number if is_numbered else id_)
         author = time = language = None
         if has_details:
-            if position_key and _may_be_point(record[position_key]):
+            if position_key and may_be_point(record[position_key]):
                 return None
             if author_key and (given := record[author_key]) is not None:
                 if type(given) is not str and type(given) is not int:
@@ -105,8 +105,3 @@ def flat_maker(keys: tuple[str, ...], named: NamedFields) -> Maker | None:
         return FilePost(text, id_, None, (), author, time, None, language, record, (), is_numbered)
 
     return make
-
-
-def _may_be_point(cell: object) -> bool:
-    """A `location` column mostly holds names."""
-    return HAS_DIGIT.search(cell) is not None if isinstance(cell, str) else cell is not None
