@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jorl._core.errors import BundleError, GazetteerError, JorlError, PostError, StoreError
 from jorl._core.post import Post
-from jorl._core.results import Alternative, Article, Link, Mention, Result
+from jorl._core.results import Alternative, Article, Link, Location, Mention, Result
 from jorl._places.linker import Linker
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "JorlError",
     "Link",
     "Linker",
+    "Location",
     "Mention",
     "Post",
     "PostError",

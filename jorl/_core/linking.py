@@ -59,6 +59,11 @@ def check_options(min_confidence: float, alternatives: int) -> None:
         raise PostError("the number of alternatives cannot be negative")
 
 
+def check_radius(max_radius: float | None) -> None:
+    if max_radius is not None and not max_radius > 0:
+        raise PostError("the maximum radius must be a number of km over 0")
+
+
 def result_of(post: Post, mentions: Iterable[Mention[Target]]) -> Result[Target]:
     near = checked_point(post.near)
     return Result(post.id, post.text, tuple(mentions), None, post.author, post.time, near)

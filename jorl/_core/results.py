@@ -1,7 +1,7 @@
 """The result types that the library, the command, the API and bulk output share."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 from urllib.parse import quote
 
 # The fields of a link that say where it lies and how far it reaches, in the order of every output.
@@ -139,6 +139,35 @@ class Mention(Generic[Target]):
         return mention_html(self)
 
 
+Method = Literal["place", "offset", "between", "junction", "coordinates"]
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """The spot that a post is about, told by `post[start:end]`. It lies within `radius_km`.
+
+    `link` is the row that it is, or that it was measured from, if there is one such row.
+    """
+
+    lat: float
+    lon: float
+    radius_km: float
+    start: int
+    end: int
+    method: Method
+    link: Link | None = field(default=None, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "lat": self.lat,
+            "lon": self.lon,
+            "radius_km": self.radius_km,
+            "start": self.start,
+            "end": self.end,
+            "method": self.method,
+        }
+
+
 @dataclass(frozen=True, slots=True)
 class Result(Generic[Target]):
     """A post's mentions, in text order. `error` says why `link_many` refused the post."""
@@ -150,6 +179,11 @@ class Result(Generic[Target]):
     author: str | None = None
     time: str | None = None
     near: tuple[float, float] | None = None
+
+    @property
+    def location(self) -> Location | None:
+        """With `locate=True`, the spot that the post is about, if it tells one."""
+        return None
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
@@ -172,6 +206,16 @@ class Result(Generic[Target]):
         if self.near:
             fields["near"] = list(self.near)
         return fields
+
+
+@dataclass(frozen=True, slots=True)
+class LocatedResult(Result):
+    """A class of its own, so that a result has a `location` in JSON only if one was looked for."""
+
+    location: Location | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**Result.to_dict(self), "location": self.location and self.location.to_dict()}
 
 
 AnyResult = Result[Link | Article]

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from jorl._core.linking import as_post, check_options, result_of, valid_posts
+from jorl._core.linking import as_post, check_options, check_radius, result_of, valid_posts
 from jorl._core.post import Post
 from jorl._core.results import Result
 from jorl._core.s3.addresses import Source
@@ -18,6 +18,8 @@ from jorl._places.scope import Near, Scope, Within
 
 if TYPE_CHECKING:
     from jorl._places.geocoding.geocoder import Geocoder
+    from jorl._places.locating.located import Locating
+    from jorl._places.locating.locator import Locator
 
 Frame = TypeVar("Frame")
 
@@ -52,6 +54,8 @@ class Linker:
         language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
+        locate: bool = False,
+        max_radius: float | None = None,
     ) -> Result:
         """Link one post; raise `PostError` if it is too long, or an option is unclear.
 
@@ -60,9 +64,11 @@ class Linker:
         several: a country's code, a name, an id, or a box (west, south, east, north).
         `language` is a code such as "es"; without it, the language is told from the post.
         Mentions under `min_confidence` are left out. Each lists up to `alternatives` other rows.
+        `locate` also gives the result a `location`: the one spot that the post is about, or None.
+        A mention or a location whose radius is over `max_radius` km is left out.
         """
         finding = self._finding(near, within, language, min_confidence, alternatives)
-        return finding.of_post(as_post(text))
+        return self._with_steps(finding, locate, max_radius).of_post(as_post(text))
 
     def link_many(
         self,
@@ -73,6 +79,8 @@ class Linker:
         language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
+        locate: bool = False,
+        max_radius: float | None = None,
     ) -> Iterator[Result]:
         """Link posts lazily, one result each, in order. The options are those of `link`.
 
@@ -80,7 +88,8 @@ class Linker:
         that cannot be linked gives a result with an `error`, and the rest go on. A list or an
         array is linked some hundreds of posts at a time, which is faster and lets threads scale.
         """
-        return self._finding(near, within, language, min_confidence, alternatives).of_many(posts)
+        finding = self._finding(near, within, language, min_confidence, alternatives)
+        return self._with_steps(finding, locate, max_radius).of_many(posts)
 
     def link_frame(
         self,
@@ -92,6 +101,8 @@ class Linker:
         language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
+        locate: bool = False,
+        max_radius: float | None = None,
     ) -> Frame:
         """Link the column `text` of a pandas, Polars or Arrow table. The options are `link`'s.
 
@@ -101,7 +112,9 @@ class Linker:
         from jorl._core.frames.linking import link_frame  # it needs an extra
 
         finding = self._finding(near, within, language, min_confidence, alternatives)
-        return link_frame(frame, text, finding.of_many, is_entities=False, find=finding.mentions)
+        linking = self._with_steps(finding, locate, max_radius)
+        find = finding.mentions if linking is finding else None
+        return link_frame(frame, text, linking.of_many, is_entities=False, find=find)
 
     def geocode(
         self,
@@ -163,6 +176,23 @@ class Linker:
 
         return Geocoder(self._model)
 
+    @cached_property
+    def _locator(self) -> "Locator":
+        from jorl._places.locating.locator import Locator  # plain linking starts sooner without it
+
+        return Locator(self._model.gazetteer)
+
+    def _with_steps(
+        self, finding: Finding, locate: bool, max_radius: float | None
+    ) -> "Finding | Locating":
+        """With the steps after linking, if any is asked for."""
+        if not locate and max_radius is None:
+            return finding
+        from jorl._places.locating.located import Locating
+
+        check_radius(max_radius)
+        return Locating(finding, self._locator if locate else None, max_radius)
+
     def _finding(
         self,
         near: Near | None = None,
@@ -188,10 +218,12 @@ class Linker:
 
 def bound_link(linker: Linker, **options: Any) -> Callable[[object], Result]:
     """`linker.link` with these options, which are resolved once, before any post is read."""
-    finding = linker._finding(**options)
-    return lambda post: finding.of_post(as_post(post))
+    linking = bound_batch(linker, **options)
+    return lambda post: linking.of_post(as_post(post))
 
 
-def bound_batch(linker: Linker, **options: Any) -> Finding:
+def bound_batch(
+    linker: Linker, *, locate: bool = False, max_radius: float | None = None, **options: Any
+) -> "Finding | Locating":
     """As `bound_link`, for a batch of posts that a reader has checked."""
-    return linker._finding(**options)
+    return linker._with_steps(linker._finding(**options), locate, max_radius)

@@ -1,0 +1,1 @@
+"""Gives a post one point, from its text and its finished mentions."""
