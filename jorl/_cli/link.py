@@ -7,6 +7,7 @@ import typer
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
 from jorl._core.post import Post
+from jorl._core.radius import parse_radius
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import Binder
 from jorl._io.progress import note
@@ -35,6 +36,8 @@ def link(
     language: options.Language = None,
     min_confidence: options.MinConfidence = 0.0,
     alternatives: options.Alternatives = 0,
+    locate: options.Locate = False,
+    max_radius: options.MaxRadius = None,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
@@ -55,6 +58,8 @@ def link(
             language=language,
             min_confidence=min_confidence,
             alternatives=alternatives,
+            locate=locate,
+            max_radius=parse_radius(max_radius),
         )
 
     def load() -> Binder:

@@ -72,6 +72,21 @@ MinConfidence = Annotated[
 Alternatives = Annotated[
     int, typer.Option(min=0, help="List up to this many other links for each mention.")
 ]
+Locate = Annotated[
+    bool,
+    typer.Option(
+        "--locate",
+        help="Give each post one location or none: the spot that it is about, with a radius. "
+        "CSV, Parquet and GeoJSON then have one row a post.",
+    ),
+]
+MaxRadius = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KM",
+        help="Leave out places and locations whose radius is over this, such as 25 or 500m.",
+    ),
+]
 Files = Annotated[
     list[str] | None,
     typer.Argument(

@@ -12,16 +12,15 @@ from typing import Any
 from jorl._io.writers.formats import Format
 
 _JOBS = {str(count): count for count in range(1, 65)}
+_TEXTS = ("text", "model", "near", "language", "max_radius", "text_field", "id_field", "encoding")
 _OPTIONS: dict[str, tuple[str, Callable[[str], object]]] = {
     "-o": ("output", Path),
     "--output": ("output", Path),
     "--format": ("format_", Format),
     "--jobs": ("jobs", _JOBS.__getitem__),
-    **{
-        f"--{name.replace('_', '-')}": (name, str)
-        for name in ("text", "model", "near", "language", "text_field", "id_field", "encoding")
-    },
+    **{f"--{name.replace('_', '-')}": (name, str) for name in _TEXTS},
 }
+_FLAGS = {f"--{name.replace('_', '-')}": name for name in ("adapt", "locate")}
 
 
 def link_arguments(words: list[str]) -> dict[str, Any] | None:
@@ -35,8 +34,8 @@ def link_arguments(words: list[str]) -> dict[str, Any] | None:
         if word == "-" or not word.startswith("-"):
             arguments.setdefault("files", []).append(word)
             continue
-        if word == "--adapt":
-            arguments["adapt"] = True
+        if word in _FLAGS:
+            arguments[_FLAGS[word]] = True
             continue
         try:
             name, parse = _OPTIONS[word]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
+from numbers import Real
 from typing import Any
 
 from jorl._core.errors import PostError
@@ -60,8 +61,9 @@ def check_options(min_confidence: float, alternatives: int) -> None:
 
 
 def check_radius(max_radius: float | None) -> None:
-    if max_radius is not None and not max_radius > 0:
-        raise PostError("the maximum radius must be a number of km over 0")
+    is_number = isinstance(max_radius, Real) and not isinstance(max_radius, bool)
+    if max_radius is not None and not (is_number and max_radius > 0):
+        raise PostError("the maximum radius must be a number of km over 0, such as 25 or 0.5")
 
 
 def result_of(post: Post, mentions: Iterable[Mention[Target]]) -> Result[Target]:

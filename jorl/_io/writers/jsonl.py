@@ -8,7 +8,7 @@ from functools import lru_cache
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any
 
-from jorl._core.results import Article, Link, Mention, Result
+from jorl._core.results import Article, Link, LocatedResult, Mention, Result
 
 _CACHED_LINKS = 8192
 
@@ -27,6 +27,8 @@ def result_json(result: Result[Any], end: str = "") -> str:
     id_ = quoted(result.id) if isinstance(result.id, str) else to_json(result.id)
     mentions = ", ".join(map(_mention_json, result.mentions)) if result.mentions else ""
     details = details_json(result.author, result.time, result.near, result.error)
+    if type(result) is LocatedResult:
+        details += f', "location": {to_json(result.location and result.location.to_dict())}'
     return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
 
 
