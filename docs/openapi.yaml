@@ -153,6 +153,16 @@ components:
             with the choices. Inside a post of a batch it is only a hint, like `lang`.
           type: string
           examples: [es, pt-BR]
+        locate:
+          description: Also gives each result a `location`.
+          type: boolean
+          default: false
+        max_radius:
+          description: >-
+            Leaves out each mention and location whose radius is over this many km. Inside a post
+            of a batch it gives 400.
+          type: number
+          exclusiveMinimum: 0
     EntitiesRequest:
       allOf: [$ref: "#/components/schemas/Request"]
       properties:
@@ -168,6 +178,20 @@ components:
         author: {type: string}
         time: {type: string}
         near: {$ref: "#/components/schemas/Point"}
+        location:
+          description: Only with `locate`. Null where the post tells no one spot, or was refused.
+          oneOf: [$ref: "#/components/schemas/Location", type: "null"]
+    Location:
+      description: The spot that a post is about, and the span of the words that tell it.
+      type: object
+      required: [lat, lon, radius_km, start, end, method]
+      properties:
+        lat: {type: number, minimum: -90, maximum: 90}
+        lon: {type: number, minimum: -180, maximum: 180}
+        radius_km: {type: number, exclusiveMinimum: 0}
+        start: {type: integer, description: In code points.}
+        end: {type: integer}
+        method: {enum: [place, offset, between, junction, coordinates]}
     Mention:
       type: object
       required: [start, end, text, confidence, link]

@@ -1,6 +1,7 @@
 """Links CSV files in Dask: `python examples/on_dask.py examples/export.csv OUT [MODEL]`."""
 
 import sys
+from typing import Any
 
 import dask
 import dask.dataframe as dd
@@ -9,10 +10,13 @@ from distributed import Client
 from jorl import Linker
 
 
-def link_in_dask(posts: dd.DataFrame, linker: Linker) -> dd.DataFrame:
+def link_in_dask(posts: dd.DataFrame, linker: Linker, **options: Any) -> dd.DataFrame:
+    """The options are `link_frame`'s, such as `locate=True`."""
     shared = dask.delayed(linker)  # sent once to a worker, not with each task
-    empty = linker.link_frame(posts.head(0))
-    return posts.map_partitions(lambda part, linker: linker.link_frame(part), shared, meta=empty)
+    empty = linker.link_frame(posts.head(0), **options)
+    return posts.map_partitions(
+        lambda part, linker: linker.link_frame(part, **options), shared, meta=empty
+    )
 
 
 def main(source: str, output: str, model: str | None = None) -> None:

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from functools import partial
+from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
@@ -9,11 +11,13 @@ from pyspark.sql.types import StructType
 from jorl import Linker
 
 
-def link_in_spark(posts: DataFrame, linker: Linker) -> DataFrame:
-    empty = linker.link_frame(posts.limit(0).toArrow())
+def link_in_spark(posts: DataFrame, linker: Linker, **options: Any) -> DataFrame:
+    """The options are `link_frame`'s, such as `locate=True`."""
+    link = partial(linker.link_frame, **options)
+    empty = link(posts.limit(0).toArrow())
     added = posts.sparkSession.createDataFrame(empty).schema[len(posts.columns) :]
     schema = StructType([*posts.schema, *added]).toNullable()  # for a long text's later rows
-    return posts.mapInArrow(lambda batches: map(linker.link_frame, batches), schema)
+    return posts.mapInArrow(lambda batches: map(link, batches), schema)
 
 
 def main(source: str, output: str, model: str | None = None) -> None:

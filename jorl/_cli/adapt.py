@@ -27,6 +27,7 @@ def adapt(
     text_field: options.TextField = None,
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
+    no_retweets: options.NoRetweets = False,
     jobs: options.Jobs = 1,
 ) -> None:
     """Learn the regions, senses and words of your posts, with no labels, and save the model."""
@@ -38,7 +39,8 @@ def adapt(
         raise JorlError("Give the files of posts to learn from.")
     if output == Path("-"):
         raise JorlError("Give -o a file: standard output is for what was learned.")
-    inputs = Inputs(files or [STANDARD_INPUT], NamedFields(text_field, id_field), encoding)
+    named = NamedFields(text_field, id_field)
+    inputs = Inputs(files or [STANDARD_INPUT], named, encoding, no_retweets)
     check_output(output, [*inputs.names, *(gazetteer or ())])
     check_writable(output)
     adapting = Adapting.checked(load_model(model, gazetteer or (), encoding), near, language, jobs)

@@ -26,6 +26,7 @@ def entities(
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
+    no_retweets: options.NoRetweets = False,
     display_names: Annotated[
         Path | None,
         typer.Option(
@@ -79,5 +80,7 @@ def entities(
         return partial(one_by_one, link)
 
     named = NamedFields(text_field, id_field)
-    request = Request(files or [], text, named, encoding, author_context, format_, output, jobs)
-    link_and_write(request, Style(is_entities=True), load, [kb, display_names])
+    request = Request(
+        files or [], text, named, encoding, author_context, format_, output, jobs, no_retweets
+    )
+    link_and_write(request, Style("entities"), load, [kb, display_names])

@@ -5,6 +5,7 @@ import typer
 
 from jorl._cli import options
 from jorl._cli.streaming import Request, link_and_write
+from jorl._core.radius import parse_radius
 from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import Binder, one_by_one
 from jorl._io.readers.locations import read_locations
@@ -32,10 +33,13 @@ def geocode(
     language: options.Language = None,
     min_confidence: options.MinConfidence = 0.0,
     alternatives: options.Alternatives = 0,
+    locate: options.Locate = False,
+    max_radius: options.MaxRadius = None,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
+    no_retweets: options.NoRetweets = False,
     format_: options.OutputFormat = None,
     output: options.Output = None,
     tiles: options.Tiles = False,
@@ -52,13 +56,24 @@ def geocode(
             language=language,
             min_confidence=min_confidence,
             alternatives=alternatives,
+            locate=locate,
+            max_radius=parse_radius(max_radius),
         )
         geocode_post("")  # checks the options before any record is read
         return partial(one_by_one, geocode_post)
 
     named = NamedFields(text_field, id_field)
     request = Request(
-        files or [], text, named, encoding, author_context, format_, output, jobs, read_locations
+        files or [],
+        text,
+        named,
+        encoding,
+        author_context,
+        format_,
+        output,
+        jobs,
+        no_retweets,
+        read_locations,
     )
-    style = Style(has_tiles=tiles, keeps_every_post=True)
+    style = Style("locations" if locate else "places", has_tiles=tiles, keeps_every_post=True)
     link_and_write(request, style, load, [*(gazetteer or ()), model])

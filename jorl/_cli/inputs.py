@@ -22,10 +22,15 @@ STANDARD_INPUT = "-"
 
 class Inputs:
     def __init__(
-        self, names: list[str], named: NamedFields = USUAL_FIELDS, encoding: str | None = None
+        self,
+        names: list[str],
+        named: NamedFields = USUAL_FIELDS,
+        encoding: str | None = None,
+        drops_reposts: bool = False,
     ) -> None:
         self.names = _with_archives(names)
         self._named, self._encoding = named, checked_encoding(encoding)
+        self._drops_reposts = drops_reposts
         self._sizes = [_size(name) for name in self.names]
         self._copies: dict[int, IO[bytes]] = {}  # of pipes, by their place among the names
         self._finished_bytes = 0
@@ -49,7 +54,7 @@ class Inputs:
 
     def parts(self, read: Read) -> Iterator[Part]:
         self._finished_bytes = 0
-        files = PostFiles(self._named, self._encoding, read)
+        files = PostFiles(self._named, self._encoding, read, drops_reposts=self._drops_reposts)
         for at, name in enumerate(self.names):
             with reading(_source(name)), self._opened(at) as self._stream:
                 yield from files.parts(self._stream, _source(name))

@@ -42,6 +42,7 @@ def link(
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     author_context: options.AuthorContext = False,
+    no_retweets: options.NoRetweets = False,
     format_: options.OutputFormat = None,
     output: options.Output = None,
     tiles: options.Tiles = False,
@@ -69,8 +70,11 @@ def link(
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
 
     named = NamedFields(text_field, id_field)
-    request = Request(files or [], text, named, encoding, author_context, format_, output, jobs)
-    link_and_write(request, Style(has_tiles=tiles), load, [*(gazetteer or ()), model])
+    request = Request(
+        files or [], text, named, encoding, author_context, format_, output, jobs, no_retweets
+    )
+    style = Style("locations" if locate else "places", has_tiles=tiles)
+    link_and_write(request, style, load, [*(gazetteer or ()), model])
 
 
 def _adapted(model: Model, request: Request, near: str | None, language: str | None) -> Model:

@@ -127,6 +127,14 @@ AuthorContext = Annotated[
         rich_help_panel=INPUT,
     ),
 ]
+NoRetweets = Annotated[
+    bool,
+    typer.Option(
+        "--no-retweets",
+        help='Leave out reposts: those that a platform marks, and texts that start "RT @name".',
+        rich_help_panel=INPUT,
+    ),
+]
 OutputFormat = Annotated[
     Format | None,
     typer.Option(

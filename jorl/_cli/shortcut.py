@@ -20,7 +20,7 @@ _OPTIONS: dict[str, tuple[str, Callable[[str], object]]] = {
     "--jobs": ("jobs", _JOBS.__getitem__),
     **{f"--{name.replace('_', '-')}": (name, str) for name in _TEXTS},
 }
-_FLAGS = {f"--{name.replace('_', '-')}": name for name in ("adapt", "locate")}
+_FLAGS = {f"--{name.replace('_', '-')}": name for name in ("adapt", "locate", "no_retweets")}
 
 
 def link_arguments(words: list[str]) -> dict[str, Any] | None:

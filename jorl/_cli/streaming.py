@@ -18,7 +18,7 @@ from jorl._core.tables.columns import NamedFields
 from jorl._io.batches import Binder, Work
 from jorl._io.progress import note, watching
 from jorl._io.readers.files import Read
-from jorl._io.readers.posts import Part, items_of, read_parts
+from jorl._io.readers.posts import Part, items_of, read_parts, unless_repost
 from jorl._io.run import Run, encoding
 from jorl._io.writers.formats import Format, Style, format_named_by, writer
 
@@ -35,6 +35,7 @@ class Request:
     format: Format | None
     output: Path | None
     jobs: int
+    drops_reposts: bool
     read: Read = read_parts
 
     @cached_property
@@ -45,12 +46,13 @@ class Request:
             return Inputs([])
         if not self.files and sys.stdin.isatty():
             raise JorlError('Give a file of posts, or one post with --text "flooding in #Houston".')
-        return Inputs(self.files or [STANDARD_INPUT], self.named, self.encoding)
+        return Inputs(self.files or [STANDARD_INPUT], self.named, self.encoding, self.drops_reposts)
 
     def parts(self) -> Iterable[Part]:
         if self.text is None:
             return self.inputs.parts(self.read)
-        return [post_from_fields({"text": self.text}, "1")]
+        post = post_from_fields({"text": self.text}, "1")
+        return [unless_repost(post, {}) if self.drops_reposts else post]
 
 
 def link_and_write(
@@ -82,15 +84,18 @@ def link_and_write(
         is_eager=on_terminal or (output is None and inputs.size is None),
     )
     chosen = writer(format_, replace(style, left_out=run.left_out))
+    work = Work(bind, format_, style, request.drops_reposts)
     with (
-        encoding(Work(bind, format_, style), request.jobs, inputs.size is None) as encode,
+        encoding(work, request.jobs, inputs.size is None) as encode,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
         watching("Linking", inputs.size, inputs.position, not on_terminal),
     ):
         chosen.write(run.count(encode(parts)), stream)
         stream.flush()
     if output or run.remarks():
-        note(f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}.")
+        counts = f"Posts: {run.posts:,}; with a mention: {run.named:,}; mentions: {run.mentions:,}"
+        located = f"; with a location: {run.located:,}" if style.layout == "locations" else ""
+        note(f"{counts}{located}.")
         for line in run.remarks():
             note(f"{line}.")
     problems.exit_if_any()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from jorl._core.display import is_right_to_left, printable
-from jorl._core.results import AnyResult, Article, Link, Mention
+from jorl._core.results import AnyResult, Article, Link, LocatedResult, Mention
 
 AnyMention = Mention[Link | Article]
 
@@ -26,11 +26,21 @@ def result_html(result: AnyResult) -> str:
         below = _note(f"Not linked: {result.error}")
     else:
         below = _table(result.mentions) if result.mentions else _note("No mentions")
+        if isinstance(result, LocatedResult):
+            below += _location(result)
     return f"{_OPENING}{post}{below}</div>"
 
 
 def mention_html(mention: AnyMention) -> str:
     return f"{_OPENING}{_table([mention])}</div>"
+
+
+def _location(result: LocatedResult) -> str:
+    if (spot := result.location) is None:
+        return _note("No location")
+    words = _text(result.text[spot.start : spot.end][:_MOST_CHARACTERS])
+    point = f"{spot.lat:.4f}, {spot.lon:.4f}, within {spot.radius_km:g} km"
+    return f"<p><b>Location:</b> {point} ({spot.method}: <bdi>{words}</bdi>)</p>"
 
 
 def _marked(result: AnyResult) -> Iterator[str]:

@@ -105,7 +105,7 @@ class EntityLinker:
         link = partial(
             self.link_many, method=method, min_confidence=min_confidence, alternatives=alternatives
         )
-        return link_frame(frame, text, link, is_entities=True)
+        return link_frame(frame, text, link, "entities")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the knowledge base, for `EntityLinker.load` and `--kb`. It holds no options."""

@@ -10,8 +10,11 @@ from jorl._core.post import FilePost, NoPost, Post
 from jorl._core.results import Result
 from jorl._core.tables.lines import BadLine
 from jorl._io.direct import Direct, direct_lines
+from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.posts import Block, Item, Part, items_of
+from jorl._io.sifting import sifted
 from jorl._io.writers.formats import Format, Style, writer
+from jorl._io.writers.jsonl import is_located
 
 LinkBatch = Callable[[Sequence[Post]], list[Result[Any]]]
 # What makes one. It can be pickled, though what it makes may not be.
@@ -68,6 +71,7 @@ class Encoded:
     others: list[str]  # the kind of each record that is no post
     output: list[list[Any] | BadLine]
     ignored: Sequence[str] = ()  # as the posts have it
+    located: int = 0
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,7 @@ class Work:
     bind: Binder
     format: Format
     style: Style
+    drops_reposts: bool = False  # as its parts were read
 
     @cached_property
     def _tools(self) -> tuple[LinkBatch, Callable[[FilePost, Result[Any]], Any]]:
@@ -84,14 +89,12 @@ class Work:
     def _direct(self) -> Direct:
         return direct_lines(self._tools[0])
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Binder, Format, Style]]:
-        return type(self), (self.bind, self.format, self.style)
+    def __reduce__(self) -> tuple[type[Self], tuple[Binder, Format, Style, bool]]:
+        return type(self), (self.bind, self.format, self.style, self.drops_reposts)
 
     def __call__(self, batch: list[Part]) -> Encoded:
-        if self.format == Format.JSONL and (direct := self._direct(batch)):
-            lines, counts = direct
-            named = len(lines) - counts.count(0)
-            return Encoded(len(lines), named, sum(counts), [], [self._joined(lines)])
+        if self.format == Format.JSONL and (encoded := self._directly(batch)):
+            return encoded
         link, encode = self._tools
         items, posts, results = linked(batch, link)
         pieces = list(map(encode, posts, results))
@@ -108,7 +111,21 @@ class Work:
         output.append(self._joined(pieces[start:]))
         counts = [len(result.mentions) for result in results]
         named, ignored = len(posts) - counts.count(0), [x for post in posts for x in post.ignored]
-        return Encoded(len(posts), named, sum(counts), others, output, ignored)
+        located = sum(x.location is not None for x in results) if self._locates else 0
+        return Encoded(len(posts), named, sum(counts), others, output, ignored, located)
+
+    def _directly(self, batch: list[Part]) -> Encoded | None:
+        parts, are_kept = sifted(batch) if self.drops_reposts else (batch, [])
+        if not (direct := self._direct(parts)):
+            return None
+        lines, counts = direct
+        named, reposts = len(lines) - counts.count(0), [REPOST.kind] * are_kept.count(False)
+        located = sum(map(is_located, lines)) if self._locates else 0
+        return Encoded(len(lines), named, sum(counts), reposts, [self._joined(lines)], (), located)
+
+    @property
+    def _locates(self) -> bool:
+        return self.style.layout == "locations"
 
     def _joined(self, pieces: list[Any]) -> list[Any]:
         return [b"".join(pieces)] if pieces and self.format in _FORMATS_OF_LINES else pieces

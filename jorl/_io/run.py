@@ -12,6 +12,7 @@ from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, NoPost, ignored_fields
 from jorl._core.tables.lines import BadLine
 from jorl._io.batches import BATCH_CHARACTERS, Encoded, Work, batches
+from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.posts import Block, Item, Part
 
 _CHARACTERS_A_TASK = 250_000  # enough to hide the cost of sending it to a worker
@@ -23,6 +24,7 @@ class Run:
     posts: int = 0
     mentions: int = 0
     named: int = 0  # the posts with a mention
+    located: int = 0
     bad_lines: int = 0
     others: Counter[str] = field(default_factory=Counter)
     ignored: Counter[str] = field(default_factory=Counter)
@@ -49,6 +51,7 @@ class Run:
             self.posts += batch.posts
             self.named += batch.named
             self.mentions += batch.mentions
+            self.located += batch.located
             self.others.update(batch.others)
             self.ignored.update(batch.ignored)
             for output in batch.output:
@@ -67,12 +70,14 @@ class Run:
 
     def _check_any_read(self) -> None:
         """Fail if every line is bad, so no output is replaced."""
-        if self.bad_lines and not self.posts:
+        if self.bad_lines and not (self.posts or self.others[REPOST.kind]):
             raise JorlError("No post could be read.")
 
     def remarks(self) -> list[str]:
         return [
-            f"Records that are not posts: {count:,} ({kind})"
+            f"Reposts left out: {count:,}"
+            if kind == REPOST.kind
+            else f"Records that are not posts: {count:,} ({kind})"
             for kind, count in self.others.most_common()
         ] + ignored_fields(self.ignored)
 

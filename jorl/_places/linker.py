@@ -12,6 +12,7 @@ from jorl._core.s3.addresses import Source
 from jorl._places.adaptation.summary import summarise
 from jorl._places.expectation import Expectations
 from jorl._places.finding import Finding
+from jorl._places.geocoding.answers import at_its_mention, is_within
 from jorl._places.loading import load_model
 from jorl._places.model import Model
 from jorl._places.scope import Near, Scope, Within
@@ -107,14 +108,14 @@ class Linker:
         """Link the column `text` of a pandas, Polars or Arrow table. The options are `link`'s.
 
         The result is a table of the same kind with a row for each mention: the post's own
-        columns, then those of the command's CSV output.
+        columns, then those of the command's CSV output. With `locate`, it has one row a post.
         """
         from jorl._core.frames.linking import link_frame  # it needs an extra
 
         finding = self._finding(near, within, language, min_confidence, alternatives)
         linking = self._with_steps(finding, locate, max_radius)
         find = finding.mentions if linking is finding else None
-        return link_frame(frame, text, linking.of_many, is_entities=False, find=find)
+        return link_frame(frame, text, linking.of_many, "locations" if locate else "places", find)
 
     def geocode(
         self,
@@ -125,12 +126,15 @@ class Linker:
         language: str | None = None,
         min_confidence: float = 0.0,
         alternatives: int = 0,
+        locate: bool = False,
+        max_radius: float | None = None,
     ) -> Result:
         """Read a string that is a place, such as a profile's location or a cell of a place column.
 
         The result has one linked mention, for the most exact place that the string gives, or none.
-        The options and errors are those of `link`.
+        The options and errors are those of `link`. With `locate`, that place is the location.
         """
+        check_radius(max_radius)
         finding = self._finding(near, within, language, min_confidence, alternatives)
         post = as_post(text)
         found = self._geocoder.geocode(
@@ -140,9 +144,10 @@ class Linker:
             finding.language or self._expectations.of_tag(post.language),
             lambda: replace(finding, min_confidence=0).of_post(post).mentions,
         )
-        if found is None or found.confidence < min_confidence:
-            return result_of(post, ())
-        return result_of(post, [replace(found, alternatives=found.alternatives[:alternatives])])
+        kept = []
+        if found and found.confidence >= min_confidence and is_within(found, max_radius):
+            kept.append(replace(found, alternatives=found.alternatives[:alternatives]))
+        return at_its_mention(result_of(post, kept)) if locate else result_of(post, kept)
 
     def adapted(self, posts: Iterable[str | Post | Mapping[str, Any]]) -> Self:
         """A new linker that has learned these posts' regions, senses and words, with no labels.

@@ -6,28 +6,29 @@ attempt. So an attempt that is repeated, or runs beside another, only writes the
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
-from itertools import islice, repeat
+from itertools import islice
 from typing import Any
 
 from jorl._core.errors import JorlError, StoreError
 from jorl._core.opening import compression_of
-from jorl._core.post import FilePost, NoPost, ignored_fields
+from jorl._core.post import ignored_fields
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.calls import MissingError
 from jorl._core.s3.registry import LAYOUT_VERSION
 from jorl._core.tables.columns import NamedFields
-from jorl._io.batches import LinkBatch, batches, linked, one_by_one
-from jorl._io.direct import direct_lines
+from jorl._io.batches import one_by_one
 from jorl._io.readers.files import PostFiles
 from jorl._io.readers.posts import Block, Part, items_of
-from jorl._io.writers.jsonl import json_line
+from jorl._io.writers.jsonl import is_located
 from jorl._places.linker import Linker, bound_batch
 from jorl._service.drops import ENTITIES_FOLDER, Drop
 from jorl._service.serving import Serving
+from jorl._service.typed_options import is_on, link_options
 from jorl._service.versions import NO_BASE, NO_MODEL, Entities
+from jorl._service.written import A_REPOST, Written, written_records
 
 PART_BYTES = 48_000_000  # each part costs two PUTs, as much as a third of a second's work
 # A continued file is read again up to where it stopped, which must leave time to go on.
@@ -39,8 +40,6 @@ _ENTITY_PARTS_A_PART = 6  # entities are slower, and a part must end in the time
 _BYTES_A_RECORD = 50  # so that a part of records with no output ends too
 
 Manifest = dict[str, Any]
-# A record's line of output; its number of mentions, or None if it is no post; its `ignored`.
-Written = tuple[bytes, int | None, tuple[str, ...]]
 
 
 @dataclass
@@ -50,6 +49,8 @@ class Progress:
     mentions: int = 0
     rejected: int = 0
     not_posts: int = 0
+    located: int | None = None  # each of these two is counted only if its option is given
+    reposts: int | None = None
     ignored: dict[str, int] = field(default_factory=dict)
     result_parts: list[str] = field(default_factory=list)
     rejected_parts: list[str] = field(default_factory=list)
@@ -85,22 +86,28 @@ class Bulk:
         if version:
             linker = serving.exactly(version).linker
             try:
+                typed = self._metadata(drop)
+                if drops_reposts := is_on(typed, "no-retweets"):
+                    progress.reposts = progress.reposts or 0
+                if locate := not is_entities and is_on(typed, "locate"):
+                    progress.located = progress.located or 0
                 link = (
                     one_by_one(linker.link)
                     if is_entities
-                    else bound_batch(linker, **self._options(drop))
+                    else bound_batch(linker, locate=locate, **link_options(typed))
                 )
-                lines = _lines(_after(progress.records, self._parts(drop, remarks)), link, drop.key)
+                parts = _after(progress.records, self._parts(drop, drops_reposts, remarks))
+                lines = written_records(parts, link, drop.key, drops_reposts)
                 part_bytes = PART_BYTES // _ENTITY_PARTS_A_PART if is_entities else PART_BYTES
                 if not _write_parts(lines, part_bytes, folder, scratch, progress, has_time):
                     return None
-                if progress.rejected and not progress.posts:
+                if progress.rejected and not (progress.posts or progress.reposts):
                     problem = "No post could be read; the rejected lines say why."
             except JorlError as error:
                 if isinstance(error, StoreError) and not isinstance(error, MissingError):
                     raise
                 problem = str(error)
-        counts = asdict(progress)
+        counts = _counts(progress)
         remarks += ignored_fields(counts.pop("ignored"))
         return {
             "layout": LAYOUT_VERSION,
@@ -113,19 +120,12 @@ class Bulk:
             **counts,
         }
 
-    def _options(self, drop: Drop) -> dict[str, Any]:
-        """`near`, `within` and `language`, from the object's metadata. Semicolons part areas."""
+    def _metadata(self, drop: Drop) -> Mapping[str, str]:
         opened = self.drops.open(drop.key, drop.version)
         opened.stream.close()
-        within = opened.metadata.get("within")
-        areas = None if within is None else within.split(";")
-        return {
-            "near": opened.metadata.get("near"),
-            "within": areas,
-            "language": opened.metadata.get("language"),
-        }
+        return opened.metadata
 
-    def _parts(self, drop: Drop, remarks: list[str]) -> Iterator[Part]:
+    def _parts(self, drop: Drop, drops_reposts: bool, remarks: list[str]) -> Iterator[Part]:
         """Each attempt reads from the start, so the last one gathers all the readers' remarks."""
         opened = self.drops.open(drop.key, drop.version)
         named = NamedFields(opened.metadata.get("text-field"), opened.metadata.get("id-field"))
@@ -134,7 +134,13 @@ class Bulk:
                 raise JorlError(f"The file is over {MAX_DROP_BYTES:,} bytes; split it.")
             most_bytes = MAX_ZSTD_BYTES if compression_of(stream) == "zstd" else MAX_DROP_BYTES
             encoding = opened.metadata.get("encoding")
-            files = PostFiles(named, encoding, most_bytes=most_bytes, warn=remarks.append)
+            files = PostFiles(
+                named,
+                encoding,
+                most_bytes=most_bytes,
+                warn=remarks.append,
+                drops_reposts=drops_reposts,
+            )
             yield from files.only(stream, drop.key)
 
     def _note_if_newest(self, drop: Drop, folder: Bucket) -> None:
@@ -146,6 +152,10 @@ class Bulk:
             is_newest = self.drops.newest_version(drop.key) == drop.version
             if not is_newest or above.write_if("latest.json", note.encode(), etag):
                 return
+
+
+def _counts(progress: Progress) -> dict[str, Any]:
+    return {name: value for name, value in asdict(progress).items() if value is not None}
 
 
 def _fixed_version(scratch: Bucket, serving: Serving[Any]) -> str | None:
@@ -169,25 +179,6 @@ def _after(done: int, parts: Iterable[Part]) -> Iterator[Part]:
             raise JorlError(f"The file has over {MAX_DROP_RECORDS:,} records; split it.")
 
 
-def _lines(parts: Iterable[Part], link: LinkBatch, key: str) -> Iterator[Written]:
-    direct = direct_lines(link)
-    for batch in batches(parts):
-        if lines := direct(batch):
-            yield from zip(*lines, repeat(()), strict=False)
-            continue
-        in_order, _, results = linked(batch, link)
-        answers = iter(results)
-        for item in in_order:
-            if isinstance(item, FilePost):
-                yield json_line(result := next(answers)), len(result.mentions), item.ignored
-            elif isinstance(item, NoPost):
-                yield b"", None, ()
-            else:
-                inside = {} if item.source == key else {"file": item.source}
-                rejection = json.dumps({"line": item.number, "reason": item.problem, **inside})
-                yield f"{rejection}\n".encode(), None, ()
-
-
 def _write_parts(
     written: Iterator[Written],
     part_bytes: int,
@@ -201,7 +192,7 @@ def _write_parts(
     def upload(part: list[Written], is_last: bool) -> None:
         _write_part(part, folder, progress)
         if not is_last:
-            scratch.write_json("progress", asdict(progress))
+            scratch.write_json("progress", _counts(progress))
 
     with ThreadPoolExecutor(1) as uploader:
         uploading = uploader.submit(lambda: None)
@@ -240,7 +231,12 @@ def _write_part(part: list[Written], folder: Bucket, progress: Progress) -> None
     progress.records += len(part)
     progress.posts += len(posts)
     progress.mentions += sum(count or 0 for _, count, _ in part)
-    ignored = Counter(problem for _, _, problems in part for problem in problems)
+    ignored = Counter(problem for line, _, problems in part if line for problem in problems)
     progress.ignored = dict(ignored + Counter(progress.ignored))
     progress.rejected += len(rejected)
     progress.not_posts += len(part) - len(posts) - len(rejected)
+    if progress.located is not None:
+        progress.located += sum(map(is_located, posts))
+    if progress.reposts is not None:
+        progress.reposts += (reposts := part.count(A_REPOST))
+        progress.not_posts -= reposts

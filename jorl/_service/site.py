@@ -26,6 +26,7 @@ from jorl._io.writers.formats import Format, Style, writer
 from jorl._places.linker import Linker, bound_batch
 from jorl._places.model import Model
 from jorl._service.api import MAX_BODY_BYTES, Api, RefusedError, Reply
+from jorl._service.typed_options import is_on, link_options
 from jorl._service.validation import parse_request
 
 MAX_UPLOAD_BYTES = 1_000_000_000
@@ -68,19 +69,17 @@ class Site:
         return Reply(HTTPStatus.OK, json.dumps({"explanation": text}))
 
     def _report(self) -> Reply:
-        query = dict(parse_qsl(request.query_string))
+        query = {key.replace("_", "-"): x for key, x in parse_qsl(request.query_string)}
         name, named_lines = query.get("name", "Posts"), list[BadLine]()
         run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
         remarks: list[str] = []
-        files = PostFiles(NamedFields(query.get("text_field")), warn=remarks.append)
+        named, drops_reposts = NamedFields(query.get("text-field")), is_on(query, "no-retweets")
+        files = PostFiles(named, warn=remarks.append, drops_reposts=drops_reposts)
         style = Style(
             title=name, left_out=lambda: [*run.left_out(), *remarks, *map(str, named_lines)]
         )
-        areas = query["within"].split(";") if "within" in query else None
-        link = bound_batch(
-            self.linker, near=query.get("near"), within=areas, language=query.get("language")
-        )
-        work = Work(lambda: link, Format.HTML, style)
+        link = bound_batch(self.linker, **link_options(query))
+        work = Work(lambda: link, Format.HTML, style, drops_reposts)
         html, page = writer(Format.HTML, style), BytesIO()
         try:
             with encoding(work) as encode:

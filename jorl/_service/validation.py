@@ -21,6 +21,8 @@ _WANTED = {
     "alternatives": f"a whole number from 0 to {MAX_ALTERNATIVES}",
     "within": f"an area, or a list of up to {MAX_AREAS}",
     "language": 'a code, such as "es"',
+    "locate": "true or false",
+    "max_radius": "a number of km over 0",
     "method": "a string",
 }
 
@@ -43,6 +45,8 @@ class PlaceOptions(Options):
     near: Any = None
     within: str | Annotated[list[Any], Meta(max_length=MAX_AREAS)] | None = None
     language: str | None = None
+    locate: bool = False
+    max_radius: Annotated[float, Meta(gt=0)] | None = None
 
 
 class EntityOptions(Options):
@@ -76,9 +80,10 @@ def posts_in(request: dict[str, Any], options: type[Options]) -> list[Any]:
         raise PostError(f"the field {unknown[0][:40]!r} is none of {', '.join(known)}")
     if is_batch:
         posts = validated(request, _Batch).posts
-        # Ignored like a post's other fields, it would let links out of the area.
-        if options is PlaceOptions and any(isinstance(x, dict) and x.get("within") for x in posts):
-            raise PostError('"within" is for the whole batch; give it beside "posts"')
+        # Ignored like a post's other fields, these would let through what they should keep out.
+        for name in ("within", "max_radius") if options is PlaceOptions else ():
+            if any(isinstance(x, dict) and x.get(name) for x in posts):
+                raise PostError(f'"{name}" is for the whole batch; give it beside "posts"')
         return posts
     # A post's own `near` is a point, so a name can only be the option.
     is_option = options is PlaceOptions and is_place_name(request.get("near"))

@@ -13,16 +13,24 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from jorl._core.errors import PostError
-from jorl._core.linking import check_options
+from jorl._core.errors import JorlError, PostError
+from jorl._core.linking import check_options, check_radius
 from jorl._core.results import Result
 from jorl._places.linker import Linker
 from jorl._places.model import Model
-from jorl._spacy.spans import mention_of, set_ents, set_spans
+from jorl._spacy.spans import location_of, mention_of, set_ents, set_spans
 
 _MODEL_FILE = "model.jorl"
 
 Span.set_extension("jorl", getter=mention_of, force=True)
+
+
+def _add_location_extension() -> None:
+    """Only when asked for, and again in each worker: other pipelines may use the name."""
+    if not Doc.has_extension("location"):
+        Doc.set_extension("location", getter=location_of)
+    elif Doc.get_extension("location")[2] is not location_of:
+        raise JorlError("doc._.location is taken; call Doc.remove_extension to free it for jorl.")
 
 
 class PlaceLinker(Pipe):  # type: ignore[misc]
@@ -66,6 +74,8 @@ class PlaceLinker(Pipe):  # type: ignore[misc]
     def _annotated(self, doc: Doc, result: Result) -> Doc:
         if result.error:
             raise PostError(result.error)
+        if self._options["locate"]:
+            _add_location_extension()
         set_spans(doc, self._key, result)
         if self._annotates_ents:
             set_ents(doc, self._key)
@@ -105,6 +115,8 @@ class PlaceLinker(Pipe):  # type: ignore[misc]
         "language": None,
         "min_confidence": 0.0,
         "alternatives": 0,
+        "locate": False,
+        "max_radius": None,
     },
 )
 def make_component(
@@ -119,13 +131,20 @@ def make_component(
     language: str | None,
     min_confidence: float,
     alternatives: int,
+    locate: bool,
+    max_radius: Any,
 ) -> PlaceLinker:
     check_options(min_confidence, alternatives)
+    if locate:
+        _add_location_extension()
+    check_radius(max_radius)
     options = {
         "near": near,
         "within": within,
         "language": language,
         "min_confidence": min_confidence,
         "alternatives": alternatives,
+        "locate": locate,
+        "max_radius": max_radius,
     }
     return PlaceLinker(name, spans_key, annotate_ents, model, gazetteers, options)

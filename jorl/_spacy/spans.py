@@ -1,4 +1,4 @@
-"""Puts mentions on a spaCy document, and reads them back for `span._.jorl`."""
+"""Puts mentions on a spaCy document, and reads them back for the extension attributes."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import filter_spans
 
-from jorl._core.results import Alternative, Link, Mention, Result
+from jorl._core.results import Alternative, Link, LocatedResult, Location, Mention, Result
 
+_LOCATION = "jorl_location"
 # OntoNotes's labels, as in spaCy's English models. Any other kind of row is a facility.
 _LABELS = {
     **dict.fromkeys(("country", "state", "county", "city"), "GPE"),
@@ -31,7 +32,10 @@ def set_spans(doc: Doc, key: str, result: Result) -> None:
         span.id_ = id_
         spans.append(span)
         mentions[id_] = mention.to_dict()
-    doc.spans[key] = SpanGroup(doc, name=key, attrs={"mentions": mentions}, spans=spans)
+    attrs: dict[str, Any] = {"mentions": mentions}
+    if isinstance(result, LocatedResult) and (spot := result.location):
+        attrs[_LOCATION] = spot.to_dict() | {"link": spot.link and spot.link.to_dict()}
+    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
 
 
 def set_ents(doc: Doc, key: str) -> None:
@@ -55,6 +59,14 @@ def mention_of(span: Span) -> Mention | None:
     )
     link = _link(fields["link"]) if fields["link"] else None
     return Mention(**fields | {"link": link, "alternatives": tuple(others)})
+
+
+def location_of(doc: Doc) -> Location | None:
+    """The spot that the document is about, if a component with `locate` found one."""
+    for group in doc.spans.values():
+        if fields := group.attrs.get(_LOCATION):
+            return Location(**fields | {"link": fields["link"] and _link(fields["link"])})
+    return None
 
 
 def _link(fields: dict[str, Any]) -> Link:

@@ -1,10 +1,36 @@
-"""The columns that a table of mentions has after its posts' own: in CSV, Parquet and frames."""
+"""The columns that a table has after its posts' own: in CSV, Parquet and frames."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from jorl._core.results import AREA_FIELDS, Link, Mention
+from jorl._core.results import AREA_FIELDS, Link, Mention, Result
+
+# A table has a row for each mention of places or of entities, or else for each post's location.
+Layout = Literal["places", "entities", "locations"]
+
+
+class LocatedRow(NamedTuple):
+    """A post's location with its words, in the columns' order. It stands in for a mention."""
+
+    lat: float | None = None
+    lon: float | None = None
+    radius_km: float | None = None
+    method: str | None = None
+    start: int | None = None
+    end: int | None = None
+    words: str | None = None
+    link: Link | None = None
+
+
+_NOWHERE = LocatedRow()
+
+
+def located_row(result: Result[Any]) -> LocatedRow:
+    if (x := result.location) is None:
+        return _NOWHERE
+    words = result.text[x.start : x.end]
+    return LocatedRow(x.lat, x.lon, x.radius_km, x.method, x.start, x.end, words, x.link)
 
 
 class Column(NamedTuple):
@@ -40,12 +66,15 @@ _SPAN = (
 )
 _POINT = (_of_link("lat", float), _of_link("lon", float))
 _ALTERNATIVES = Column("alternatives", str, _alternatives)
-_PLACE_COLUMNS = (
-    *_SPAN,
+_PLACE = (
     _of_link("place_id", str, "id"),
     _of_link("place_name", str, "name"),
     _of_link("kind"),
     _of_link("country"),
+)
+_PLACE_COLUMNS = (
+    *_SPAN,
+    *_PLACE,
     *_POINT,
     _of_link("address"),
     Column("categories", str, _categories, is_of_link=True),
@@ -61,10 +90,19 @@ _ENTITY_COLUMNS = (
     *_POINT,
     _of_link("entity_id", str, "id"),
 )
+_LOCATION_COLUMNS = (
+    *(_of_mention(name, float) for name in ("lat", "lon", "radius_km")),
+    _of_mention("method"),
+    *(_of_mention(name, int) for name in ("start", "end")),
+    _of_mention("location", str, "words"),
+    *_PLACE,
+    *(_of_link(name) for name in AREA_FIELDS if name != "radius_km"),
+)
+_COLUMNS = {"places": _PLACE_COLUMNS, "entities": _ENTITY_COLUMNS, "locations": _LOCATION_COLUMNS}
 
 
-def added_columns(is_entities: bool) -> tuple[Column, ...]:
-    return _ENTITY_COLUMNS if is_entities else _PLACE_COLUMNS
+def added_columns(layout: Layout) -> tuple[Column, ...]:
+    return _COLUMNS[layout]
 
 
 def unused_names(names: Iterable[str], own: Iterable[object]) -> list[str]:
@@ -86,7 +124,7 @@ class AddedCells:
         self._links: dict[Any, int] = {None: 0}
         self._cells: dict[Column, list[Any]] = {x: [] for x in columns if not x.is_of_link}
 
-    def extend(self, mentions: list[Mention[Any]]) -> None:
+    def extend(self, mentions: Sequence[Mention[Any] | LocatedRow]) -> None:
         links = self._links
         self.link_rows += [links.setdefault(x.link, len(links)) for x in mentions]
         for column, cells in self._cells.items():

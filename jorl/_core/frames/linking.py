@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from jorl._core.errors import JorlError, PostError
-from jorl._core.frames.added import AddedCells, added_columns, unused_names
+from jorl._core.frames.added import AddedCells, Layout, added_columns, located_row, unused_names
 from jorl._core.frames.joining import joined
 from jorl._core.frames.posts import posts_of, read_columns
 from jorl._core.post import MAX_PIECE_LENGTH, ignored_fields
@@ -36,16 +36,16 @@ _TYPES = {str: nw.String(), int: nw.Int64(), float: nw.Float64()}
 
 
 def link_frame(
-    frame: Frame, text: str, link: LinkMany, is_entities: bool, find: FindMentions | None = None
+    frame: Frame, text: str, link: LinkMany, layout: Layout, find: FindMentions | None = None
 ) -> Frame:
-    """A frame of the same kind with a row for each mention. Refused rows give one warning.
+    """A frame of the same kind with a row for each mention, or for each post's location.
 
-    `find` is a quicker way to the mentions of short texts.
+    Refused rows give one warning. `find` is a quicker way to the mentions of short texts.
     """
 
     def linked(native: Any) -> Any:
         ignored: Counter[str] = Counter()
-        table, refused = _linked(*_eager(native, text), link, find, is_entities, ignored)
+        table, refused = _linked(*_eager(native, text), link, find, layout, ignored)
         for line in ignored_fields(ignored) + ([_refusals(refused)] if refused else []):
             warnings.warn(line, stacklevel=4)  # the caller of the linker's method
         return table
@@ -94,12 +94,12 @@ def _linked(
     text: str,
     link: LinkMany,
     find: FindMentions | None,
-    is_entities: bool,
+    layout: Layout,
     ignored: Counter[str],
 ) -> tuple[Any, dict[int, str]]:
     read = {field: frame[:, at] for field, at in read_columns(frame.columns, text).items()}
     _check_holds_text(read["text"])
-    columns = added_columns(is_entities)
+    columns = added_columns(layout)
     added = AddedCells(columns)
     refused: dict[int, str] = {}
     rows: list[int] = []
@@ -114,6 +114,12 @@ def _linked(
             each_rows = map(repeat, range(first, first + len(found)), map(len, found))
             rows.extend(chain.from_iterable(each_rows))
             added.extend(list(chain.from_iterable(found)))
+            return
+        if layout == "locations":
+            results = list(link(posts))
+            rows.extend(range(first, first + len(results)))
+            refused.update((row, x.error) for row, x in enumerate(results, first) if x.error)
+            added.extend(list(map(located_row, results)))
             return
         mentions = []
         for row, result in enumerate(link(posts), first):
@@ -132,9 +138,13 @@ def _linked(
     link_rows, series = np.array(added.link_rows, np.int64), []
     names = unused_names((column.name for column in columns), frame.columns)
     for name, column in zip(names, columns, strict=True):
-        made = nw.new_series(
-            name, added.of(column), _TYPES[column.type], backend=frame.implementation
-        )
+        if column.type is int and layout == "locations" and frame.implementation.is_pandas_like():
+            # numpy's integers have no null.
+            cells = nw.get_native_namespace(frame).Series(added.of(column), dtype="Int64")
+            made = nw.from_native(cells, series_only=True).alias(name)
+        else:
+            type_ = _TYPES[column.type]
+            made = nw.new_series(name, added.of(column), type_, backend=frame.implementation)
         series.append(made[link_rows] if column.is_of_link else made)
     return joined(frame, np.array(rows, np.int64), series, long_posts), refused
 

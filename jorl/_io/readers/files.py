@@ -15,7 +15,7 @@ from jorl._io.readers.account_archives import LongPosts, post_files
 from jorl._io.readers.posts import Part, read_parts
 from jorl._io.readers.typed_tables import is_parquet
 
-Read = Callable[[BufferedReader, str, NamedFields], Iterator[Part]]
+Read = Callable[[BufferedReader, str, NamedFields, bool], Iterator[Part]]
 
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|svg)\b", re.IGNORECASE)
 
@@ -29,6 +29,7 @@ class PostFiles:
     read: Read = read_parts
     most_bytes: float = math.inf  # that one file may unpack to
     warn: Warn = warn_user
+    drops_reposts: bool = False
     _long_posts: LongPosts = field(default_factory=LongPosts)
 
     def only(self, stream: BufferedReader, source: str) -> Iterator[Part]:
@@ -48,7 +49,7 @@ class PostFiles:
     def _member_parts(self, member: Member) -> Iterator[Part]:
         if is_parquet(member.raw, member.name):
             with seekable(member.raw) as file:
-                yield from self.read(file, member.name, self.named)
+                yield from self.read(file, member.name, self.named, self.drops_reposts)
             return
         text = member.text()
         if _MARKUP.match(text.peek()):
@@ -56,4 +57,5 @@ class PostFiles:
         if self.read is read_parts and self._long_posts.are_in(text):
             yield from self._long_posts.keep(text, member.name)
         else:
-            yield from self._long_posts.complete(self.read(text, member.name, self.named), text)
+            parts = self.read(text, member.name, self.named, self.drops_reposts)
+            yield from self._long_posts.complete(parts, text)

@@ -30,10 +30,11 @@ from jorl._io.readers.platforms.known import (
     is_from_platform,
     record_fields,
 )
-from jorl._io.readers.platforms.platform import PRIVATE
+from jorl._io.readers.platforms.platform import PRIVATE, REPOST
 from jorl._io.readers.post_tables import TABLE_SUFFIXES, records_below
 from jorl._io.readers.posts import Item
 from jorl._io.readers.records import Record
+from jorl._io.readers.reposts import is_repost
 from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_row
 
 _WHOLE = "user_location userlocation author_location profile_location location locations place"
@@ -54,7 +55,9 @@ _LOCATION = "jorl location"  # a key that no record has
 _ASK = "name the column or key with --text-field"
 
 
-def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> Iterator[Item]:
+def read_locations(
+    stream: BufferedReader, source: str, named: NamedFields, drops_reposts: bool = False
+) -> Iterator[Item]:
     """A post for each record, with its location as the text."""
     numbers, has_records, has_field = map(str, count(1)), False, False
     with reading(source):
@@ -73,6 +76,9 @@ def read_locations(stream: BufferedReader, source: str, named: NamedFields) -> I
                 try:
                     number, location = next(numbers), _location(record, named)
                     has_records, has_field = True, has_field or location is not None
+                    if drops_reposts and is_repost(record, _own_text(record)):
+                        yield REPOST
+                        continue
                     post = _post(record, location or "", named, number)
                     yield replace(post, columns=row) if row and isinstance(post, FilePost) else post
                 except PostError as error:
@@ -189,6 +195,14 @@ def _profile_location(record: Record) -> str | None:
             return str(profile[key] or "")
     locations = (platform.profile_location(record) for platform in PLATFORMS)
     return next((x for x in locations if x is not None), None)
+
+
+def _own_text(record: Record) -> object:
+    """What the record's author wrote, if it has a post beside its location."""
+    with suppress(PostError):
+        if isinstance(found := record_fields(record, NamedFields()), dict):
+            return found.get("text")
+    return None
 
 
 def _post(record: Record, location: str, named: NamedFields, number: str) -> FilePost | NoPost:

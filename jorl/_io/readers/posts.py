@@ -17,8 +17,10 @@ from jorl._io.readers.flat import flat_columns, flat_maker
 from jorl._io.readers.json_records import is_json, json_runs
 from jorl._io.readers.platforms.envelopes import long_envelopes, may_be_envelope, unwrapped
 from jorl._io.readers.platforms.known import is_platform_row, record_fields
+from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.post_tables import is_table, table_runs
 from jorl._io.readers.records import Record, Records
+from jorl._io.readers.reposts import is_repost
 from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_post, plain_row
 
 Item = FilePost | NoPost | BadLine
@@ -32,6 +34,8 @@ class Block:
     source: str
     named: NamedFields
     first_number: int
+    drops_reposts: bool = False
+    sifted: PostColumns | None = None  # its columns, once the reposts are out of them
 
     def items(self) -> list[Item]:
         items: list[Item] = []
@@ -41,12 +45,14 @@ class Block:
                 keys, make = own_keys, flat_maker(own_keys, self.named)
             post = make and make(record, number)
             items.append(post or _item(record, self.named, number, self.source, line))
+            if self.drops_reposts:
+                items[-1] = unless_repost(items[-1], record)
         return items
 
     def columns(self) -> PostColumns | None:
         """Its posts' fields, if they can be had without making the posts."""
         records = self.records.all()
-        return flat_columns(records, self.first_number, self.named)
+        return self.sifted or flat_columns(records, self.first_number, self.named)
 
 
 Part = Item | Block
@@ -60,8 +66,15 @@ def items_of(parts: Iterable[Part]) -> Iterator[Item]:
             yield part
 
 
-def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Iterator[Part]:
-    """Read a UTF-8 stream's posts. One with no id gets its number in the file, counting bad ones.
+def unless_repost(item: Item, record: Record) -> Item:
+    return REPOST if isinstance(item, FilePost) and is_repost(record, item.text) else item
+
+
+def read_parts(
+    stream: BufferedReader, source: str, named: NamedFields, drops_reposts: bool = False
+) -> Iterator[Part]:
+    """Read a UTF-8 stream's posts. One with no id gets its number in the file, counting bad ones
+    and reposts.
 
     A part is given before the stream is read again.
     """
@@ -72,7 +85,7 @@ def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Itera
                 number += 1
                 yield found
             elif isinstance(found, Records) and not _may_hold_envelopes(found):
-                yield Block(found, source, named, number)
+                yield Block(found, source, named, number, drops_reposts)
                 number += len(found.lines)
             else:
                 for line, record in found if isinstance(found, Records) else [found]:
@@ -80,7 +93,8 @@ def read_parts(stream: BufferedReader, source: str, named: NamedFields) -> Itera
                         if isinstance(inner, NoPost):
                             yield inner
                         else:
-                            yield _item(inner, named, number, source, line)
+                            item = _item(inner, named, number, source, line)
+                            yield unless_repost(item, inner) if drops_reposts else item
                             number += 1
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from jorl._core.errors import JorlError
+from jorl._core.frames.added import Layout
 from jorl._core.post import FilePost
 from jorl._core.results import Result
 from jorl._io.writers import geojson, table
@@ -46,6 +47,7 @@ _OTHER_ENDINGS = (
     ".pdf",
     ".png",
 )
+_NOT_ON_THE_MAP = "The posts' locations: this map shows every place named; write GeoJSON for them"
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Writer:
 
 @dataclass(frozen=True)
 class Style:
-    is_entities: bool = False
+    layout: Layout = "places"
     title: str = "Posts"
     has_colour: bool = False
     is_eager: bool = False  # flush after each result
@@ -81,37 +83,44 @@ def writer(format_: Format, style: Style) -> Writer:
             return Writer(lambda _, result: json_line(result), lines)
         case Format.TEXT:
             return Writer(lambda _, result: highlighted(result, style.has_colour).encode(), lines)
+        case Format.CSV | Format.GEOJSON if style.layout == "locations":
+            from jorl._io.writers import located
+
+            if format_ == Format.CSV:
+                return Writer(located.encode_csv, located.write_csv)
+            return Writer(located.encode_geojson, located.write_geojson)
         case Format.CSV:
             return Writer(
-                partial(table.encode, style.is_entities, style.keeps_every_post),
-                partial(table.write, style.is_entities),
+                partial(table.encode, style.layout, style.keeps_every_post),
+                partial(table.write, style.layout),
             )
         case Format.PARQUET:
             return Writer(
-                partial(table.values, style.keeps_every_post),
-                partial(_write_parquet, style.is_entities),
+                partial(table.values, style.layout, style.keeps_every_post),
+                partial(_write_parquet, style.layout),
             )
-        case Format.GEOJSON if style.is_entities:
+        case Format.GEOJSON if style.layout == "entities":
             return Writer(geojson.encode_entities, geojson.write)
         case Format.GEOJSON:
             return Writer(geojson.encode, geojson.write)
     from jorl._io.writers import report  # Jinja is slow to import
 
-    if style.is_entities:
+    if style.layout == "entities":
         page = partial(report.write_entities, style.title, style.left_out)
         return Writer(lambda _, result: result, page)
-    page = partial(report.write_map, style.has_tiles, style.title, style.left_out)
+    notes = [_NOT_ON_THE_MAP] if style.layout == "locations" else []
+    page = partial(report.write_map, style.has_tiles, style.title, lambda: notes + style.left_out())
     return Writer(lambda _, result: report.for_map(result), page)
 
 
-def _write_parquet(is_entities: bool, posts: Iterable[table.Values], stream: BinaryIO) -> None:
+def _write_parquet(layout: Layout, posts: Iterable[table.Values], stream: BinaryIO) -> None:
     if stream.isatty():
         raise JorlError("Parquet is not for a terminal; name a file with -o, or redirect it.")
     if find_spec("pyarrow") is None:
         raise JorlError("Writing Parquet needs pyarrow; install jorl with its `parquet` extra.")
     from jorl._io.writers import parquet
 
-    parquet.write(is_entities, posts, stream)
+    parquet.write(layout, posts, stream)
 
 
 def _write_lines(is_eager: bool, lines: Iterable[bytes], stream: BinaryIO) -> None:

@@ -7,17 +7,19 @@ from typing import Any
 
 import pyarrow as pa
 
-from jorl._core.frames.added import Column
+from jorl._core.frames.added import Column, Layout, LocatedRow
 from jorl._core.results import Article, Link
 
 _WKB_POINT = struct.Struct("<BIdd")  # little-endian, the type, x and y
 
 
-def _point(link: Link | Article) -> bytes | None:
+def _point(link: Link | Article | LocatedRow) -> bytes | None:
     return None if link.lat is None else _WKB_POINT.pack(1, 1, link.lon, link.lat)
 
 
-GEOMETRY = Column("geometry", bytes, _point, is_of_link=True)
+def geometry_column(layout: Layout) -> Column:
+    """A location may lie far from the row that it was measured from."""
+    return Column("geometry", bytes, _point, is_of_link=layout != "locations")
 
 
 def file_metadata(geometry: str, inputs: Sequence[pa.Schema]) -> dict[str, str]:

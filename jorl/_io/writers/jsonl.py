@@ -32,6 +32,11 @@ def result_json(result: Result[Any], end: str = "") -> str:
     return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
 
 
+def is_located(line: bytes) -> bool:
+    """Of a line that has a `location`, which is its last field."""
+    return not line.endswith(b"null}\n")
+
+
 def details_json(author: object, time: object, near: object, error: str | None = None) -> str:
     """The fields after the mentions."""
     details = f', "error": {quoted(error)}' if error else ""

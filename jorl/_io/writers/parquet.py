@@ -10,25 +10,32 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from jorl._core.errors import JorlError
-from jorl._core.frames.added import AddedCells, Column, added_columns, unused_names
+from jorl._core.frames.added import (
+    AddedCells,
+    Column,
+    Layout,
+    LocatedRow,
+    added_columns,
+    unused_names,
+)
 from jorl._core.frames.long_cells import is_long
 from jorl._core.post import MAX_PIECE_LENGTH
 from jorl._core.results import Mention
 from jorl._io.writers.arrow_types import TYPES, OwnColumns, array_of, names_in
-from jorl._io.writers.geoparquet import GEOMETRY, file_metadata
+from jorl._io.writers.geoparquet import file_metadata, geometry_column
 from jorl._io.writers.table import Values
 
 _CHUNK_CHARACTERS = 2_000_000
 _CHARACTERS_AROUND_A_POST = 1000
 _ROW_GROUP_BYTES = 2**25
 
-Row = tuple[Mapping[str, object], Mention[Any] | None]
+Row = tuple[Mapping[str, object], Mention[Any] | LocatedRow | None]
 Chunk = tuple[dict[str, list[Any]], list[pa.Array]]  # the own cells, and the added columns
 
 
-def write(is_entities: bool, posts: Iterable[Values], stream: BinaryIO) -> None:
+def write(layout: Layout, posts: Iterable[Values], stream: BinaryIO) -> None:
     """Rows are spooled to disk, as the last post may add a column or change one's type."""
-    own, added = OwnColumns(), (*added_columns(is_entities), GEOMETRY)
+    own, added = OwnColumns(), (*added_columns(layout), geometry_column(layout))
     with TemporaryFile() as waiting:
         chunks = 0
         for rows in _rows(posts, own):

@@ -15,7 +15,7 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from jorl._core.errors import JorlError
-from jorl._core.frames.added import added_columns, unused_names
+from jorl._core.frames.added import Layout, LocatedRow, added_columns, located_row, unused_names
 from jorl._core.post import MAX_PIECE_LENGTH, FilePost
 from jorl._core.results import Article, Link, Mention, Result
 from jorl._core.tables.typed_row import TypedRow
@@ -28,10 +28,10 @@ _NUMBER = re.compile(r"-\d+([.,]\d+)?", re.ASCII)
 
 Encoded = tuple[tuple[str, ...], str | None]  # a post's own columns, and its cells as JSON
 # A post's own cells, their Arrow schema if they have one, its length, and its rows' mentions.
-Values = tuple[Mapping[str, object], Any, int, Sequence[Mention[Any] | None]]
+Values = tuple[Mapping[str, object], Any, int, Sequence[Mention[Any] | LocatedRow | None]]
 
 
-def _own_cells(post: FilePost) -> Mapping[str, object]:
+def own_cells(post: FilePost) -> Mapping[str, object]:
     """The columns that a post came with, after its id if that is none of them."""
     if not (own := post.columns):
         return {"id": post.id, "text": post.text, "author": post.author, "time": post.time}
@@ -45,24 +45,25 @@ def check_width(own_columns: Sized) -> None:
         raise JorlError(f"The posts have over {MAX_COLUMNS:,} columns; write JSON Lines.")
 
 
-def encode(
-    is_entities: bool, keeps_every_post: bool, post: FilePost, result: Result[Any]
-) -> Encoded:
-    own = _own_cells(post)
+def encode(layout: Layout, keeps_every_post: bool, post: FilePost, result: Result[Any]) -> Encoded:
+    own = own_cells(post)
     if not (result.mentions or keeps_every_post):
         return tuple(own), None
-    mentions = [_mention_cells(is_entities, x) for x in result.mentions]
-    mentions = mentions or [_link_cells(is_entities, None)]
-    return tuple(own), json.dumps([{name: _cell(x) for name, x in own.items()}, mentions])
+    mentions = [_mention_cells(layout, x) for x in result.mentions]
+    mentions = mentions or [_link_cells(layout, None)]
+    return tuple(own), json.dumps([{name: cell(x) for name, x in own.items()}, mentions])
 
 
-def values(keeps_every_post: bool, post: FilePost, result: Result[Any]) -> Values:
+def values(layout: Layout, keeps_every_post: bool, post: FilePost, result: Result[Any]) -> Values:
     """It needs no pyarrow, which workers thus never load."""
     schema = post.columns.schema if isinstance(post.columns, TypedRow) else None
-    return _own_cells(post), schema, len(post.text), result.mentions or [None] * keeps_every_post
+    if layout == "locations":
+        row = located_row(result) if result.location else None
+        return own_cells(post), schema, len(post.text), [row]
+    return own_cells(post), schema, len(post.text), result.mentions or [None] * keeps_every_post
 
 
-def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None:
+def write(layout: Layout, posts: Iterable[Encoded], stream: BinaryIO) -> None:
     """Write the table. Rows are spooled to disk, as the last post may add a column."""
     own_columns: dict[str, None] = {}
     with TemporaryFile("w+", encoding="utf-8") as waiting:
@@ -71,9 +72,9 @@ def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None
             check_width(own_columns)
             if cells:
                 print(cells, file=waiting)
-        added = unused_names((column.name for column in added_columns(is_entities)), own_columns)
+        added = unused_names((column.name for column in added_columns(layout)), own_columns)
         rows = csv.writer(getwriter("utf-8")(stream, "backslashreplace"))
-        rows.writerow([*map(_cell, own_columns), *added])
+        rows.writerow([*map(cell, own_columns), *added])
         waiting.seek(0)
         for own, mentions in map(json.loads, waiting):
             start = [own.get(name, "") for name in own_columns]
@@ -83,20 +84,18 @@ def write(is_entities: bool, posts: Iterable[Encoded], stream: BinaryIO) -> None
             rows.writerows(start + cells for cells in mentions[1:])
 
 
-def _mention_cells(is_entities: bool, mention: Mention[Any]) -> list[str]:
-    cells = _link_cells(is_entities, mention.link)
+def _mention_cells(layout: Layout, mention: Mention[Any]) -> list[str]:
+    cells = _link_cells(layout, mention.link)
     return [
-        cell if column.is_of_link else _cell(column.cell(mention))
-        for column, cell in zip(added_columns(is_entities), cells, strict=True)
+        of_link if column.is_of_link else cell(column.cell(mention))
+        for column, of_link in zip(added_columns(layout), cells, strict=True)
     ]
 
 
 @lru_cache(_CACHED_LINKS)
-def _link_cells(is_entities: bool, link: Link | Article | None) -> list[str]:
+def _link_cells(layout: Layout, link: Link | Article | None) -> list[str]:
     """A cell for each added column, blank where it is not the link's."""
-    return [
-        _cell(x.cell(link)) if link and x.is_of_link else "" for x in added_columns(is_entities)
-    ]
+    return [cell(x.cell(link)) if link and x.is_of_link else "" for x in added_columns(layout)]
 
 
 def as_text(value: object) -> str:
@@ -108,7 +107,7 @@ def as_text(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     """Format a cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if type(value) is int or (type(value) is float and isfinite(value)):
         return repr(value)  # as JSON has it, and sooner

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jorl._core.display import isolated, printable
-from jorl._core.results import AnyResult, Article, Link, Mention, Result, Target
+from jorl._core.results import AnyResult, Article, Link, LocatedResult, Mention, Result, Target
 
 _LINKED, _UNLINKED, _PLAIN = "\x1b[1;32m", "\x1b[1;33m", "\x1b[0m"
 
@@ -26,7 +26,16 @@ def highlighted(result: AnyResult, colour: bool) -> str:
         name = isolated(_marked(mention, colour), mention.text)
         lines.append(f"  {name}  {mention.confidence:.2f}  {describe(mention.link)}")
         lines += (f"    or  {x.confidence:.2f}  {describe(x.link)}" for x in mention.alternatives)
+    if isinstance(result, LocatedResult):
+        lines.append(f"  => {_location(result)}")
     return "\n".join(lines) + "\n"
+
+
+def _location(result: LocatedResult) -> str:
+    if (spot := result.location) is None:
+        return "no location"
+    point = f"{spot.lat:.4f}, {spot.lon:.4f}  within {spot.radius_km:g} km"
+    return f"{shown(result.text[spot.start : spot.end])}  {spot.method}  {point}"
 
 
 def describe(link: Link | Article | None) -> str:

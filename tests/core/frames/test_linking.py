@@ -252,7 +252,7 @@ def test_the_garbage_collector_is_left_as_it_was(linker):
 
     frame = pa.table({"text": ["in Oslo"]})
     with pytest.raises(KeyboardInterrupt):
-        linking.link_frame(frame, "text", interrupted, is_entities=False)
+        linking.link_frame(frame, "text", interrupted, "places")
     assert gc.isenabled()
     gc.disable()
     try:

@@ -4,7 +4,7 @@ from typing import Any
 
 from jorl._core.nested import dig, first, objects
 from jorl._core.post import NoPost
-from jorl._io.readers.platforms.platform import GONE, Contents, Fields, Platform
+from jorl._io.readers.platforms.platform import GONE, REPOSTED, Contents, Fields, Platform
 from jorl._io.readers.records import Record
 
 _POSTS = "app.bsky.feed.post"
@@ -58,6 +58,8 @@ def _contents(record: Record) -> Contents | None:
             nodes = [node]
         case {"post": {"uri": str(), "record": dict()} as post}:
             above, below = objects(record, "parent"), objects(record, "replies")
+            if "#reasonRepost" in str(record.get("reason")):
+                post = post | {REPOSTED: True}
             return [*map(_shown, above), post, *map(_shown, below)]
         case _:
             return None

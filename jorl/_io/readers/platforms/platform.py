@@ -16,6 +16,9 @@ GONE = NoPost("deleted or hidden posts")
 EMPTY_PAGE = NoPost("pages with no post")
 PROFILE = NoPost("profiles and other records")
 NO_TEXT = NoPost("photos and other posts with no text")
+REPOST = NoPost("reposts")
+
+REPOSTED = "jorl repost"  # a key that no record has, for a repost that only its envelope tells
 
 
 def _nothing(_: Record) -> None:

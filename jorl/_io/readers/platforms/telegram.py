@@ -7,6 +7,7 @@ from jorl._core.post import NoPost
 from jorl._io.readers.platforms.platform import (
     EMPTY_PAGE,
     NO_TEXT,
+    REPOSTED,
     Contents,
     Fields,
     Platform,
@@ -84,7 +85,7 @@ def _contents(record: Record) -> Contents | None:
         case {"chats": {"list": list()}} | {"left_chats": {"list": list()}}:
             return [x for chat in objects(record, *_CHATS) for x in _of_account(chat)]
         case {"messages": [dict(message), *_]} if _is_message(message):
-            return [x | {_CHAT: {}} for x in objects(record, "messages")]
+            return [_in_chat(x, None) for x in objects(record, "messages")]
     return None
 
 
@@ -94,7 +95,12 @@ def _of_account(chat: Record) -> Contents:
         return [EMPTY_PAGE]
     if chat.get("type") not in _PUBLIC_CHATS:
         return [_PRIVATE] * len(messages)
-    return [x | {_CHAT: {"id": chat.get("id")}} for x in messages]
+    return [_in_chat(x, chat.get("id")) for x in messages]
+
+
+def _in_chat(message: Record, chat_id: object) -> Record:
+    """A forward from a deleted account has the key, but no name under it."""
+    return message | {_CHAT: {"id": chat_id}, REPOSTED: "forwarded_from" in message}
 
 
 PLATFORM = Platform(
