@@ -10,7 +10,7 @@ TEACHER ?= build/teacher
 KB ?= build/wikipedia.kb
 RECIPE := $(BIN)/python -m recipes
 
-.PHONY: gazetteer bundle lexicons recognisers outlines
+.PHONY: gazetteer bundle lexicons recognisers relevance outlines
 
 gazetteer: $(INSTALLED) | $(NATURAL_EARTH)
 	$(RECIPE).world $(NATURAL_EARTH) -o jorl/_data/world.gazetteer
@@ -24,6 +24,9 @@ lexicons: $(INSTALLED) | $(NATURAL_EARTH) $(SUBWORDS)
 recognisers: $(INSTALLED) | $(KB)
 	$(RECIPE).entities.recognisers $(DATA) --seed $(SEED)
 	$(RECIPE).entities.tuning $(DATA) $(KB) --seed $(SEED)
+
+relevance: $(INSTALLED)
+	$(RECIPE).locating $(DATA)
 
 outlines: $(INSTALLED) | $(NATURAL_EARTH)
 	$(RECIPE).outlines $(NATURAL_EARTH)

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import add
+from typing import TYPE_CHECKING, cast
 
 from jorl._core.post import FilePost
 from jorl._core.post_columns import PostColumns
 from jorl._io.readers.posts import Block, Item, Part, items_of
-from jorl._io.writers.jsonl import details_json, to_json
+from jorl._io.writers.jsonl import details_json, location_json, to_json
 from jorl._kernel.core import json_lines
 from jorl._places.finding import Finding
+
+if TYPE_CHECKING:
+    from jorl._places.locating.located import Locating
 
 Lines = tuple[list[bytes], list[int]]  # each post's, and its number of mentions
 Direct = Callable[[list[Part]], Lines | None]
@@ -18,24 +23,29 @@ _CACHED_LINKS = 8192
 
 def direct_lines(link: object) -> Direct:
     """What gives the lines that linking and writing would, or None if a batch needs those."""
-    if not isinstance(link, Finding):
+    finding = getattr(link, "finding", link)  # a `Locating` has one
+    if not isinstance(finding, Finding) or finding.alternatives:
         return lambda _: None
-    read_link, curves = link.model.gazetteer.read_link, link.model.calibration.curves
+    steps = None if finding is link else cast("Locating", link)
+    gazetteer, curves = finding.model.gazetteer, finding.model.calibration.curves
+    read_link = gazetteer.link if steps else gazetteer.read_link  # which they have read already
 
     @lru_cache(_CACHED_LINKS)
     def link_json(row: int) -> bytes:
         return to_json(read_link(row).to_dict()).encode()
 
     def lines(batch: list[Part]) -> Lines | None:
-        columns = _columns(batch)
-        findings = columns and link.findings(columns)
-        if not (columns and findings):
+        if not (columns := _columns(batch)):
             return None
-        details = None
+        inputs, details = finding.inputs(columns), None
+        findings, locations = steps.find(inputs) if steps else (finding.findings(inputs), [])
         if any(columns.author) or any(columns.time) or any(columns.near):
-            written = map(details_json, columns.author, columns.time, columns.near)
-            details = list(map(str.encode, written))
-        return json_lines(findings, columns.id, details, curves, link.min_confidence, link_json)
+            details = list(map(details_json, columns.author, columns.time, columns.near))
+        if locations:
+            written = map(location_json, locations)
+            details = list(map(add, details, written) if details else written)
+        encoded = list(map(str.encode, details)) if details else None
+        return json_lines(findings, columns.id, encoded, curves, finding.min_confidence, link_json)
 
     return lines
 

@@ -12,7 +12,7 @@ from cython.operator cimport dereference
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
-from libc.math cimport asin, asinh, cos, exp, rint, sin, sqrt, INFINITY, isfinite
+from libc.math cimport asin, asinh, cos, exp, log, rint, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset, strlen
@@ -86,6 +86,10 @@ include "answers/findings.pxi"
 include "answers/json_lines.pxi"
 include "locating/words.pxi"
 include "locating/cues.pxi"
+include "locating/extents.pxi"
+include "locating/relevance.pxi"
+include "locating/facts.pxi"
+include "locating/main_place.pxi"
 include "search/decoder.pxi"
 include "search/uses.pxi"
 include "search/inspection.pxi"

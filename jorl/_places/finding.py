@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import is_not
+from typing import NamedTuple
 
 from jorl._core.linking import DECIMALS, link_in_batches
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post, as_points, checked_context, checked_point
@@ -21,6 +22,14 @@ Points = tuple[Point, ...]
 
 _MENTIONS: "Records[Mention]" = Records(Mention)
 _RESULTS: "Records[Result]" = Records(Result)
+
+
+class Inputs(NamedTuple):
+    """A batch as a decoder takes it."""
+
+    texts: list[str]
+    near: list[Points] | None
+    expected: list[Expectation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,26 +65,30 @@ class Finding:
 
     def mentions(self, texts: list[str]) -> list[tuple[Mention, ...]]:
         """As `of_texts`, with no result around them."""
-        near: list[Points] | None = [(self.near,)] * len(texts) if self.near else None
-        return self._find(texts, near, [self.language or DETECTED] * len(texts))
+        return self._find(*self.inputs_of(texts))
 
     def __call__(self, posts: Sequence[Post]) -> list[Result]:
         columns = PostColumns.of(posts)
-        found = self._find(*self._inputs(columns))
+        found = self._find(*self.inputs(columns))
         points = map(checked_point, columns.near) if _has_any(columns.near) else columns.near
         ids, authors, times = columns.id, columns.author, columns.time
         return _RESULTS.many(ids, columns.text, found, repeat(None), authors, times, points)
 
-    def findings(self, columns: PostColumns) -> Findings | None:
-        """As the kernel leaves them. None where the mentions take more than its one call."""
-        longest = max(map(len, columns.text), default=0)
-        if self.alternatives or self.model.pipeline or longest > MAX_PIECE_LENGTH:
-            return None
-        return self.model.finders.run(self._decode_many, *self._inputs(columns))
+    def findings(self, inputs: Inputs) -> Findings:
+        """As the kernel leaves them."""
+        return self.model.finders.run(self._findings_with, *inputs)
 
-    def _inputs(
-        self, columns: PostColumns
-    ) -> tuple[list[str], list[Points] | None, list[Expectation]]:
+    def mentions_in(self, findings: Findings, texts: list[str]) -> list[tuple[Mention, ...]]:
+        if self.alternatives:
+            return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
+        curves, link_of = self.model.calibration.curves, self.model.gazetteer.link
+        return findings.mentions_of(texts, curves, self.min_confidence, link_of, _MENTIONS)
+
+    def inputs_of(self, texts: list[str]) -> Inputs:
+        near: list[Points] | None = [(self.near,)] * len(texts) if self.near else None
+        return Inputs(texts, near, [self.language or DETECTED] * len(texts))
+
+    def inputs(self, columns: PostColumns) -> Inputs:
         near = None
         if self.near or _has_any(columns.near) or any(columns.context):
             near = list(map(self.points, columns.near, columns.context))
@@ -83,7 +96,7 @@ class Finding:
             expected = [self.language or DETECTED] * len(columns.text)
         else:
             expected = list(map(self.expectations.of_tag, columns.language))
-        return list(map(str.__str__, columns.text)), near, expected
+        return Inputs(list(map(str.__str__, columns.text)), near, expected)
 
     def points(self, near: object, context: object) -> Points:
         """Those that the places of a post with this point and context are probably close to."""
@@ -99,55 +112,25 @@ class Finding:
     def _find(
         self, texts: list[str], near: list[Points] | None, expected: list[Expectation]
     ) -> list[tuple[Mention, ...]]:
-        return self.model.finders.run(self._find_with, texts, near, expected)
+        findings = self.model.finders.run(self._findings_with, texts, near, expected)
+        return self.mentions_in(findings, texts)
 
-    def _find_with(
+    def _findings_with(
         self,
         finder: Finder,
         texts: list[str],
         near: list[Points] | None,
         expected: list[Expectation],
-    ) -> list[tuple[Mention, ...]]:
-        if not isinstance(finder, Decoder):
-            return list(map(self._alone, repeat(finder), texts, near or repeat(()), expected))
-        if max(map(len, texts), default=0) <= MAX_PIECE_LENGTH:
-            return self._together(finder, texts, near, expected)
-        short = [text if len(text) <= MAX_PIECE_LENGTH else "" for text in texts]
-        found = self._together(finder, short, near, expected)
-        for at, text in enumerate(texts):
-            if len(text) > MAX_PIECE_LENGTH:
-                found[at] = self._alone(finder, text, near[at] if near else (), expected[at])
-        return found
-
-    def _decode_many(
-        self,
-        decoder: Decoder,
-        texts: list[str],
-        near: list[Points] | None,
-        expected: list[Expectation],
     ) -> Findings:
-        has_company = self.model.finders.are_several
-        return decoder.decode_many(texts, near, expected, self.allowed, has_company)
-
-    def _together(
-        self,
-        decoder: Decoder,
-        texts: list[str],
-        near: list[Points] | None,
-        expected: list[Expectation],
-    ) -> list[tuple[Mention, ...]]:
-        findings = self._decode_many(decoder, texts, near, expected)
-        if self.alternatives:
-            return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
-        curves, link_of = self.model.calibration.curves, self.model.gazetteer.link
-        return findings.mentions_of(texts, curves, self.min_confidence, link_of, _MENTIONS)
-
-    def _alone(
-        self, finder: Finder, text: str, near: Points, expected: Expectation
-    ) -> tuple[Mention, ...]:
-        finder.expect(*expected)
-        decoded = decode_in_pieces(finder, self.model.gazetteer, text, near, self.allowed)
-        return self._mentions(text, decoded)
+        if isinstance(finder, Decoder) and max(map(len, texts), default=0) <= MAX_PIECE_LENGTH:
+            has_company = self.model.finders.are_several
+            return finder.decode_many(texts, near, expected, self.allowed, has_company)
+        gazetteer = self.model.gazetteer
+        findings = Findings(gazetteer.places)
+        for text, points, language in zip(texts, near or repeat(()), expected, strict=False):
+            finder.expect(*language)
+            findings.add(text, decode_in_pieces(finder, gazetteer, text, points, self.allowed))
+        return findings
 
     def _mentions(self, text: str, decoded: Iterable[Decoded]) -> tuple[Mention, ...]:
         gazetteer, curves = self.model.gazetteer, self.model.calibration.curves

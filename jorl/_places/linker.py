@@ -18,6 +18,7 @@ from jorl._places.model import Model
 from jorl._places.scope import Near, Scope, Within
 
 if TYPE_CHECKING:
+    from jorl._kernel.core import Extents
     from jorl._places.geocoding.geocoder import Geocoder
     from jorl._places.locating.located import Locating
     from jorl._places.locating.locator import Locator
@@ -185,7 +186,13 @@ class Linker:
     def _locator(self) -> "Locator":
         from jorl._places.locating.locator import Locator  # plain linking starts sooner without it
 
-        return Locator(self._model.gazetteer)
+        return Locator(self._model.gazetteer, self._extents)
+
+    @cached_property
+    def _extents(self) -> "Extents":
+        from jorl._places.locating.main_place import extents_of
+
+        return extents_of(self._model.gazetteer)
 
     def _with_steps(
         self, finding: Finding, locate: bool, max_radius: float | None
@@ -196,7 +203,7 @@ class Linker:
         from jorl._places.locating.located import Locating
 
         check_radius(max_radius)
-        return Locating(finding, self._locator if locate else None, max_radius)
+        return Locating(finding, self._extents, self._locator if locate else None, max_radius)
 
     def _finding(
         self,

@@ -25,6 +25,19 @@ cdef class Findings:
     def __init__(self, Places places not None):
         self.places = places
 
+    def add(self, str text not None, decoded):
+        """A post whose mentions are given as `decoded` gives them."""
+        cdef int first = self.mentions.size(), first_rival
+        for start, end, row, margin, rivals in decoded:
+            require(0 <= start < end <= len(text) and NIL <= row < self.places.count, "the mentions")
+            first_rival = self.rivals.size()
+            for score, other in rivals:
+                require(NIL <= other < self.places.count, "the rivals")
+                self.rivals.push_back(Rival(score, other))
+            self.mentions.push_back(Found(start, end, row, margin, Range(first_rival, self.rivals.size())))
+        self.texts.push_back(append_text(&self.characters, text))
+        self.posts.push_back(Range(first, self.mentions.size()))
+
     cpdef list decoded(self, size_t post):
         """(start, end, row or -1, span margin, rivals) for each of a post's mentions.
 

@@ -40,11 +40,26 @@ cdef class Cues:
 
     def classes_in(self, str text not None):
         """Those of all the phrases that it has."""
-        cdef vector[u32] characters, starting, ending
+        cdef vector[u32] characters
         cdef vector[RoughWord] words
         append_text(&characters, text)
         split_roughly(characters.data(), len(text), &words)
-        return self.mark(words, &starting, &ending)
+        return self.classes_among(words)
+
+    def classes_of(self, Findings findings not None):
+        """As `classes_in`, by the number of each post that has any."""
+        cdef vector[RoughWord] words
+        cdef Range text
+        cdef size_t post
+        cdef u32 classes
+        found = {}
+        for post in range(findings.texts.size()):
+            text = findings.texts[post]
+            split_roughly(findings.characters.data() + text.first, text.stop - text.first, &words)
+            classes = self.classes_among(words)
+            if classes:
+                found[post] = classes
+        return found
 
     cdef inline CueSlot* slot_of(self, u64 key) noexcept:
         """Or the empty one where it would go."""
@@ -53,22 +68,16 @@ cdef class Cues:
             at = (at + 1) & last
         return &self.slots[at]
 
-    cdef u32 mark(self, const vector[RoughWord]& words, vector[u32]* starting, vector[u32]* ending) except? 0:
-        """Note the classes of the phrases that start, and that end, with each word. Return them all."""
+    cdef u32 classes_among(self, const vector[RoughWord]& words) noexcept:
         cdef size_t first, last, count = words.size()
         cdef u32 classes, found = 0
         cdef u64 key
-        starting.assign(count, 0)
-        ending.assign(count, 0)
         for first in range(count):
-            last, key = first, words[first].key
-            while True:
+            key = words[first].key
+            for last in range(first + 1, count + 1):
                 classes = self.slot_of(key).classes
-                starting[0][first] |= classes & ~<u32>GOES_ON
-                ending[0][last] |= classes & ~<u32>GOES_ON
-                last += 1
+                found |= classes
                 if not classes & GOES_ON or last == count:
                     break
                 key = mix(combine(key, words[last].key))
-            found |= starting[0][first]
-        return found
+        return found & ~<u32>GOES_ON

@@ -8,6 +8,7 @@ cdef enum:
     HANGUL_LAST = 0xD7A3
 
 cdef u32 PLAIN_CHARACTERS[0x10000]
+cdef u64 URL_KEY = hash_text("http")
 
 
 cdef struct RoughWord:
@@ -61,7 +62,7 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
             while is_ascii_letter(text[at]) or c'0' <= text[at] <= c'9' or text[at] == c'_':
                 at += 1
         elif starts_url(text + start):
-            key = extend(extend(extend(c'h', c't'), c't'), c'p')
+            key = unmix(URL_KEY)
             while c' ' < text[at] < 128:
                 at += 1
         elif is_spaced_letter(code):

@@ -1,78 +1,68 @@
 """Linking with `locate` or `max_radius`, which are steps after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import Any
 
 from jorl._core.linking import link_in_batches
-from jorl._core.post import Post, checked_point
-from jorl._core.results import LocatedResult, Location, Mention, Result
-from jorl._places.finders import Finder
-from jorl._places.finding import Finding
+from jorl._core.post import Post, checked_context, checked_point
+from jorl._core.post_columns import PostColumns
+from jorl._core.results import LocatedResult, Location, Result
+from jorl._kernel.core import Extents, Findings, Records
+from jorl._places.finding import Finding, Inputs
 from jorl._places.locating.locator import Locator
-from jorl._places.locating.scene import Name, Scene
-from jorl._places.pieces import decode_in_pieces
-from jorl._places.pipeline import Decoded
+
+_RESULTS: "Records[Result]" = Records(Result)
+_LOCATED_RESULTS: "Records[Result]" = Records(LocatedResult)
 
 
 @dataclass(frozen=True, slots=True)
 class Locating:
+    """It stands in for its `finding`. With no locator, it only leaves out what is too wide."""
+
     finding: Finding
+    extents: Extents
     locator: Locator | None
     max_radius: float | None
 
     def of_post(self, post: Post) -> Result:
-        f = self.finding
-        text, near = str.__str__(post.text), f.points(post.near, post.context)
-
-        gazetteer = f.model.gazetteer
-
-        def linked(text: str) -> tuple[tuple[Mention, ...], list[Name]]:
-            def decode(finder: Finder) -> list[Decoded]:
-                finder.expect(*(f.language or f.expectations.of_tag(post.language)))
-                return list(decode_in_pieces(finder, gazetteer, text, near, f.allowed))
-
-            decoded = f.model.finders.run(decode)
-            mentions = f._mentions(text, decoded)
-            kept = {x.start: x.confidence for x in mentions}
-            return mentions, [
-                Name(
-                    a,
-                    b,
-                    row,
-                    kept[a],
-                    [r for _, r in sorted(rivals)[::-1] if r >= 0],
-                    kept[a] * (row >= 0),
-                )
-                for a, b, row, _, rivals in decoded
-                if a in kept
-            ]
-
-        mentions, names = linked(text)
-        places = [
-            Location(link.lat, link.lon, link.radius_km, x.start, x.end, "place", link)
-            for x in mentions
-            if (link := x.link) and link.radius_km
-        ]
-        main = min(places, key=lambda place: place.radius_km, default=None)
-        scene = Scene(text, names, main, near, f.allowed, lambda text: linked(text)[1])
-        most = self.max_radius or float("inf")
-        mentions = tuple(x for x in mentions if not x.link or (x.link.radius_km or 0) <= most)
-        fields = (
-            post.id,
-            post.text,
-            mentions,
-            None,
-            post.author,
-            post.time,
-            checked_point(post.near),
-        )
-        if not self.locator:
-            return Result(*fields)
-        location = self.locator.locate(scene)
-        return LocatedResult(*fields, location if location and location.radius_km <= most else None)
+        near, context = checked_point(post.near), checked_context(post.context or ())
+        (result,) = self([replace(post, near=near, context=context)])
+        return result
 
     def of_many(self, posts: Iterable[object]) -> Iterator[Result]:
-        return link_in_batches(posts, self.of_post, self, lambda xs: self(list(map(Post, xs))))
+        results = link_in_batches(posts, self.of_post, self, self.of_texts)
+        return map(_with_no_location, results) if self.locator else results
+
+    def of_texts(self, texts: list[str]) -> list[Result]:
+        nothing = repeat(None)
+        return self._results(self.finding.inputs_of(texts), nothing, texts, *[nothing] * 3)
 
     def __call__(self, posts: Sequence[Post]) -> list[Result]:
-        return list(map(self.of_post, posts))
+        columns = PostColumns.of(posts)
+        details = columns.author, columns.time, map(checked_point, columns.near)
+        return self._results(self.finding.inputs(columns), columns.id, columns.text, *details)
+
+    def find(self, inputs: Inputs) -> tuple[Findings, list[Location | None]]:
+        """The mentions that are kept, and each post's location, which rests on them all."""
+        findings = self.finding.findings(inputs)
+        locations = self.locator.locate(self.finding, inputs, findings) if self.locator else []
+        if (most := self.max_radius) is not None:
+            self.extents.drop_wider(findings, most)
+            locations = [x if x and x.radius_km <= most else None for x in locations]
+        return findings, locations
+
+    def _results(
+        self, inputs: Inputs, ids: Iterable[Any], texts: list[str], *details: Iterable[Any]
+    ) -> list[Result]:
+        findings, locations = self.find(inputs)
+        fields = ids, texts, self.finding.mentions_in(findings, inputs.texts), repeat(None)
+        if not self.locator:
+            return _RESULTS.many(*fields, *details)
+        return _LOCATED_RESULTS.many(*fields, *details, locations)
+
+
+def _with_no_location(result: Result) -> Result:
+    """If it is that of a refused post."""
+    return LocatedResult(result.id, result.text, (), result.error) if result.error else result

@@ -2,12 +2,32 @@
 
 from jorl._core.results import Location
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._places.locating.scene import Scene
+from jorl._kernel.core import Extents, Findings, MainPlaces
+from jorl._places.finding import Finding, Inputs
+from jorl._places.locating.main_place import location_of, relevance_of
+from jorl._places.locating.scene import Name, Scene
 
 
 class Locator:
-    def __init__(self, gazetteer: Gazetteer) -> None:
+    def __init__(self, gazetteer: Gazetteer, extents: Extents) -> None:
         self._gazetteer = gazetteer
+        self._main_places = MainPlaces(relevance_of(extents))
 
-    def locate(self, scene: Scene) -> Location | None:
-        return scene.main
+    def locate(self, finding: Finding, inputs: Inputs, findings: Findings) -> list[Location | None]:
+        curves, link_of = finding.model.calibration.curves, self._gazetteer.link
+        choices = self._main_places.of(findings, curves, finding.min_confidence)
+        return [choice and location_of(link_of, choice) for choice in choices]
+
+    def _scene(
+        self, finding: Finding, inputs: Inputs, findings: Findings, at: int, main: Location | None
+    ) -> Scene:
+        near, expected = inputs.near[at] if inputs.near else (), inputs.expected[at]
+
+        def names(findings: Findings, post: int) -> list[Name]:
+            curves, least = finding.model.calibration.curves, finding.min_confidence
+            return list(map(Name._make, self._main_places.names(findings, post, curves, least)))
+
+        def link(text: str) -> list[Name]:
+            return names(finding.findings(Inputs([text], [near], [expected])), 0)
+
+        return Scene(inputs.texts[at], names(findings, at), main, near, finding.allowed, link)

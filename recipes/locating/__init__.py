@@ -1,0 +1,1 @@
+"""Learns which of a post's names it is about."""
