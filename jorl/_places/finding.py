@@ -46,10 +46,8 @@ class Finding:
 
     def of_post(self, post: Post) -> Result:
         """Its text is checked. A bad point or context raises `PostError`."""
-        near, points = checked_point(post.near), self.points(post.near, post.context)
-        expected = self.language or self.expectations.of_tag(post.language)
-        # The kernel takes exact strings; numpy and pandas hand out subclasses.
-        (found,) = self._find([str.__str__(post.text)], [points] if points else None, [expected])
+        near = checked_point(post.near)
+        (found,) = self._find(self.inputs_of_post(post))
         return _RESULTS(post.id, post.text, found, None, post.author, post.time, near)
 
     def of_many(self, posts: Iterable[object]) -> Iterator[Result]:
@@ -65,11 +63,11 @@ class Finding:
 
     def mentions(self, texts: list[str]) -> list[tuple[Mention, ...]]:
         """As `of_texts`, with no result around them."""
-        return self._find(*self.inputs_of(texts))
+        return self._find(self.inputs_of(texts))
 
     def __call__(self, posts: Sequence[Post]) -> list[Result]:
         columns = PostColumns.of(posts)
-        found = self._find(*self.inputs(columns))
+        found = self._find(self.inputs(columns))
         points = map(checked_point, columns.near) if _has_any(columns.near) else columns.near
         ids, authors, times = columns.id, columns.author, columns.time
         return _RESULTS.many(ids, columns.text, found, repeat(None), authors, times, points)
@@ -83,6 +81,12 @@ class Finding:
             return [self._mentions(text, findings.decoded(at)) for at, text in enumerate(texts)]
         curves, link_of = self.model.calibration.curves, self.model.gazetteer.link
         return findings.mentions_of(texts, curves, self.min_confidence, link_of, _MENTIONS)
+
+    def inputs_of_post(self, post: Post) -> Inputs:
+        points = self.points(post.near, post.context)
+        expected = self.language or self.expectations.of_tag(post.language)
+        # The kernel takes exact strings; numpy and pandas hand out subclasses.
+        return Inputs([str.__str__(post.text)], [points] if points else None, [expected])
 
     def inputs_of(self, texts: list[str]) -> Inputs:
         near: list[Points] | None = [(self.near,)] * len(texts) if self.near else None
@@ -109,11 +113,8 @@ class Finding:
         finder.expect(*DETECTED)
         return tuple(anchors(finder, self.model.gazetteer, map(str.__str__, texts)))
 
-    def _find(
-        self, texts: list[str], near: list[Points] | None, expected: list[Expectation]
-    ) -> list[tuple[Mention, ...]]:
-        findings = self.model.finders.run(self._findings_with, texts, near, expected)
-        return self.mentions_in(findings, texts)
+    def _find(self, inputs: Inputs) -> list[tuple[Mention, ...]]:
+        return self.mentions_in(self.findings(inputs), inputs.texts)
 
     def _findings_with(
         self,

@@ -15,19 +15,23 @@ from sklearn.model_selection import GroupKFold
 from jorl._kernel.core import MainPlaces, Standing
 from jorl._places.linker import Linker
 from jorl._places.locating.main_place import WEIGHTS, relevance_of
-from recipes.locating.examples import Example, examples
+from recipes.locating.examples import Example, examples, labeled_posts
 from recipes.locating.fitting import FOLDS, fitted
 from recipes.locating.words import Words
+from recipes.locating.written import written_posts
 
 
 def main(data: Path) -> None:
     linker, words = Linker.load(), Words()
-    labeled = list(examples(data, linker, words))
-    print(f"{len(labeled):,} posts, {sum(len(x.names) for x in labeled):,} names")
-    WEIGHTS.write_text(_as_json(fitted(labeled, words)), encoding="utf-8")
+    labeled = list(examples(labeled_posts(data), linker, words))
+    written = list(examples(written_posts(linker._model.gazetteer), linker, words))
+    print(
+        f"{len(labeled):,} posts, {sum(len(x.names) for x in labeled):,} names; {len(written):,} written"
+    )
+    WEIGHTS.write_text(_as_json(fitted(labeled + written, words)), encoding="utf-8")
     counts: dict[str, Counter[str]] = {}
     for train, test in GroupKFold(FOLDS).split(labeled, groups=[x.event for x in labeled]):
-        weights = fitted([labeled[at] for at in train], words)
+        weights = fitted([labeled[at] for at in train] + written, words)
         places = MainPlaces(relevance_of(linker._extents, weights))
         for example in (labeled[at] for at in test):
             for method, span in _choices(example, places, linker).items():

@@ -8,7 +8,7 @@ from functools import lru_cache
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any
 
-from jorl._core.results import Article, Link, LocatedResult, Mention, Result
+from jorl._core.results import Article, Link, LocatedResult, Location, Mention, Result
 
 _CACHED_LINKS = 8192
 
@@ -28,7 +28,7 @@ def result_json(result: Result[Any], end: str = "") -> str:
     mentions = ", ".join(map(_mention_json, result.mentions)) if result.mentions else ""
     details = details_json(result.author, result.time, result.near, result.error)
     if type(result) is LocatedResult:
-        details += f', "location": {to_json(result.location and result.location.to_dict())}'
+        details += location_json(result.location)
     return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
 
 
@@ -47,6 +47,22 @@ def details_json(author: object, time: object, near: object, error: str | None =
     if near:
         details += f', "near": {to_json(near)}'
     return details
+
+
+def location_json(location: Location | None) -> str:
+    """The field after the details."""
+    if location is None:
+        return ', "location": null'
+    circle = _circle_json(location.lat, location.lon, location.radius_km)
+    return (
+        f', "location": {{{circle}, "start": {location.start}, "end": {location.end}, '
+        f'"method": "{location.method}"}}'
+    )
+
+
+@lru_cache(_CACHED_LINKS, typed=True)
+def _circle_json(lat: float, lon: float, radius_km: float) -> str:
+    return to_json({"lat": lat, "lon": lon, "radius_km": radius_km})[1:-1]
 
 
 def _value_json(value: object) -> str:

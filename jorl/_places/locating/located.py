@@ -1,12 +1,12 @@
 """Linking with `locate` or `max_radius`, which are steps after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
 from jorl._core.linking import link_in_batches
-from jorl._core.post import Post, checked_context, checked_point
+from jorl._core.post import Post, checked_point
 from jorl._core.post_columns import PostColumns
 from jorl._core.results import LocatedResult, Location, Result
 from jorl._kernel.core import Extents, Findings, Records
@@ -27,9 +27,8 @@ class Locating:
     max_radius: float | None
 
     def of_post(self, post: Post) -> Result:
-        near, context = checked_point(post.near), checked_context(post.context or ())
-        (result,) = self([replace(post, near=near, context=context)])
-        return result
+        details = [post.author], [post.time], [checked_point(post.near)]
+        return self._results(self.finding.inputs_of_post(post), [post.id], [post.text], *details)[0]
 
     def of_many(self, posts: Iterable[object]) -> Iterator[Result]:
         results = link_in_batches(posts, self.of_post, self, self.of_texts)
