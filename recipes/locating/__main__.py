@@ -25,9 +25,8 @@ def main(data: Path) -> None:
     linker, words = Linker.load(), Words()
     labeled = list(examples(labeled_posts(data), linker, words))
     written = list(examples(written_posts(linker._model.gazetteer), linker, words))
-    print(
-        f"{len(labeled):,} posts, {sum(len(x.names) for x in labeled):,} names; {len(written):,} written"
-    )
+    names = sum(len(x.names) for x in labeled)
+    print(f"{len(labeled):,} posts with {names:,} names, and {len(written):,} written ones")
     WEIGHTS.write_text(_as_json(fitted(labeled + written, words)), encoding="utf-8")
     counts: dict[str, Counter[str]] = {}
     for train, test in GroupKFold(FOLDS).split(labeled, groups=[x.event for x in labeled]):

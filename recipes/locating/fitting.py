@@ -1,4 +1,4 @@
-"""Fits the two regressions of relevance.pxi, and writes each word's classes into its own weights."""
+"""Fits the two regressions of relevance.pxi, and adds each word's classes to its weights."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
