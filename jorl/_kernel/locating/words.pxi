@@ -41,6 +41,10 @@ cdef inline bint starts_url(const u32* text) noexcept:
     return text[4] == c':' or text[4] == c's' and text[5] == c':'
 
 
+cdef inline bint starts_decimals(const u32* text) noexcept:
+    return text[0] == c'.' and c'0' <= text[1] <= c'9' and c'0' <= text[2] <= c'9' and c'0' <= text[3] <= c'9'
+
+
 cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) except -1:
     """A 0 must follow the text."""
     cdef int at = 0, start
@@ -63,7 +67,7 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
                 at += 1
         elif starts_url(text + start):
             key = unmix(URL_KEY)
-            while c' ' < text[at] < 128:
+            while c' ' < text[at] < 128 and not starts_decimals(text + at):  # a map's coordinates are words
                 at += 1
         elif is_spaced_letter(code):
             while True:

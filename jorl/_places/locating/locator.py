@@ -2,9 +2,11 @@
 
 from jorl._core.results import Location
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._kernel.core import Extents, Findings, MainPlaces
+from jorl._kernel.core import Cues, Extents, Findings, MainPlaces
 from jorl._places.finding import Finding, Inputs
+from jorl._places.locating.coordinates import written_point
 from jorl._places.locating.main_place import location_of, relevance_of
+from jorl._places.locating.offsets.reader import COORDINATE_CUES, Offsets, cue_phrases
 from jorl._places.locating.scene import Name, Scene
 
 
@@ -12,11 +14,17 @@ class Locator:
     def __init__(self, gazetteer: Gazetteer, extents: Extents) -> None:
         self._gazetteer = gazetteer
         self._main_places = MainPlaces(relevance_of(extents))
+        self._cues, self._offsets = Cues(cue_phrases()), Offsets(gazetteer)
 
     def locate(self, finding: Finding, inputs: Inputs, findings: Findings) -> list[Location | None]:
         curves, link_of = finding.model.calibration.curves, self._gazetteer.link
         choices = self._main_places.of(findings, curves, finding.min_confidence)
-        return [choice and location_of(link_of, choice) for choice in choices]
+        locations = [choice and location_of(link_of, choice) for choice in choices]
+        for at, classes in self._cues.classes_of(findings).items():
+            scene = self._scene(finding, inputs, findings, at, locations[at])
+            written = written_point(scene, self._gazetteer) if classes & COORDINATE_CUES else None
+            locations[at] = written or self._offsets(scene, classes) or scene.main
+        return locations
 
     def _scene(
         self, finding: Finding, inputs: Inputs, findings: Findings, at: int, main: Location | None

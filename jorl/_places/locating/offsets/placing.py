@@ -1,0 +1,84 @@
+"""Turns an offset and its anchor into a circle that holds the spot nine times in ten."""
+
+from math import hypot
+
+from jorl._core.post import Point
+from jorl._core.results import Link
+from jorl._places.locating.geodesy import destination
+from jorl._places.locating.offsets.anchors import is_area
+from jorl._places.locating.offsets.coasts import off_coast
+from jorl._places.locating.offsets.distances import Amount
+from jorl._places.locating.offsets.grammar import POINTS
+from jorl._places.locating.offsets.phrases import Phrase
+
+Circle = tuple[Point, float]
+
+# The error across the direction, as a share of the distance, by the point's number of letters.
+# It is the tangent of half a step of the compass, but those who say "north" may know four points.
+_ACROSS = {1: 0.5, 2: 0.38, 3: 0.22}
+_UNKNOWN_SIZE_KM = 3
+_WIDEST_TOWN_KM = 40  # a larger place is measured from its edge
+_FARTHEST_WITH_NO_DIRECTION_KM = 500
+_OUTSKIRTS_KM = 5
+_NEAR_A_TOWN_KM = 10
+
+
+def is_line(link: Link) -> bool:
+    return link.kind == "street" or "river" in link.categories
+
+
+def size_km(link: Link) -> float:
+    return link.radius_km or _UNKNOWN_SIZE_KM
+
+
+def bearing_of(point: str) -> float:
+    return POINTS.index(point) * 360 / len(POINTS)
+
+
+def placed(phrase: Phrase, anchor: Link, towns: tuple[Point, ...]) -> Circle | None:
+    """`towns` are the post's other places, which may tell one coast from another."""
+    distance, point, size = phrase.distance, phrase.point, size_km(anchor)
+    origin = anchor.lat, anchor.lon
+    if is_line(anchor) or anchor.kind == "continent":
+        return None
+    if phrase.kind == "offshore":
+        return _offshore(phrase, anchor, towns)
+    if is_area(anchor) or size > _WIDEST_TOWN_KM:
+        return _beyond_an_area(anchor, distance, point) if distance and point else None
+    if distance and point:
+        return _beyond(origin, distance, point, size)
+    if distance:
+        is_near = distance.value <= _FARTHEST_WITH_NO_DIRECTION_KM
+        return (origin, distance.value + distance.error + size) if is_near else None
+    if point:  # past the edge, by more for a larger place
+        km = size + min(5 * size, _NEAR_A_TOWN_KM + size / 2)
+        return destination(origin, bearing_of(point), km), 1.25 * km + min(
+            4 * size, _NEAR_A_TOWN_KM / 2
+        )
+    is_town = anchor.kind in ("city", "neighbourhood")
+    return (origin, 2 * size + _OUTSKIRTS_KM) if is_town else None
+
+
+def _beyond(origin: Point, distance: Amount, point: str, size: float) -> Circle:
+    km, error = distance
+    radius = hypot(km * _ACROSS[len(point)], error) + size
+    return destination(origin, bearing_of(point), km), radius
+
+
+def _beyond_an_area(area: Link, distance: Amount, point: str) -> Circle | None:
+    """Its edge is known only as a circle, which will do for an island or from afar."""
+    size = area.radius_km
+    if not size or (area.kind != "island" and distance.value < 2 * size):
+        return None
+    from_middle = Amount(distance.value + size / 2, distance.error)
+    return _beyond((area.lat, area.lon), from_middle, point, size * 0.7)
+
+
+def _offshore(phrase: Phrase, anchor: Link, towns: tuple[Point, ...]) -> Circle | None:
+    distance, point, part = phrase.distance, phrase.point, phrase.values.get("part")
+    if anchor.kind == "water":
+        return None
+    if distance and point and not is_area(anchor) and size_km(anchor) <= _WIDEST_TOWN_KM:
+        return _beyond((anchor.lat, anchor.lon), distance, point, size_km(anchor))
+    side = bearing_of(point) if point else phrase.values.get("sea")
+    return off_coast(anchor, distance and distance.value, side, part and bearing_of(part), towns)
