@@ -94,7 +94,7 @@ class Locations:
             x for y in self._base.keyphrases(entity).phrases[:_OPENING_PHRASES] for x in y.words
         }
         for match in matches:
-            row = self._lookup.gazetteer.link(match.row)
+            row = self._lookup.gazetteer.stored_link(match.row)
             kind_words = _KIND_WORDS.get(row.kind, ())
             is_its_kind = not said.isdisjoint(kind_words)
             if qualifier and not (in_area or is_its_kind):

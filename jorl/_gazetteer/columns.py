@@ -64,7 +64,7 @@ class Columns:
     def countries(self) -> dict[str, int]:
         """The row of each country, by its ISO code."""
         rows = self.rows_of_kind(Kind.COUNTRY)
-        codes = ((self._gazetteer.link(row).country, row) for row in reversed(rows))
+        codes = ((self._gazetteer.stored_link(row).country, row) for row in reversed(rows))
         return {code.upper(): row for code, row in codes if code}
 
     def row_with_id(self, id_: str) -> int | None:

@@ -1,7 +1,7 @@
 import math
 import struct
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -159,7 +159,20 @@ class Gazetteer:
             raise BundleError(_MALFORMED_ROW) from None
 
     def read_link(self, row: int) -> Link:
-        """As `link`, with no cache."""
+        """As `link`, with no cache. A row that was stored with no radius gets an estimate."""
+        link = self._read_stored_link(row)
+        if link.radius_km:
+            return link
+        from jorl._gazetteer.radii import estimate_radius_km  # the built-in rows never need it
+
+        return replace(link, radius_km=estimate_radius_km(self, row, link))
+
+    @cached_property
+    def stored_link(self) -> Callable[[int], Link]:
+        """As `link`, with a radius of None where the row's extent is unknown."""
+        return lru_cache(_CACHED_LINKS)(self._read_stored_link)
+
+    def _read_stored_link(self, row: int) -> Link:
         try:
             lat, lon, parent, _ = _ROW.unpack_from(self.rows, row * _ROW.size)
             id_, name, country, address, kind, *categories = self._record(row)

@@ -21,7 +21,7 @@ class Masks:
 
     def __init__(self, own: Lookup, world: Callable[[], Lookup]) -> None:
         self._own, self._world = own, world
-        self._link, self._count = own.gazetteer.link, len(own.gazetteer)
+        self._link, self._count = own.gazetteer.stored_link, len(own.gazetteer)
         self._codes: dict[str, str | None] = {}
 
     def of_box(self, box: Box) -> bytes:
@@ -30,7 +30,7 @@ class Masks:
 
     def of_row(self, source: Lookup, row: int) -> bytes | None:
         """The mask of a row of `source`, or None if nothing tells how far it extends."""
-        area, kind = source.gazetteer.link(row), source.columns.kinds[row]
+        area, kind = source.gazetteer.stored_link(row), source.columns.kinds[row]
         if kind <= Kind.COUNTY:
             own = row if source is self._own else self._own.counterpart(area)
             if kind == Kind.COUNTRY or row in source.columns.parents:

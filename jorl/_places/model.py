@@ -173,7 +173,7 @@ class Model:
         )
 
     def tokenizer(self) -> Tokenizer:
-        places, link = self.gazetteer.places, self.gazetteer.link
+        places, link = self.gazetteer.places, self.gazetteer.stored_link
         if self.lexicons is None:
             return self.language.tokenizer(places)
         lexicons = self.lexicons.compiled(places, lambda row: link(row).country)

@@ -163,7 +163,7 @@ class _Notes:
             return False
         if place[2] < 0:
             return True
-        inner, outer = self._gazetteer.link(place[2]), self._gazetteer.link(area[2])
+        inner, outer = map(self._gazetteer.stored_link, (place[2], area[2]))
         km = haversine_km(inner.lat, inner.lon, outer.lat, outer.lon)
         return place[2] != area[2] and (
             area[2] in self._gazetteer.ancestors(place[2])

@@ -115,3 +115,30 @@ def test_spark_takes_a_long_text_from_a_column_with_no_nulls(tmp_path):
     (script := tmp_path / "long.py").write_text(LONG_TEXT_IN_SPARK)
     local = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     assert run(script, path=[EXAMPLES], **local).strip() == "[('Oslo', False), ('Lima', True)]"
+
+
+LOCATING = {
+    "spark": """
+from on_spark import Linker, SparkSession, link_in_spark
+
+local = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false"}
+with SparkSession.builder.master("local[1]").config(map=local).getOrCreate() as spark:
+    posts = spark.createDataFrame([["so what"], ["Floods in Oslo"]], ["text"])
+    print([x.start for x in link_in_spark(posts, Linker.load(), locate=True).collect()])
+""",
+    "dask": """
+from on_dask import Linker, dd, link_in_dask
+
+posts = dd.from_dict({"text": ["so what", "Floods in Oslo"]}, npartitions=2)
+starts = link_in_dask(posts, Linker.load(), locate=True).compute()["start"]
+print(starts.to_numpy(object, na_value=None).tolist())
+""",
+}
+
+
+@pytest.mark.integrations
+@pytest.mark.parametrize("engine", LOCATING)
+def test_the_recipes_take_locate(tmp_path, engine):
+    (script := tmp_path / "locating.py").write_text(LOCATING[engine])
+    local = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    assert run(script, path=[EXAMPLES], **local).strip() == "[None, 10]"

@@ -196,3 +196,16 @@ def test_schemathesis_finds_no_5xx_and_no_undocumented_reply(address, tmp_path):
     options = ["--checks", checks, "--seed", "1", "--max-examples", "40"]
     done = subprocess.run(command + options, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0 and "Tested: 3" in done.stdout, done.stdout + done.stderr
+
+
+def test_locate_and_max_radius(stack, registry):
+    linker, posts = Linker.load(stack.bucket("ModelBucket").address()), ["at VivoCity", "so", 5]
+    results = stack.call("POST", "/link", {"posts": posts, "locate": True})[1]["results"]
+    assert results == [x.to_dict() for x in linker.link_many(posts, locate=True)]
+    assert list(results[0]["location"]) == ["lat", "lon", "radius_km", "start", "end", "method"]
+    _, result = stack.call("POST", "/link", {"text": posts[0], "locate": True, "max_radius": 0.01})
+    assert (result["mentions"], result["location"]) == ([], None)
+    for name, value in [("locate", 1), *(("max_radius", x) for x in (0, "5", True, float("nan")))]:
+        status, reply = stack.call("POST", "/link", {"text": "a", name: value})
+        assert status == 400 and name in reply["error"]
+    assert stack.call("POST", "/link", {"posts": [{"text": "a", "max_radius": 5}]})[0] == 400

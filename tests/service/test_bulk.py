@@ -326,3 +326,30 @@ def test_a_drop_that_keeps_failing_is_set_aside_and_can_be_redriven(stack):
     sqs.send_message(QueueUrl=stack.template.ref("DropQueue"), MessageBody=dead["Body"])
     assert stack.deliver() == []
     assert_each_post_once(stack)
+
+
+def put(stack, key, content, **metadata):
+    name = stack.bucket("DropBucket").name
+    boto3.client("s3").put_object(Bucket=name, Key=key, Body=content, Metadata=metadata)
+    assert stack.deliver() == []
+
+
+@pytest.mark.parametrize("locate", ["true", "false"])
+def test_reposts_and_locations_are_counted_across_continuations(
+    stack, registry, monkeypatch, locate
+):
+    monkeypatch.setattr(local_stack.Context, "get_remaining_time_in_millis", lambda _: 0)
+    texts = ["RT @a: at VivoCity", "at VivoCity", "so what"] * 40
+    put(stack, "posts", json_lines({"text": x} for x in texts), locate=locate, no_retweets="1")
+    manifest, posts, _ = results_of(stack, "posts")
+    assert [x["id"] for x in posts] == [str(x) for x in range(1, 121) if x % 3 != 1]
+    assert (manifest["reposts"], manifest["not_posts"], manifest["warnings"]) == (40, 0, [])
+    assert manifest.get("located") == (40 if locate == "true" else None)
+    assert len(manifest["result_parts"]) > 2
+
+
+@pytest.mark.parametrize("name", ["locate", "no-retweets", "max-radius"])
+def test_an_unclear_option_fails_the_drop(stack, registry, name):
+    put(stack, "posts", POSTS, **{name: "perhaps"})
+    manifest, posts, _ = results_of(stack, "posts")
+    assert (manifest["status"], posts) == ("failed", []) and "perhaps" in manifest["error"]

@@ -162,3 +162,10 @@ def test_only_a_linker_of_ones_own_is_saved(pipeline, spacy, cafes, tmp_path):
 def test_linking_does_not_import_spacy(tmp_path):
     script = "import sys, jorl; jorl.Linker.load().link('Oslo'); print('spacy' in sys.modules)"
     assert run(script, tmp_path) == [b"False"]
+
+
+def test_a_documents_location_outlasts_a_docbin(spacy, pipeline, linker):
+    nlp, options = pipeline(locate=True, max_radius=50), {"locate": True, "max_radius": 50}
+    stored = spacy.tokens.DocBin(docs=nlp.pipe(TEXTS)).to_bytes()
+    found = [x._.location for x in spacy.tokens.DocBin().from_bytes(stored).get_docs(nlp.vocab)]
+    assert found == [x.location for x in linker.link_many(TEXTS, **options)] and any(found)

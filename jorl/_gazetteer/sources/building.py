@@ -161,7 +161,7 @@ class _Sieve:
             self._report.kept += int(kept.sum())
             return built
         for row in np.flatnonzero(kept).tolist():
-            x = built.link(row)
+            x = built.stored_link(row)
             place = Profile(x.id, x.name, x.lat, x.lon, x.kind, x.country, categories=x.categories)
             kept[row] = self._passes(place)
         self._report.kept += int(kept.sum())

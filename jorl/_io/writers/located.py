@@ -64,7 +64,7 @@ def encode_geojson(post: FilePost, result: Result) -> Row:
     """Its id, its own properties and its location's values."""
     own = {name: _property(value) for name, value in own_cells(post).items()}
     # GDAL takes a property called "id" for the feature's own, which must not repeat.
-    for name in ("id", "jorl_id", "post_id"):
+    for name in ("id", "jorl_id"):
         if name in own and str(own[name]) == post.id:
             del own[name]
     values = None

@@ -69,7 +69,7 @@ def _choose(
     is_stray = no_row > _LEAST_PROBABILITY and lift.max() < _MOST_LIFT_OF_A_STRAY_ROW
     if not is_stray and lift[best] < _LEAST_LIFT:
         return None
-    links = [gazetteer.link(row) for row in rows.tolist()]
+    links = [gazetteer.stored_link(row) for row in rows.tolist()]
     former = links[usual] if chosen[usual] > 1 - chosen.sum() else None
     if is_stray:
         return _Choice(None, no_row, former)

@@ -96,7 +96,7 @@ class Atlas:
             return _REACH_ACROSS_COUNTRIES_KM
         if area.kind > Kind.NATURE:
             return _REACH_OF_A_STREET_KM
-        radius = self.gazetteer.link(area.row).radius_km or 0
+        radius = self.gazetteer.stored_link(area.row).radius_km or 0
         return max(radius, _REACH_KM.get(Kind(area.kind), _REACH_OF_A_TOWN_KM))
 
     def _read_place(self, row: int) -> Place:

@@ -311,3 +311,26 @@ def test_a_long_texts_column_becomes_nullable_in_arrow(linker, type_):
     mentions = linker.link_frame(posts)
     assert mentions.field("text") == pa.field("text", type_)
     assert mentions["text"].to_pylist() == [LONG, None, None]
+
+
+@each_kind
+@pytest.mark.parametrize("texts", [["so what", "Flooding in Houston, Texas", None], [""], []])
+def test_locate_gives_one_row_a_post_with_types_that_never_vary(linker, make, texts):
+    def located(texts):
+        given = make({"text": ["a", *texts], "method": ["own"] * (1 + len(texts))})[1:]
+        frame = linker.link_frame(given, locate=True)
+        frame = pa.Table.from_batches([frame]) if isinstance(frame, pa.RecordBatch) else frame
+        return nw.from_native(frame).lazy().collect()
+
+    frame = located(texts)
+    assert frame.schema == located(["snow in Oslo"]).schema and frame.schema["start"] == nw.Int64
+    assert frame.columns[:6] == ["text", "method", "lat", "lon", "radius_km", "jorl_method"]
+    words = frame.to_arrow()["location"].to_pylist()
+    assert words == ["Houston" if text and "Houston" in text else None for text in texts]
+
+
+def test_a_refused_row_stays_in_a_located_frame(linker):
+    given = pd.DataFrame({"text": [5, "snow in Oslo"]}, index=["a", "b"])
+    with pytest.warns(UserWarning, match="row 0"):
+        frame = linker.link_frame(given, locate=True)
+    assert frame["lat"].isna().to_dict() == {"a": True, "b": False}

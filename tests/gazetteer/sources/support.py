@@ -13,7 +13,7 @@ def write(folder, name, content):
 def built(*sources, **options):
     """The gazetteer's rows by id, the gazetteer and the report."""
     gazetteer, report = Build(sources, **options).run()
-    links = map(gazetteer.link, range(len(gazetteer)))
+    links = map(gazetteer.stored_link, range(len(gazetteer)))
     return {link.id: link for link in links}, gazetteer, report
 
 
