@@ -1,8 +1,12 @@
 import csv
+import json
+import sys
+from subprocess import PIPE, Popen
+from urllib.request import Request, urlopen
 
 import pytest
 
-from tests.support import jorl, json_lines
+from tests.support import ROOT, jorl, json_lines, serving
 
 TEXTS = ["Flooding in Houston, Texas", "RT @a: snow in Oslo", "so what", "Fires across Australia"]
 POSTS = "\n".join(TEXTS * 5) + "\n"
@@ -41,3 +45,22 @@ def test_geocode_gives_its_mention_as_the_location():
     town, state = json_lines(done.stdout)
     assert town["location"]["lat"] == town["mentions"][0]["link"]["lat"]
     assert (state["mentions"], state["location"]) == ([], None)
+
+
+def test_a_live_stream_is_answered_post_by_post():
+    command = [sys.executable, "-m", "jorl", "link", "--locate", "--no-retweets"]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, cwd=ROOT) as linking:
+        for number in (2, 4):
+            for text in (TEXTS[1], TEXTS[0]):
+                print(json.dumps({"text": text}), file=linking.stdin, flush=True)
+            result = json.loads(linking.stdout.readline())
+            assert (result["id"], result["location"]["method"]) == (str(number), "place")
+        assert "left out: 2" in linking.communicate()[1]
+
+
+def test_the_servers_report_takes_the_options_that_leave_posts_out():
+    with serving() as address:
+        url = f"{address}/report?name=a.txt&max_radius=50&no_retweets=true"
+        with urlopen(Request(url, POSTS.encode(), {"Content-Type": "application/json"})) as reply:
+            page = reply.read().decode()
+    assert "Reposts left out: 5" in page and "Houston" in page and "Fires across" not in page

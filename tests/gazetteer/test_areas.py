@@ -54,12 +54,12 @@ def written(gazetteer, tmp_path):
     ],
 )
 def test_a_link_ends_with_the_areas_that_are_known(gazetteer, profile, areas):
-    assert tuple(gazetteer.link(PROFILES.index(profile)).to_dict().values())[6:] == areas
+    assert tuple(gazetteer.stored_link(PROFILES.index(profile)).to_dict().values())[6:] == areas
 
 
 def test_a_file_with_no_codes_or_radii_still_gives_names(gazetteer):
     link = replace(gazetteer, radii=b"", area_codes=b"").link(PROFILES.index(TOWN))
-    assert [getattr(link, x) for x in AREA_FIELDS] == [*IN_COUNTY[:3], None, None, None]
+    assert [getattr(link, x) for x in AREA_FIELDS] == [*IN_COUNTY[:3], None, None, 1.0]
 
 
 def test_the_built_in_gazetteer_names_areas(linker):

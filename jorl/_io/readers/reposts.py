@@ -10,7 +10,7 @@ from jorl._core.tables.headers import column_key
 from jorl._core.tables.missing import is_missing
 from jorl._io.readers.platforms.platform import REPOSTED
 
-_TEXT = r"""(?i)[\s\ufeff\u200b-\u200f"“']*+[RM]T[\s:]*+[@＠]\w"""
+_TEXT = r"""(?i)[\s\ufeff\u200b-\u200f"“'#]*+[RM]T[\s:"“-]*+[@＠]\w"""
 _REFERENCE = r"""\btype["']?[:=] ?["']?re(tweet|post)ed\b"""
 _YES = frozenset(("true", "t", "yes", "y"))
 _NOTHING = frozenset(("false", "f", "no", "0", "0.0", "-1", "[]", "{}"))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from io import StringIO
-from json import JSONEncoder
+from json.encoder import encode_basestring as quoted
 from math import isfinite
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
@@ -22,14 +22,11 @@ from jorl._io.writers.table import as_text, cell, check_width, own_cells
 _CACHED_LINKS = 8192
 _CHUNK_CHARACTERS = 250_000
 _CHARACTERS_AROUND_A_POST = 200
-_NO_POINT = '{"type": "Feature", "geometry": null, "properties": '
 _COLUMNS = added_columns("locations")
 _OF_LINK = [column.cell for column in _COLUMNS if column.is_of_link]
 
 # The names of a post's own columns, its length, and what its format keeps of it.
 Row = tuple[tuple[str, ...], int, Any]
-
-_to_json = JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def encode_csv(post: FilePost, result: Result) -> Row:
@@ -61,30 +58,32 @@ def write_csv(posts: Iterable[Row], stream: BinaryIO) -> None:
 
 
 def encode_geojson(post: FilePost, result: Result) -> Row:
-    """Its id, its own properties and its location's values."""
-    own = {name: _property(value) for name, value in own_cells(post).items()}
-    # GDAL takes a property called "id" for the feature's own, which must not repeat.
-    for name in ("id", "jorl_id"):
-        if name in own and str(own[name]) == post.id:
-            del own[name]
+    """As JSON: its id with its own properties, and the values for `write_geojson` to name."""
+    own, members = own_cells(post), [quoted(str(post.id))]
+    for name, value in own.items():
+        # GDAL takes a property called "id" for the feature's own, which must not repeat.
+        if name not in ("id", "jorl_id") or str(value) != post.id:
+            members.append(f"{quoted(name)}: {_json(value)}")
     values = None
     if result.location:
-        *spot, link = located_row(result)
-        values = *spot, *_link_values(link)
-    return tuple(own), len(post.text), (post.id, own, values)
+        lat, lon, *others, link = located_row(result)
+        values = lat, lon, *map(_json, others), *_link_json(link)
+    return tuple(own), len(post.text), (", ".join(members), values)
 
 
 def write_geojson(posts: Iterable[Row], stream: BinaryIO) -> None:
-    def feature(id_: str, cells: dict[str, Any], values: tuple[Any, ...] | None) -> str:
-        if not values:
-            return f"{_NO_POINT}{_to_json({id_name: id_, **cells})[:-1]}, {nulls}}}"
-        properties = {id_name: id_, **cells, **dict(zip(added, values, strict=True))}
-        point = {"type": "Point", "coordinates": [values[1], values[0]]}
-        return _to_json({"type": "Feature", "geometry": point, "properties": properties})
+    def feature(members: str, values: tuple[Any, ...] | None) -> str:
+        point, ours = "null", nulls
+        if values:
+            point = f'{{"type": "Point", "coordinates": [{values[1]}, {values[0]}]}}'
+            ours = template % values
+        properties = f'{{"{id_name}": {members}, {ours}}}'
+        return f'{{"type": "Feature", "geometry": {point}, "properties": {properties}}}'
 
     with _spooled(posts) as (own, chunks):
         id_name, *added = unused_names(["post_id", *(column.name for column in _COLUMNS)], own)
-        nulls = _to_json(dict.fromkeys(added))[1:]
+        template = ", ".join(f'"{name}": %s' for name in added)
+        nulls = template.replace("%s", "null")
         stream.write(b'{"type": "FeatureCollection", "features": [')
         for number, chunk in enumerate(chunks):
             features = ",\n".join(feature(*kept) for _, _, kept in chunk)
@@ -119,19 +118,19 @@ def _chunks(posts: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 @lru_cache(_CACHED_LINKS)
-def _link_values(link: Link | None) -> tuple[object, ...]:
-    return tuple(link and value(link) for value in _OF_LINK)
+def _link_cells(link: Link | None) -> tuple[str, ...]:
+    return tuple(cell(link and value(link)) for value in _OF_LINK)
 
 
 @lru_cache(_CACHED_LINKS)
-def _link_cells(link: Link | None) -> tuple[str, ...]:
-    return tuple(map(cell, _link_values(link)))
+def _link_json(link: Link | None) -> tuple[str, ...]:
+    return tuple(_json(link and value(link)) for value in _OF_LINK)
 
 
-def _property(value: object) -> object:
-    """What JSON and a map's table can both hold: anything nested is text, as in CSV."""
-    if value is None or type(value) in (str, int, bool):
-        return value
-    if isinstance(value, float):
-        return float(value) if isfinite(value) else None
-    return as_text(value)
+def _json(value: object) -> str:
+    """As a map's table can hold it: NaN is null, and anything nested is text, as in CSV."""
+    if isinstance(value, str):
+        return quoted(value)
+    if value is None or (isinstance(value, float) and not isfinite(value)):
+        return "null"
+    return cell(value) if isinstance(value, int | float) else quoted(as_text(value))

@@ -85,7 +85,9 @@ def test_a_tables_column(column, repost, own):
     assert ids == [number % 2 == 1 or str(number) for number in range(1, 41)]
 
 
-@pytest.mark.parametrize("text", ["RT @a: b", "rt@a b", " MT @a b", "RT: @a b", '"RT @a: b"'])
+@pytest.mark.parametrize(
+    "text", ["RT @a: b", "rt@a b", " MT @a b", "RT: @a b", "RT “@a: b”", '"RT @a: b"']
+)
 def test_a_text_that_opens_as_a_repost(text):
     assert list(items_of(parts({"text": text}))) == [REPOST]
 
