@@ -43,8 +43,8 @@ _SIDE_BEFORE = rf"(?i)(?<![a-z'’])({_SIDE}) ?\Z"
 _SIDE_AFTER = rf"(?i) ?({_SIDE})(?![a-z])"
 _GAP = rf"(?i)[ ,;/|&、-]{{0,4}}(?:and )?(?P<label>(?:{_LON_WORDS}|{_LAT_WORDS})\.?[ :=]{{0,3}})?"
 _LABEL = (
-    rf"(?i)(?:(?<![a-z])(?:{_LAT_WORDS})\.?(?:[ /,]+(?:{_LON_WORDS}))?|\bgeo|\bgps|[?&](?:q|ll)"
-    r"|\b(?P<lon>longitude|lon|lng)(?:[ /,]+lat)?)[ :=(]*\Z"
+    rf"(?i)(?:(?-i:(?<![a-z]))(?:{_LAT_WORDS})\.?(?:[ /,]+(?:{_LON_WORDS}))?|\bgeo|\bgps"
+    r"|[?&](?:q|ll)|\b(?P<lon>longitude|lon|lng)(?:[ /,]+lat)?)[ :=(]*\Z"
 )
 _CUT = (".", "…")  # a repost's end, which may have lost digits
 _MARKS = str.maketrans("度分秒", "°'\"")
@@ -91,7 +91,8 @@ def _checked(pair: _Pair, places: Sequence[tuple[Point, float]]) -> Point | None
         return None if pair.has_o or (is_spread and not pair.is_marked) else pair.point
     readings = [(lat, lon), (lat, -lon), (-lat, lon), (-lat, -lon), (lon, lat)]
     fitting = (x for x in readings if abs(x[0]) <= 90 and km_away(x) < _BY_A_PLACE_KM)
-    is_possible = pair.is_marked and km_away(pair.point) < _FARTHEST_KM
+    is_sure = pair.is_marked or pair.decimals > _DECIMALS_ALONE
+    is_possible = is_sure and km_away(pair.point) < _FARTHEST_KM
     return next(fitting, pair.point if is_possible else None)
 
 

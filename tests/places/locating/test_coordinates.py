@@ -75,3 +75,7 @@ def test_the_radius_follows_the_digits(linker):
 def test_a_map_url(linker, url):
     location = written(linker, "Meet here " + url.format("37.7869,-122.3996"))
     assert (location.lat, location.lon) == (37.7869, -122.3996)
+
+
+def test_a_label_may_follow_a_lost_line_break(linker):
+    assert written(linker, "16:36:50 UTCLat/Lon: 11.7935/143.22").lat == 11.7935

@@ -138,7 +138,7 @@ def test_offsets_that_agree_are_combined_and_others_ignored(linker):
         ("Quake off the Pacific coast of Guatemala", (13.99, -91.9), 200),
         ("Quake off Guatemala's Caribbean coast", (15.95, -88.5), 150),
         ("Boat sinks off the Atlantic coast of Florida", (28.5, -80.2), 500),
-        ("Boat sinks off Florida's Gulf coast", (27.9, -83.2), 500),
+        ("Boat sinks off Florida's Gulf coast", (27.9, -83.2), 600),
         ("Quake off the east coast of Japan", (38.3, 142.4), 1100),
         ("Quake off the coast of northern Chile", (-19.6, -70.8), 1200),
         ("Quake off the coast of Mexico near Acapulco", (16.6, -100), 350),

@@ -41,6 +41,7 @@ _FACING_DEGREES = 80
 _OUT_FROM_A_TOWN_KM, _OUT_FROM_AN_AREA_KM = 12, 35  # where the post does not say
 _TOWN_BY_THE_COAST_KM, _COAST_BY_A_TOWN_KM = 80, 300
 _WIDEST_KM = 1200  # a circle wider than this and than the country says nothing
+_MOST_SHORES = 80  # a sample of a long coast is as good, and quicker
 _COVERED_SHARE = 0.9
 
 
@@ -77,6 +78,7 @@ def off_coast(
     if all(x.open_km < _NARROWEST_SEA_KM for x in shores):
         return None
     is_area = anchor.kind in ("country", "state", "region", "county") or len(shores) > 10
+    shores = shores[:: 1 + len(shores) // _MOST_SHORES]
     out_km = km or (_OUT_FROM_AN_AREA_KM if is_area else _OUT_FROM_A_TOWN_KM)
     points = [destination(x.point, x.bearing, _out(x, out_km)) for x in shores]
     # An open coast that faces the right way counts most, and a ragged one no more than a straight.

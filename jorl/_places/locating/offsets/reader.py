@@ -114,7 +114,7 @@ def _combined(offsets: Sequence[_Offset], phrases: Sequence[Phrase]) -> Location
     if len(agreeing) < 2:
         return best
     lat, lon = centre(((x.lat, x.lon), x.radius_km**-2) for x in agreeing.values())
-    finest = min(agreeing.values(), key=lambda x: x.radius_km)
+    finest: Location = min(agreeing.values(), key=lambda x: x.radius_km)
     return replace(finest, lat=lat, lon=lon)
 
 
