@@ -128,6 +128,8 @@ def run_build(plan: "Build", output: Path) -> None:
         note(f"  kept: {doubt}")
     for outcome, count in (+report.merged).most_common():
         note(f"  kept: {count:,} {outcome}")
+    if report.streets:
+        note(f"  kept: {report.streets}")
     for outcome, count in report.check_ins.most_common():
         note(f"  check-ins: {count:,} {outcome}")
     for line in report.notes:

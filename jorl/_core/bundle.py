@@ -137,8 +137,9 @@ def _reading(name: str, remedy: str) -> Iterator[None]:
 
 
 def part_fields(part: Any) -> dict[str, Any]:
-    """A dataclass as a bundle holds it."""
-    return {name: getattr(part, name) for name in part.__dataclass_fields__}
+    """A dataclass as a bundle holds it, without the fields that are parts of their own."""
+    fields = part.__dataclass_fields__.values()
+    return {x.name: getattr(part, x.name) for x in fields if not x.metadata.get("is_part")}
 
 
 @contextmanager

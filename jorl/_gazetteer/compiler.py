@@ -17,6 +17,7 @@ from jorl._gazetteer.layout import ROW
 from jorl._gazetteer.names import Namer, spellings
 from jorl._gazetteer.priors import prominence
 from jorl._gazetteer.profile import KINDS, Profile
+from jorl._gazetteer.streets.arrays import compile_streets
 from jorl._kernel.core import haversine_km, name_key
 from jorl._languages.words import name_words
 
@@ -73,6 +74,7 @@ def compile_gazetteer(
         ratings=_unless_blank(_rating_levels(profiles)),
         languages=languages,
         spec=newest_specs.GAZETTEER,
+        streets=compile_streets(profiles, blocked),
     )
 
 

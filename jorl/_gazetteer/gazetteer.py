@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgpack
 
@@ -22,7 +22,10 @@ from jorl._core.errors import BundleError
 from jorl._core.replacing import write_whole
 from jorl._core.results import Link
 from jorl._core.spec import Spec, check_spec
-from jorl._kernel.core import Folding, Places, Records
+from jorl._kernel.core import NEWEST_RULES, Folding, Places, Records, StreetIndex
+
+if TYPE_CHECKING:
+    from jorl._gazetteer.streets.table import Streets
 
 AREA_CODE_BYTES = 6
 UNITS_A_DEGREE = 1e7  # rows hold coordinates as integers
@@ -68,6 +71,7 @@ class Gazetteer:
     ratings: Array = b""  # uint8: which fifth of the rated rows it is in, from 1
     languages: list[str] = field(default_factory=list)  # those that have translation keys
     spec: Spec = field(default_factory=format_1.GAZETTEER.copy)
+    streets: "Streets | None" = field(default=None, metadata={"is_part": True})
 
     def __post_init__(self) -> None:
         check_spec(self.spec)
@@ -85,12 +89,31 @@ class Gazetteer:
     @classmethod
     def _checked(cls, parts: Any, name: str, remedy: str) -> Self:
         with checking_parts(name, "gazetteer", remedy):
-            gazetteer = cls(**parts["gazetteer"])
+            gazetteer = cls.from_parts(parts)
             _ = gazetteer.places  # it checks the arrays
         return gazetteer
 
+    @classmethod
+    def from_parts(cls, parts: dict[str, Any]) -> Self:
+        gazetteer = cls(**parts["gazetteer"])
+        if "streets" in parts:
+            from jorl._gazetteer.streets.table import Streets  # most gazetteers have none
+
+            gazetteer = replace(gazetteer, streets=Streets(**parts["streets"]))
+            _ = gazetteer.street_index  # it checks the arrays
+        return gazetteer
+
+    def parts(self) -> dict[str, dict[str, Any]]:
+        """As a bundle holds it. The rule for streets stops an older jorl from losing them."""
+        rules = {rule: x for rule, x in self.spec["rules"].items() if rule != "streets"}
+        parts = {"gazetteer": part_fields(self) | {"spec": self.spec | {"rules": rules}}}
+        if self.streets is not None:
+            rules["streets"] = NEWEST_RULES["streets"]
+            parts["streets"] = part_fields(self.streets)
+        return parts
+
     def save(self, path: Path) -> None:
-        write_whole(path, pack_bundle({"gazetteer": part_fields(self)}))
+        write_whole(path, pack_bundle(self.parts()))
 
     def __len__(self) -> int:
         return len(self.rows) // _ROW.size
@@ -119,6 +142,10 @@ class Gazetteer:
             extent_km=self.extent_km,
             folding=Folding(self.spec["folding"]),
         )
+
+    @cached_property
+    def street_index(self) -> StreetIndex | None:
+        return None if self.streets is None else self.streets.checked_index(len(self))
 
     @cached_property
     def link(self) -> Callable[[int], Link]:

@@ -25,6 +25,7 @@ from jorl._gazetteer.stacking import (
     with_countries,
     with_values_of,
 )
+from jorl._gazetteer.streets.arrays import with_rows
 from jorl._gazetteer.translations import with_plain_entries
 from jorl._kernel.core import Kind
 
@@ -63,6 +64,7 @@ def merge_gazetteers(
         keys=keys,
         entries=entries,
         spec=newest.spec,
+        streets=with_rows(stacked.streets, first),
         word_keys=word_keys,
         word_prominence=word_prominence,
         extent_km=min(part.gazetteer.extent_km for part in _leading(parts, base)),

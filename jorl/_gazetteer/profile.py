@@ -1,6 +1,10 @@
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from jorl._kernel.core import Kind
+
+if TYPE_CHECKING:
+    from jorl._gazetteer.streets.ways import Street
 
 # The language code of translations into any language that has none of its own.
 OTHER_LANGUAGE = "other"
@@ -34,6 +38,7 @@ class Profile:
     codes_follow_a_town: bool = False  # "Curitiba, PR"; alone, they mean something else
     is_minor: bool = False  # listed only as its source lists everything, like any creek
     is_fully_named: bool = False  # its short names are all listed, so none is made from its parts
+    street: "Street | None" = None  # its line and its crossings
 
     def add_translation(self, language: str, name: str) -> None:
         if name not in (names := self.translations.setdefault(language, [])):

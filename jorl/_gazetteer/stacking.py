@@ -12,6 +12,7 @@ from jorl._core.arrays import Array
 from jorl._gazetteer.compiler import check_category_count
 from jorl._gazetteer.gazetteer import AREA_CODE_BYTES, Gazetteer
 from jorl._gazetteer.layout import ENTRY, ROW
+from jorl._gazetteer.streets.arrays import stack_streets, with_rows
 
 # Fields with one item a row. Each is empty where no row has a value, and 0 is unknown.
 PER_ROW = {"radii": "<f4", "area_codes": f"S{AREA_CODE_BYTES}", "visitors": "u1", "ratings": "u1"}
@@ -46,11 +47,13 @@ def stack(parts: Sequence[Gazetteer]) -> Gazetteer:
     check_category_count(sum(len(part.categories) for part in parts))
     rows = [rows_of(part).copy() for part in parts]
     entries = [entries_of(part)[1].copy() for part in parts]
+    streets = []
     row_count = category_count = 0
     for part, own_rows, own_entries in zip(parts, rows, entries, strict=True):
         own_rows["parent"][own_rows["parent"] >= 0] += row_count
         own_rows["category"] += category_count
         own_entries["row"] += row_count
+        streets += [] if part.streets is None else [(part.streets, row_count)]
         row_count += len(part)
         category_count += len(part.categories)
     per_row: dict[str, Any] = {
@@ -72,6 +75,7 @@ def stack(parts: Sequence[Gazetteer]) -> Gazetteer:
         languages=sorted({language for part in parts for language in part.languages}),
         record_offsets=_offsets(*(_sizes(part.record_offsets) for part in parts)),
         records=b"".join(part.records for part in parts),
+        streets=stack_streets(streets) if streets else None,
         **per_row,
     )
 
@@ -102,6 +106,7 @@ def select(gazetteer: Gazetteer, kept: NDArray[np.bool_]) -> Gazetteer:
         address_words=address_words.tobytes(),
         record_offsets=_offsets(record_sizes[kept]),
         records=np.frombuffer(gazetteer.records, "u1")[np.repeat(kept, record_sizes)].tobytes(),
+        streets=with_rows(gazetteer.streets, np.where(kept, number[:-1], -1)),
         **per_row,
     )
 

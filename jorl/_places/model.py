@@ -85,11 +85,11 @@ class Model:
     ) -> Self:
         parts = read_bundle(source, name, remedy)
         with checking_parts(name, "model", remedy):
-            if parts.keys() == {"gazetteer"}:
+            if parts.keys() - {"streets"} == {"gazetteer"}:
                 raise BundleError(f"{name} is a gazetteer, not a model; give it with --gazetteer.")
             if "calibration" in parts and "gazetteer" not in parts:
                 raise BundleError(f"{name} holds weights but no gazetteer; {remedy}.")
-            return cls._from_parts(parts, Gazetteer(**parts["gazetteer"]))
+            return cls._from_parts(parts, Gazetteer.from_parts(parts))
 
     @classmethod
     def _from_parts(cls, parts: dict[str, Any], gazetteer: Gazetteer) -> Self:
@@ -113,13 +113,14 @@ class Model:
         parts = self._parts()
         if not with_gazetteer:
             del parts["gazetteer"]
+            parts.pop("streets", None)
         return pack_bundle(parts)
 
     def _parts(self) -> dict[str, Any]:
         parts = part_fields(self)
         features = parts.pop("features")
         fields = {name: part_fields(part) for name, part in parts.items() if part is not None}
-        return {**fields, "features": features}
+        return {**fields, **self.gazetteer.parts(), "features": features}
 
     def save(self, path: Path) -> None:
         write_whole(path, self.pack())
@@ -142,7 +143,7 @@ class Model:
         def load() -> Model:
             with checking_parts(parcels.NAME, "model", parcels.REMEDY):
                 parts = parcel.parts(SHIPPED)
-                return cls._from_parts(parts, Gazetteer(**parts["gazetteer"]))
+                return cls._from_parts(parts, Gazetteer.from_parts(parts))
 
         return parcels.open_once(parcel.key, load)
 

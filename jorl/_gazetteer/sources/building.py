@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from jorl._gazetteer.sources.columns import Columns
 from jorl._gazetteer.sources.corrections import alias_rows, read_aliases, read_blocklist
 from jorl._gazetteer.sources.filters import Filters
 from jorl._gazetteer.sources.formats import read_source
+from jorl._gazetteer.sources.pieces import moved_into
 from jorl._gazetteer.sources.report import Report
 from jorl._gazetteer.sources.rows import Doubt, Dropped, Row
 from jorl._gazetteer.stacking import (
@@ -32,6 +33,7 @@ from jorl._gazetteer.stacking import (
     with_ancestors,
     with_entries,
 )
+from jorl._gazetteer.streets.arrays import with_street_aliases
 from jorl._gazetteer.translations import keys_in_any_language
 from jorl._kernel.core import name_key
 
@@ -69,6 +71,11 @@ class Build:
             if not rows:
                 problem = f"no kept row has the id or name given for {alias!r}"
                 report.bad_lines.append(BadLine(str(self.aliases), line, problem))
+        if streets := gazetteer.streets:
+            gazetteer = replace(gazetteer, streets=with_street_aliases(streets, named))
+            report.streets = (
+                f"{len(streets):,} streets and rivers, with {len(streets.crossed) // 4:,} crossings"
+            )
         return with_aliases(gazetteer, named) if named else gazetteer, report
 
     def _compiled(
@@ -84,6 +91,10 @@ class Build:
             else:
                 id_prefix = "row:" if is_alone else f"row:{number}."
                 rows = read_source(source, self.columns, id_prefix, self.encoding)
+                if box := self.filters.box:
+                    rows = (
+                        (at, moved_into(box, x) if isinstance(x, Profile) else x) for at, x in rows
+                    )
                 if self.check_ins is None:  # the counts are final, so none need wait in memory
                     rows = self._without_unpopular(rows)
                 read.append(list(sieve.wanted(source, is_alone, rows, advance)))

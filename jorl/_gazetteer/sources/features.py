@@ -5,11 +5,12 @@ from typing import Any, BinaryIO
 
 from jorl._core.errors import GazetteerError
 from jorl._core.nested import dig
+from jorl._gazetteer.sources.centrelines import readings_from
 from jorl._gazetteer.sources.columns import Columns, missing_columns
-from jorl._gazetteer.sources.fields import rows_from
 from jorl._gazetteer.sources.geometry import Circle, circle_of_box
-from jorl._gazetteer.sources.rows import Dropped, Row
+from jorl._gazetteer.sources.rows import Dropped, Reading
 from jorl._gazetteer.sources.translated import language_of_field, translated_fields
+from jorl._gazetteer.streets.ways import WAY_TAGS
 
 _OVERTURE_COLUMNS = (
     *("id", "names", "taxonomy", "categories", "basic_category", "addresses", "brand"),
@@ -21,7 +22,7 @@ _MOST_PROPERTIES = 10_000
 
 def read_geojson(
     features: Iterable[Any], source: str, columns: Columns, ids: Iterator[str]
-) -> Iterator[Row]:
+) -> Iterator[Reading]:
     seen: dict[str, None] = {}
     for number, feature in enumerate(features, 1):
         match feature:
@@ -37,7 +38,7 @@ def read_geojson(
                 continue
         seen |= dict.fromkeys(record) if len(seen) < _MOST_PROPERTIES else {}
         fields = _fields(record, columns, geometry)
-        yield from rows_from(f"{where} {number}", fields, next(ids))
+        yield from readings_from(f"{where} {number}", fields, next(ids), record)
     # Features need not agree on their properties, so only the end shows that none has one.
     absent = columns.missing({"name", "position", *columns.match(seen)})
     if absent and 0 < len(seen) < _MOST_PROPERTIES:
@@ -46,7 +47,7 @@ def read_geojson(
 
 def read_parquet(
     file: BinaryIO, source: str, columns: Columns, ids: Iterator[str]
-) -> Iterator[Row]:
+) -> Iterator[Reading]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -57,14 +58,14 @@ def read_parquet(
         given = {*matched, *(("name",) if "names" in header else ())}
         if missing := columns.missing(given):
             raise missing_columns(source, missing, ", ".join(header))
-        wanted = {*matched.values(), *_OVERTURE_COLUMNS, "geometry", "bbox"}
+        wanted = {*matched.values(), *_OVERTURE_COLUMNS, *WAY_TAGS, "geometry", "bbox"}
         wanted.update(filter(language_of_field, header))
         batches = table.iter_batches(_BATCH_ROWS, columns=[x for x in header if x in wanted])
         for number, record in enumerate((x for batch in batches for x in batch.to_pylist()), 1):
             geometry = record.get("geometry")
             fields = _fields(record, columns, geometry if isinstance(geometry, bytes) else None)
             fields["shape"] = None if geometry else _box_circle(record.get("bbox"))
-            yield from rows_from(f"row {number}", fields, next(ids))
+            yield from readings_from(f"row {number}", fields, next(ids), record)
     except pyarrow.ArrowException as error:
         raise GazetteerError(f"{source} is cut off or damaged ({error}).") from None
 

@@ -18,7 +18,8 @@ from jorl._gazetteer.sources.features import read_geojson, read_parquet
 from jorl._gazetteer.sources.files import read_file, text_lines
 from jorl._gazetteer.sources.geonames import Outline, is_geonames
 from jorl._gazetteer.sources.osm import read_overpass, read_pbf
-from jorl._gazetteer.sources.rows import Row
+from jorl._gazetteer.sources.pieces import with_streets
+from jorl._gazetteer.sources.rows import Reading, Row
 from jorl._gazetteer.sources.table import read_table
 
 # A JSON document is parsed whole, at about ten times its size in memory.
@@ -33,7 +34,7 @@ def read_source(
         if path.exists() and not path.is_file():
             raise GazetteerError(f"{path} is not a file; name the files to read.")
     ids = (f"{id_prefix}{number}" for number in count(1))
-    yield from read_file(path, encoding, _Source(path, encoding, columns, ids).rows)
+    yield from with_streets(read_file(path, encoding, _Source(path, encoding, columns, ids).rows))
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,12 @@ class _Source:
     columns: Columns
     ids: Iterator[str]
 
-    def rows(self, member: Member) -> Iterator[Row]:
+    def rows(self, member: Member) -> Iterator[Reading]:
         inner = member.name.removeprefix(str(self.path)).removeprefix("/")
         rows = self._rows(member)
         return ((f"{inner} {where}", row) for where, row in rows) if inner else rows
 
-    def _rows(self, member: Member) -> Iterator[Row]:
+    def _rows(self, member: Member) -> Iterator[Reading]:
         start = member.raw.peek()[:32]
         if start.startswith(b"PAR1"):
             _require("pyarrow", "parquet", member.name)
@@ -60,7 +61,7 @@ class _Source:
         else:
             yield from self._text_rows(member)
 
-    def _pbf_rows(self, member: Member) -> Iterator[Row]:
+    def _pbf_rows(self, member: Member) -> Iterator[Reading]:
         if member.raw.seekable():  # it is the file on disk
             yield from read_pbf(self.path, member.name)
             return
@@ -69,7 +70,7 @@ class _Source:
                 copyfileobj(member.raw, copy)
             yield from read_pbf(unpacked, member.name)
 
-    def _text_rows(self, member: Member) -> Iterator[Row]:
+    def _text_rows(self, member: Member) -> Iterator[Reading]:
         lines = text_lines(member)
         start = lines.buffer.peek()[:PEEK_BYTES].decode("utf-8-sig", "replace")
         if start.lstrip().startswith(("<?xml", "<osm")):
@@ -93,7 +94,9 @@ def _require(module: str, extra: str, source: str) -> None:
         )
 
 
-def _read_json(lines: TextIO, source: str, columns: Columns, ids: Iterator[str]) -> Iterator[Row]:
+def _read_json(
+    lines: TextIO, source: str, columns: Columns, ids: Iterator[str]
+) -> Iterator[Reading]:
     documents = _documents(lines, source)
     first: Any = next(documents, [])
     if isinstance(first, dict) and isinstance(first.get("elements"), list):

@@ -9,8 +9,10 @@ from jorl._core.post import Point
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.fields import profile_from
 from jorl._gazetteer.sources.geometry import Circle, Stroke, circle_of, circle_of_box
-from jorl._gazetteer.sources.rows import Dropped, Row
+from jorl._gazetteer.sources.pieces import ANOTHER_PIECE
+from jorl._gazetteer.sources.rows import Dropped, Piece, Reading
 from jorl._gazetteer.sources.translated import translated_fields
+from jorl._gazetteer.streets.ways import Role, Way, matters_unnamed, way_of
 from jorl._kernel.core import haversine_km
 
 # The keys that say what a thing is, the most informative first.
@@ -35,16 +37,17 @@ _AREA_OF_LEVEL = {
 }
 # An article stands in for popularity, as if so many people lived there.
 _POPULARITY_OF_TAG = {"wikipedia": 1000, "wikidata": 200}
-# A street or a river is drawn in many pieces, which are one place to a post.
+# A river, or a street that comes with no line, is one place to a post however it is cut up.
 _IN_PIECES = ("street", "water")
 _KM_BETWEEN_PIECES = 1.5
 _OUTLINE_ROLES = ("outer", "inner", "outline", "")
 
-Element = tuple[str, Mapping[str, str], Circle | None]  # such as "way/7", its tags and its shape
+# Its id, such as "way/7", its tags, its shape, and its line if it may be a street's or a river's.
+Element = tuple[str, Mapping[str, str], Circle | None, Way | None]
 T = TypeVar("T")
 
 
-def read_pbf(path: Path, source: str) -> Iterator[Row]:
+def read_pbf(path: Path, source: str) -> Iterator[Reading]:
     try:
         yield from _rows(_pbf_elements(path))
     except RuntimeError as error:
@@ -53,12 +56,12 @@ def read_pbf(path: Path, source: str) -> Iterator[Row]:
         ) from None
 
 
-def read_overpass(answer: Mapping[str, Any], source: str) -> Iterator[Row]:
+def read_overpass(answer: Mapping[str, Any], source: str) -> Iterator[Reading]:
     if "error" in str(answer.get("remark", "")):
         raise GazetteerError(f"{source} is incomplete, as Overpass says: {answer['remark']}")
     try:
         yield from _rows(_overpass_elements(answer["elements"]))
-    except (KeyError, TypeError, AttributeError) as error:
+    except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
         raise GazetteerError(
             f"{source} has an element that Overpass would not write ({error})."
         ) from None
@@ -84,18 +87,30 @@ def _pbf_elements(path: Path) -> Iterator[Element]:
     named_nodes.enable_for(osmium.osm.NODE)  # a way with no name may outline a relation
     for x in elements.with_filter(named_nodes):
         if isinstance(x, osmium.osm.Node):
-            yield f"node/{x.id}", dict(x.tags), Circle(x.lat, x.lon) if x.location.valid() else None
+            point = Circle(x.lat, x.lon) if x.location.valid() else None
+            yield f"node/{x.id}", dict(x.tags), point, None
         elif isinstance(x, osmium.osm.Way) and (
-            x.id in outlines or "name" in x.tags or "brand" in x.tags
+            x.id in outlines
+            or "name" in x.tags
+            or "brand" in x.tags
+            or ("highway" in x.tags and matters_unnamed(dict(x.tags)))
         ):
-            points = [(node.lat, node.lon) for node in x.nodes if node.location.valid()]
+            tags, nodes = dict(x.tags), [node for node in x.nodes if node.location.valid()]
+            points = [(node.lat, node.lon) for node in nodes]
             if x.id in outlines:
                 outlines[x.id] = points
-            yield f"way/{x.id}", dict(x.tags), circle_of([points])
+            way = _way(points, tags, [node.ref for node in nodes])
+            yield f"way/{x.id}", tags, circle_of([points]), way
     for id_, tags, ways in relations:
         # An extract cuts its neighbours' borders, and the middle of what is left is not theirs.
-        is_whole = all(outlines[way] for way in ways)
-        yield f"relation/{id_}", tags, circle_of([outlines[x] for x in ways]) if is_whole else None
+        strokes = [outlines[x] for x in ways]
+        yield f"relation/{id_}", tags, circle_of(strokes) if all(strokes) else None, None
+
+
+def _way(points: Stroke, tags: Mapping[str, str], nodes: Sequence[int]) -> Way | None:
+    is_line = len(points) > 1 and ("highway" in tags or "waterway" in tags)
+    is_sound = is_line and all(abs(lat) <= 90 and abs(lon) <= 180 for lat, lon in points)
+    return way_of(points, tags, nodes) if is_sound else None
 
 
 def _drawing(members: Sequence[tuple[str, T]]) -> list[T]:
@@ -126,25 +141,40 @@ def _overpass_elements(elements: Sequence[Mapping[str, Any]]) -> Iterator[Elemen
         else:
             point = x.get("center", x)
             shape = Circle(point["lat"], point["lon"]) if "lat" in point else None
-        yield f"{x['type']}/{x['id']}", x.get("tags", {}), shape
+        tags, ids = x.get("tags", {}), x.get("nodes", ())
+        corners = x.get("geometry") or map(nodes.get, ids)
+        ids = [id_ for id_, corner in zip(ids, corners, strict=False) if corner]
+        line = _way(strokes[0], tags, ids) if x["type"] == "way" else None
+        yield f"{x['type']}/{x['id']}", tags, shape, line
 
 
-def _rows(elements: Iterator[Element]) -> Iterator[Row]:
+def _rows(elements: Iterator[Element]) -> Iterator[Reading]:
     pieces: dict[tuple[str, str], list[tuple[Profile, Profile]]] = {}
-    for id_, tags, shape in elements:
+    points: list[tuple[str, Profile]] = []
+    for id_, tags, shape, way in elements:
         category = _category(tags)
         if "name" not in tags and "brand" not in tags:
             if (category and not id_.startswith("way")) or "shop" in tags or "amenity" in tags:
                 yield id_, Dropped("no name", is_fault=False)
+            elif way and matters_unnamed(tags):
+                yield id_, Piece(f"osm:{id_}", [way])
             continue
         profile = profile_from(_fields(tags, category, shape), f"osm:{id_}")
         if category is None:
-            profile = Dropped("not a place", is_fault=False)
-        elif isinstance(profile, Profile) and profile.kind in _IN_PIECES:
-            earlier = pieces.setdefault((profile.kind, profile.name), [])
-            if _join(profile, earlier) is not profile:
-                profile = Dropped("another piece of a street or river", is_fault=False)
-        yield id_, profile
+            yield id_, Dropped("not a place", is_fault=False)
+        elif not (isinstance(profile, Profile) and profile.kind in _IN_PIECES):
+            yield id_, profile
+        elif profile.kind == "street" and way and way.role != Role.RIVER:
+            yield id_, Piece(profile.id, [way], profile)
+        elif profile.kind == "street" and id_.startswith("node"):  # a turning circle, say
+            points.append((id_, profile))
+        else:
+            row = _join(profile, pieces.setdefault((profile.kind, profile.name), []))
+            yield id_, profile if row is profile else ANOTHER_PIECE
+            if way and way.role == Role.RIVER:
+                yield id_, Piece(row.id, [way], row)
+    for id_, node in points:  # last, so that a street takes the id of a way
+        yield id_, Piece(node.id, [way_of([(node.lat, node.lon)], {})], node)
 
 
 def _join(piece: Profile, earlier: list[tuple[Profile, Profile]]) -> Profile:

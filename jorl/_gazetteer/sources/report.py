@@ -18,6 +18,7 @@ class Report:
     merged: Counter[str] = field(default_factory=Counter)  # what became of kept rows
     check_ins: Counter[str] = field(default_factory=Counter)
     bad_lines: list[BadLine] = field(default_factory=list)  # of check-ins and aliases
+    streets: str = ""  # how many have lines and crossings
     notes: list[str] = field(default_factory=list)
 
     def drop(self, where: str, why: Dropped) -> None:

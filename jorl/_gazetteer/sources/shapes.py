@@ -16,6 +16,7 @@ _WKT = re.compile(
 )
 _HEX = re.compile(r"0[01](?:[0-9a-f]{2}){8,}+", re.IGNORECASE)
 _POINT, _POLYGON, _LAST_COLLECTION = 1, 3, 7
+_LINES = (2, 5)
 _HAS_Z, _HAS_M, _HAS_SRID = 0x8000_0000, 0x4000_0000, 0x2000_0000  # PostGIS's flags
 
 
@@ -37,6 +38,34 @@ def strokes_of(cell: object) -> list[Stroke] | None:
     except (struct.error, RecursionError, OverflowError, json.JSONDecodeError):
         raise ValueError("the shape is cut off or damaged") from None
     return None
+
+
+def lines_of(cell: object) -> list[Stroke]:
+    """The strokes of a LineString or a MultiLineString in degrees. Any other cell has none."""
+    try:
+        strokes = (strokes_of(cell) if _is_line(cell) else None) or []
+    except ValueError:
+        return []
+    in_degrees = all(abs(lat) <= 90 and -180 <= lon <= 360 for x in strokes for lat, lon in x)
+    return [stroke for stroke in strokes if len(stroke) > 1] if in_degrees else []
+
+
+def _is_line(cell: object) -> bool:
+    if isinstance(cell, dict):
+        return cell.get("type") in ("LineString", "MultiLineString")
+    if isinstance(cell, str):
+        if not _HEX.fullmatch(cell):
+            wkt = _WKT.match(cell)
+            return (
+                "LINE" in wkt[2].upper()
+                if wkt
+                else 'LineString"' in cell and "Collection" not in cell
+            )
+        cell = bytes.fromhex(cell[:10])
+    if not isinstance(cell, bytes):
+        return False
+    flags = int.from_bytes(cell[1:5], "little" if cell[:1] == b"\1" else "big")
+    return (flags & 0xFFFF) % 1000 in _LINES
 
 
 def _geojson_strokes(part: Any) -> Iterator[Stroke]:

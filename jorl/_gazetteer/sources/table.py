@@ -8,16 +8,20 @@ from jorl._core.opening import PEEK_BYTES
 from jorl._core.tables.headers import Header, column_key, find_header
 from jorl._core.tables.lines import BadLine
 from jorl._core.tables.rows import table_rows
+from jorl._gazetteer.sources.centrelines import readings_from
 from jorl._gazetteer.sources.columns import Columns, missing_columns
-from jorl._gazetteer.sources.fields import rows_from
-from jorl._gazetteer.sources.rows import Dropped, Row
+from jorl._gazetteer.sources.rows import Dropped, Reading
 from jorl._gazetteer.sources.translated import translated_fields
+from jorl._gazetteer.streets.ways import WAY_TAGS
 
 
-def read_table(lines: TextIO, source: str, columns: Columns, ids: Iterator[str]) -> Iterator[Row]:
+def read_table(
+    lines: TextIO, source: str, columns: Columns, ids: Iterator[str]
+) -> Iterator[Reading]:
     header_line, _, separator, header = _checked_header(lines, source, columns)
     position = {field: header.index(column) for field, column in columns.match(header).items()}
     translated = translated_fields({column: at for at, column in enumerate(header)})
+    tag_columns = [(column, at) for at, column in enumerate(header) if column in WAY_TAGS]
     for line, cells in checked_rows(lines, source, separator, header_line):
         if cells == header:  # files were joined
             continue
@@ -32,7 +36,8 @@ def read_table(lines: TextIO, source: str, columns: Columns, ids: Iterator[str])
                 x: cells[at] for x, at in position.items() if at < len(cells)
             }
             fields["translations"] = [(x, cells[at]) for x, at in translated if at < len(cells)]
-            yield from rows_from(f"line {line}", fields, default_id)
+            tags = {x: cells[at] for x, at in tag_columns if at < len(cells)}
+            yield from readings_from(f"line {line}", fields, default_id, tags)
 
 
 def checked_rows(

@@ -13,4 +13,5 @@ NEWEST_RULES = {
     "search": 2,  # beam.pxi, margins.pxi, `NEIGHBOURS`. 2: support.pxi and senses.pxi
     "languages": 1,  # the folder `languages`
     "name features": 1,  # names.pxi, and _entities/features.py
+    "streets": 1,  # street_words.pxi, and the arrays of _gazetteer/streets/table.py
 }

@@ -15,6 +15,11 @@ class Locator:
         self._gazetteer = gazetteer
         self._main_places = MainPlaces(relevance_of(extents))
         self._cues, self._offsets = Cues(cue_phrases()), Offsets(gazetteer)
+        self._streets = None
+        if gazetteer.streets is not None:
+            from jorl._places.locating.streets.reader import StreetReader  # most have none
+
+            self._streets = StreetReader(gazetteer)
 
     def locate(self, finding: Finding, inputs: Inputs, findings: Findings) -> list[Location | None]:
         curves, link_of = finding.model.calibration.curves, self._gazetteer.link
@@ -24,6 +29,11 @@ class Locator:
             scene = self._scene(finding, inputs, findings, at, locations[at])
             written = written_point(scene, self._gazetteer) if classes & COORDINATE_CUES else None
             locations[at] = written or self._offsets(scene, classes) or scene.main
+        if self._streets:
+            for at in self._streets.select(list(inputs.texts)):
+                if not (known := locations[at]) or known.method != "coordinates":
+                    scene = self._scene(finding, inputs, findings, at, known)
+                    locations[at] = self._streets.locate(scene) or known
         return locations
 
     def _scene(

@@ -86,7 +86,7 @@ def test_geonames(tmp_path):
 @pytest.mark.parametrize("source", [pbf, overpass])
 def test_openstreetmap_ways_are_measured_and_a_street_covers_its_pieces(tmp_path, source):
     rows, _, _ = built(source(tmp_path))
-    assert [rows[f"osm:way/{x}"].radius_km for x in (3, 1)] == [0.25, 0.47]
+    assert [rows[f"osm:way/{x}"].radius_km for x in (3, 1)] == [0.25, 0.32]
 
 
 def test_openstreetmap_areas(tmp_path):

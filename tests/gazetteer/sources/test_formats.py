@@ -202,9 +202,9 @@ def test_openstreetmap(tmp_path, source):
     rows, gazetteer, report = built(source(tmp_path))
     assert [(x.id, x.kind, x.lat, x.lon, x.address) for x in rows.values()] == [
         ("osm:node/1", "poi", 10, 20, "3 Mill Road"),
-        ("osm:way/1", "street", 10.001, 20, None),
         ("osm:way/3", "poi", 10.001, 20.002, None),
         ("osm:relation/1", "poi", 10.001, 20.002, None),
+        ("osm:way/1", "street", 10.002, 20.002, None),
     ]
     assert ids_named(gazetteer, "spar") == ids_named(gazetteer, "hill stores") == ["osm:node/1"]
     assert (

@@ -1,0 +1,1 @@
+"""Where streets run and where they meet."""

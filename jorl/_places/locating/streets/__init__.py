@@ -1,0 +1,1 @@
+"""Reads crossings and stretches of streets in a post."""
