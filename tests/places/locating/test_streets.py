@@ -85,6 +85,7 @@ def city(request, tmp_path_factory):
         ("Kreuzung Land- und Zollstraße", 3200, 2800),
         ("Kreuzung Landstrasse-Muehleweg", 3200, 4000),
         ("Land Str und Mühle Weg", 3200, 4000),
+        ("the Main-Tidwell intersection", 0, 2400),
         ("Parked at K & 1st", 4000, 0),
     ],
 )
@@ -114,6 +115,8 @@ def test_a_crossing_rests_on_its_words(city):
         ("Tidwell btwn 5th and 6th Streets", 600, 2400, 0.25),
         ("Between Main & Johnson on Broadway", 600, 4800, 0.65),
         ("Landstr. zwischen Zollstr. und Mühleweg", 3200, 3400, 0.65),
+        ("Landstrasse von der Zollstrasse bis zur Tidwell Road", 3200, 2600, 0.25),
+        ("on Tidwell between Johnson and Pine", 2800, 2400, 1.65),
         ("1st Ave between Main St and 5th St", 200, 0, 0.25),
     ],
 )
@@ -153,6 +156,7 @@ def test_stretches(city, text, north, east, radius_km):
         "Alte Landstrasse / Zollstrasse",
         "Old Main St and Tidwell Rd",
         "Land und Zoll",
+        "Smith says that talks between Johnson and Pine are closed",
         "I-35 near Chestermere",  # a town
         "10 km north of Main St and 1st Ave",
         "Closed: Pine St, Main St and Tidwell Rd",

@@ -18,11 +18,12 @@ POINTS = {
 }
 WEAK = (Look.EVERYDAY, Look.NUMBER, Look.LETTER)
 
-_FOR_A_CROSSING, _FOR_A_STRETCH = 4, 5
+_FOR_A_CROSSING, _FOR_A_STRETCH = 4, 3.5
 _CORNER, _LED_BY_AT, _LED_BY_ON, _EVENT = 3, 1.5, 1, 1
 _JOINED_AS_STREETS = 1  # by "at" or a slash, as the names of people seldom are
 _WORDS_BETWEEN = -0.5
 _TWO_ORDINALS = 1.5  # for both: "1st and 2nd" are seldom streets
+_CLOSE_TERMS = 3
 _EVENT_TERMS = 25  # each way
 _NAMES = (Look.FULL, Look.WHOLE, Look.RARE)
 
@@ -56,7 +57,9 @@ def is_stretch(terms: Terms, street: Match, start: Match, end: Match) -> bool:
         return False
     if not (_starts(terms, start, is_led=True, is_pair=True) and _ends(terms, end, is_led=True)):
         return False
-    return _are_enough(terms, start, sum(map(POINTS.__getitem__, looks)), _FOR_A_STRETCH)
+    is_apart = max(start.first - street.stop, street.first - end.stop) > _CLOSE_TERMS
+    points = sum(map(POINTS.__getitem__, looks)) + 2 * _WORDS_BETWEEN * is_apart
+    return _are_enough(terms, start, points, _FOR_A_STRETCH)
 
 
 def _are_enough(terms: Terms, match: Match, points: float, least: float) -> bool:

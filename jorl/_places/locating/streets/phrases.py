@@ -80,7 +80,8 @@ class Phrases:
         if lead & words.BETWEEN or terms.is_in(end.stop, "between_after"):
             return bool(joining) or terms.has(end.first, words.AFTER_HYPHEN)
         is_plain = min(POINTS[start.look], POINTS[end.look]) >= POINTS[Look.WHOLE]
-        return joining == words.TO and (bool(lead & words.FROM) or is_plain)
+        is_to = joining & words.TO and terms.has(start.stop, words.TO | words.DIRECTION)
+        return bool(is_to and (lead & words.FROM or is_plain))
 
     def _link(self, street: Match, other: Match) -> tuple[int, bool] | None:
         """The classes of the words that join them, and whether no others stand before those."""
@@ -136,9 +137,11 @@ class Phrases:
         self, street: Match, other: Match, link: int, is_direct: bool
     ) -> Iterator[Junction]:
         terms, lead = self._terms, self._terms.lead(street.first)
+        has_corner = bool(link & words.CORNER) or self._has_corner(street, other)
+        if has_corner and terms.has(other.first, words.AFTER_HYPHEN):
+            link |= words.SLASH
         if not (link or lead & words.CORNER) or lead & words.BETWEEN:
             return
-        has_corner = bool(link & words.CORNER) or self._has_corner(street, other)
         is_plural = terms.has(other.stop - 1, words.PLURAL) or terms.has(street.first, words.PLURAL)
         is_cut = street.look == Look.STEM and terms.has(street.stop, words.AFTER_HYPHEN)
         is_parallel = link & words.AND and not has_corner and self._are_neighbours(street, other)
