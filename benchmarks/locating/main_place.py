@@ -3,6 +3,7 @@
 judged.jsonl has 50 random CrisisLex tweets with a link from each of four events that the weights
 did not learn from. A model that saw no output of jorl gave each its chain of places, from the
 most exact that the text tells to the widest that holds it. `--faults` lists all that are not right.
+`--tuning` takes judged-tuning.jsonl, from eight other events, on which the rules were tuned.
 """
 
 import gzip
@@ -17,7 +18,6 @@ import typer
 from jorl import Linker, Location, Mention, Result
 from jorl._kernel.core import haversine_km
 
-_JUDGED = Path(__file__).with_name("judged.jsonl")
 # Two circles are one place if they overlap well and are of a like size.
 _LIKE_SIZES = 5
 _LEAST_RADIUS_KM = 2
@@ -74,8 +74,9 @@ def _is_held(location: Location, judged: Judged) -> bool:
     return bool(spots) and all(_km(location, spot) <= location.radius_km for spot in spots)
 
 
-def main(data: Path, faults: bool = False) -> None:
-    judged = list(map(json.loads, _JUDGED.read_bytes().splitlines()))
+def main(data: Path, faults: bool = False, tuning: bool = False) -> None:
+    path = Path(__file__).with_name("judged-tuning.jsonl" if tuning else "judged.jsonl")
+    judged = list(map(json.loads, path.read_bytes().splitlines()))
     with gzip.open(data / "unlabeled" / "crisislex.jsonl.gz") as lines:
         texts = {post["id"]: post["text"] for post in map(json.loads, lines)}
     results = list(Linker.load().link_many([texts[x["id"]] for x in judged], locate=True))

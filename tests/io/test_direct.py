@@ -66,13 +66,28 @@ def test_a_platforms_flat_records_take_no_short_cut(linker):
     assert assert_same(bound_batch(linker), records) == 6
 
 
+def test_long_texts_and_a_pipelines_mentions_are_written_the_same(linker):
+    long = {"text": "Flooding in Houston. " * (MAX_PIECE_LENGTH // 20)}
+    assert assert_same(bound_batch(linker), [{"text": "fire in Leeds"}, long]) > 1000
+    pipeline = Linker(stored_model("format-1/pipeline.jorl.gz"))
+    name = pipeline._model.gazetteer.link(0).name
+    assert assert_same(bound_batch(pipeline), [{"text": f"dinner at {name} tonight"}]) == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"locate": True}, {"max_radius": 50}, {"locate": True, "max_radius": 9, "min_confidence": 0.7}],
+)
+def test_locations_are_written_the_same(linker, options):
+    texts = ["Tornado in Moore, OK", "no place", "Floods in Leeds and York", "10 km west of Leeds"]
+    records = [{"text": text, "author": "a" * at} for at, text in enumerate(texts)]
+    assert assert_same(bound_batch(linker, **options), records) > 1
+
+
 def test_what_it_cannot_write_is_left_to_the_writer(linker):
     plain = [{"text": "flooding in Houston"}] * 3
-    pipeline = Linker(stored_model("format-1/pipeline.jorl.gz"))
     for link, records in (
         (bound_batch(linker), [*plain, {"text": 7}]),
-        (bound_batch(linker), [*plain, {"text": "a" * (MAX_PIECE_LENGTH + 1)}]),
         (bound_batch(linker, alternatives=1), plain),
-        (bound_batch(pipeline), plain),
     ):
         assert direct_lines(link)(batch_of(records)) is None
