@@ -11,8 +11,6 @@ cpdef enum Standing:
 
 cdef enum:
     NEIGHBOUR_KM = 150
-    # The circle of a wider row covers so much that is not in it, that only its members count.
-    WIDEST_ROUND_KM = 100
 
 
 @cython.final
@@ -42,12 +40,13 @@ cdef class Extents:
         if self.places.contains(other, row):
             return HELD
         km, own, others = self.places.km_between(row, other), self.radius_km(row), self.radius_km(other)
-        if km < max(own, others) and min(own, others) < WIDEST_ROUND_KM and not self.are_peers(row, other):
+        # The gazetteer does not say what a town, a sea or a range holds, so its circle does.
+        if km < max(own, others) and not self.are_peers(row, other):
             return HOLDER if own > others or own == others and row < other else HELD
         return NEIGHBOUR if km < NEIGHBOUR_KM else STRANGER
 
     cdef bint are_peers(self, int row, int other) noexcept:
-        """Whether they lie in different countries or states, or are two counties."""
+        """Whether one is a country or a state and the other lies in another, or they are two counties."""
         cdef int kind, own, others
         for kind in range(Kind.COUNTRY, Kind.STATE + 1):
             own, others = self.places.area_of_kind(row, kind), self.places.area_of_kind(other, kind)
