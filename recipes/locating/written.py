@@ -44,6 +44,7 @@ def _filled(sentence: str, names: list[str], rng: Random) -> tuple[str, Labels]:
     for at, piece in enumerate(re.split(r"\{([AI])\}", sentence)):
         if at % 2:
             name = rng.choice(names)
+            name = name.lower() if sentence[0].islower() and rng.random() < 0.5 else name
             labels[len(text), len(text) + len(name)] = piece
         text += name if at % 2 else piece
     return text, labels

@@ -76,7 +76,11 @@ def test_long_texts_and_a_pipelines_mentions_are_written_the_same(linker):
 
 @pytest.mark.parametrize(
     "options",
-    [{"locate": True}, {"max_radius": 50}, {"locate": True, "max_radius": 9, "min_confidence": 0.7}],
+    [
+        {"locate": True},
+        {"max_radius": 50},
+        {"locate": True, "max_radius": 9, "min_confidence": 0.7},
+    ],
 )
 def test_locations_are_written_the_same(linker, options):
     texts = ["Tornado in Moore, OK", "no place", "Floods in Leeds and York", "10 km west of Leeds"]

@@ -30,8 +30,8 @@ cdef int note_facts(Reading* reading, int i, const u32* text, const Found* menti
     cdef double confidence = min(0.99, max(0.02, name.confidence))
     name.facts[<int>BIAS] = 1
     name.facts[<int>CONFIDENCE_LOGIT] = log(confidence / (1 - confidence))
-    name.facts[<int>PROMINENCE] = row.prominence / <double>MIDDLING_PROMINENCE
-    if row.kind <= Kind.CITY:
+    if row.kind <= Kind.CITY:  # a shop's prominence is a rank within one user's list
+        name.facts[<int>PROMINENCE] = row.prominence / <double>MIDDLING_PROMINENCE
         name.facts[<int>IS_REGION + row.kind] = 1
     note_setting(reading, name, mention)
     note_case(name, text, mention)

@@ -7,6 +7,7 @@ from jorl._places.finding import Finding, Inputs
 from jorl._places.locating.coordinates import written_point
 from jorl._places.locating.main_place import location_of, relevance_of
 from jorl._places.locating.offsets.reader import COORDINATE_CUES, Offsets, cue_phrases
+from jorl._places.locating.precedence import offset_or_name
 from jorl._places.locating.scene import Name, Scene
 
 
@@ -27,14 +28,20 @@ class Locator:
         locations = [choice and location_of(link_of, choice) for choice in choices]
         for at, classes in self._cues.classes_of(findings).items():
             scene = self._scene(finding, inputs, findings, at, locations[at])
-            written = written_point(scene, self._gazetteer) if classes & COORDINATE_CUES else None
-            locations[at] = written or self._offsets(scene, classes) or scene.main
+            locations[at] = self._read(scene, classes)
         if self._streets:
             for at in self._streets.select(list(inputs.texts)):
                 if not (known := locations[at]) or known.method != "coordinates":
                     scene = self._scene(finding, inputs, findings, at, known)
                     locations[at] = self._streets.locate(scene) or known
         return locations
+
+    def _read(self, scene: Scene, classes: int) -> Location | None:
+        if classes & COORDINATE_CUES and (written := written_point(scene, self._gazetteer)):
+            return written
+        if offset := self._offsets(scene, classes):
+            return offset_or_name(offset, scene, self._gazetteer)
+        return scene.main
 
     def _scene(
         self, finding: Finding, inputs: Inputs, findings: Findings, at: int, main: Location | None

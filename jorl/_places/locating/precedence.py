@@ -1,0 +1,50 @@
+"""Whether an offset tells a post's spot, or only helps to explain a place that the post names."""
+
+from jorl._core.results import Location
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._kernel.core import haversine_km
+from jorl._places.locating.main_place import location_of
+from jorl._places.locating.scene import Scene
+
+_RELEVANT = 0.5
+_INCIDENTAL = 0.3
+_COASTAL_AREAS = ("country", "state")  # what lies near their offsets is on land, and so not meant
+# In characters. A name that follows the anchor at once qualifies it: "87 km from Ocós, San Marcos".
+_NEARBY = 200
+_JOINT = 3
+
+
+def offset_or_name(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
+    if named := _explained(offset, scene, gazetteer):
+        return named
+    anchors = [x for x in scene.names if x.row >= 0 and offset.start <= x.start < offset.end]
+    if not anchors or max(x.relevance for x in anchors) >= _INCIDENTAL:
+        return offset
+    # "Greetings from just outside Leeds". One who gives a distance means the spot, though.
+    is_measured = any(map(str.isdigit, scene.text[offset.start : offset.end]))
+    is_elsewhere = scene.main and not _overlap(offset, scene.main)
+    return scene.main if is_elsewhere or not is_measured else offset
+
+
+def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
+    """The more exact place that lies there: "in West, 20 miles north of Waco"."""
+    if offset.link and offset.link.kind in _COASTAL_AREAS:
+        return None
+    anchors = {x.row for x in scene.names if offset.start <= x.start < offset.end}
+    others = (
+        location_of(gazetteer.link, (x.row, x.start, x.end, 0))
+        for x in scene.names
+        if x.relevance >= _RELEVANT and x.row not in anchors
+        if 0 <= offset.start - x.end < _NEARBY or _JOINT < x.start - offset.end < _NEARBY
+    )
+    there = [
+        x
+        for x in others
+        if x.link != offset.link and x.radius_km < offset.radius_km and _overlap(x, offset)
+    ]
+    finest = min(there, key=lambda place: place.radius_km, default=None)
+    return finest if finest and all(_overlap(finest, x) for x in there) else None
+
+
+def _overlap(a: Location, b: Location) -> bool:
+    return haversine_km(a.lat, a.lon, b.lat, b.lon) < a.radius_km + b.radius_km
