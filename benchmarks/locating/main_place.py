@@ -15,7 +15,8 @@ from typing import Any
 
 import typer
 
-from jorl import Linker, Location, Mention, Result
+from jorl import Linker, Location, Result
+from jorl._core.results import place_at
 from jorl._kernel.core import haversine_km
 
 # Two circles are one place if they overlap well and are of a like size.
@@ -26,19 +27,16 @@ _VERDICTS = ("right", "wider", "none", "wrong")
 Judged = dict[str, Any]
 
 
-def _pinned(mention: Mention | None) -> Location | None:
-    if not (mention and (link := mention.link)):
-        return None
-    return Location(link.lat, link.lon, link.radius_km or 0, mention.start, mention.end, "place")
+def _places(result: Result) -> list[Location]:
+    return [place_at(x.link, x.start, x.end) for x in result.mentions if x.link]
 
 
 def _first(result: Result) -> Location | None:
-    return _pinned(next((x for x in result.mentions if x.link), None))
+    return next(iter(_places(result)), None)
 
 
 def _smallest(result: Result) -> Location | None:
-    places = filter(None, map(_pinned, result.mentions))
-    return min(places, key=lambda place: place.radius_km, default=None)
+    return min(_places(result), key=lambda place: place.radius_km, default=None)
 
 
 _METHODS: dict[str, Callable[[Result], Location | None]] = {

@@ -168,6 +168,10 @@ class Location:
         }
 
 
+def place_at(link: Link, start: int, end: int) -> Location:
+    return Location(link.lat, link.lon, link.radius_km or 0.0, start, end, "place", link)
+
+
 @dataclass(frozen=True, slots=True)
 class Result(Generic[Target]):
     """A post's mentions, in text order. `error` says why `link_many` refused the post."""

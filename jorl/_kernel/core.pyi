@@ -384,8 +384,13 @@ class Relevance:
 class MainPlaces:
     def __init__(self, relevance: Relevance) -> None: ...
     def of(
-        self, findings: Findings, curves: Curves, least: float
-    ) -> list[tuple[int, int, int, float] | None]: ...
+        self,
+        findings: Findings,
+        curves: Curves,
+        least: float,
+        link_of: Callable[[int], object],
+        make: Records[_Record],
+    ) -> list[_Record | None]: ...
     def names(
         self, findings: Findings, post: int, curves: Curves, least: float
     ) -> list[tuple[int, int, int, float, list[int], float]]: ...

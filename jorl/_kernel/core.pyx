@@ -12,7 +12,7 @@ from cython.operator cimport dereference
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
-from libc.math cimport asin, asinh, cos, exp, log, rint, sin, sqrt, INFINITY, isfinite
+from libc.math cimport asin, asinh, ceil, cos, exp, log, rint, sin, sqrt, INFINITY, isfinite
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset, strlen
@@ -80,11 +80,11 @@ include "search/link_priors.pxi"
 include "search/beam.pxi"
 include "search/margins.pxi"
 include "search/revision.pxi"
+include "locating/words.pxi"
 include "answers/curves.pxi"
 include "answers/records.pxi"
 include "answers/findings.pxi"
 include "answers/json_lines.pxi"
-include "locating/words.pxi"
 include "locating/cues.pxi"
 include "locating/extents.pxi"
 include "locating/relevance.pxi"

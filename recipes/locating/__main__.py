@@ -14,7 +14,7 @@ from sklearn.model_selection import GroupKFold
 
 from jorl._kernel.core import MainPlaces, Standing
 from jorl._places.linker import Linker
-from jorl._places.locating.main_place import WEIGHTS, relevance_of
+from jorl._places.locating.main_place import LOCATIONS, WEIGHTS, relevance_of
 from recipes.locating.examples import Example, examples, labeled_posts
 from recipes.locating.fitting import FOLDS, fitted
 from recipes.locating.words import Words
@@ -42,11 +42,11 @@ def main(data: Path) -> None:
 
 def _choices(example: Example, places: MainPlaces, linker: Linker) -> dict[str, Sequence[int]]:
     """The start and end of each method's choice, if it has one."""
-    (choice,) = places.of(example.findings, linker._model.calibration.curves, 0)
-    link_of = linker._model.gazetteer.link
+    curves, link_of = linker._model.calibration.curves, linker._model.gazetteer.link
+    (main,) = places.of(example.findings, curves, 0, link_of, LOCATIONS)
     linked = [x for x in example.findings.decoded(0) if x[2] >= 0]
     return {
-        "the main place": choice[1:3] if choice else (),
+        "the main place": (main.start, main.end) if main else (),
         "the first mention": example.spans[0],
         "the smallest place": min(linked, key=lambda x: link_of(x[2]).radius_km or 0)[:2],
     }

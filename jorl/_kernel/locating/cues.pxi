@@ -2,6 +2,9 @@
 
 cdef enum:
     GOES_ON = 0x40000000  # a longer phrase starts so
+    HAS_GAP = 0x20000000  # and its next word is "*"
+    ALL_CLASSES = 0x1FFFFFFF
+    WIDEST_CUE_GAP = 6  # words
 
 
 cdef struct CueSlot:
@@ -11,7 +14,7 @@ cdef struct CueSlot:
 
 @cython.final
 cdef class Cues:
-    """Each phrase has classes, as the lower 30 bits of a number."""
+    """Each phrase has classes, as the lower 29 bits of a number. "*" stands for a few words, or none."""
 
     cdef vector[CueSlot] slots
 
@@ -30,8 +33,11 @@ cdef class Cues:
             split_roughly(characters.data(), len(text), &words)
             for i in range(words.size()):
                 key = mix(combine(key, words[i].key)) if i else words[i].key
-                listed.push_back(CueSlot(key, GOES_ON if i + 1 < words.size() else classes & (GOES_ON - 1)))
-        while size < 2 * listed.size():
+                if i + 1 == words.size():
+                    listed.push_back(CueSlot(key, classes & ALL_CLASSES))
+                else:
+                    listed.push_back(CueSlot(key, HAS_GAP if words[i + 1].key == mix(c'*') else GOES_ON))
+        while size < 4 * listed.size():
             size *= 2
         self.slots.assign(size, CueSlot(0, 0))
         for i in range(listed.size()):
@@ -48,15 +54,11 @@ cdef class Cues:
 
     def classes_of(self, Findings findings not None):
         """As `classes_in`, by the number of each post that has any."""
-        cdef vector[RoughWord] words
-        cdef Range text
         cdef size_t post
         cdef u32 classes
         found = {}
         for post in range(findings.texts.size()):
-            text = findings.texts[post]
-            split_roughly(findings.characters.data() + text.first, text.stop - text.first, &words)
-            classes = self.classes_among(words)
+            classes = self.classes_among(findings.words_of(post)[0])
             if classes:
                 found[post] = classes
         return found
@@ -69,15 +71,19 @@ cdef class Cues:
         return &self.slots[at]
 
     cdef u32 classes_among(self, const vector[RoughWord]& words) noexcept:
-        cdef size_t first, last, count = words.size()
-        cdef u32 classes, found = 0
-        cdef u64 key
-        for first in range(count):
-            key = words[first].key
-            for last in range(first + 1, count + 1):
-                classes = self.slot_of(key).classes
-                found |= classes
-                if not classes & GOES_ON or last == count:
-                    break
-                key = mix(combine(key, words[last].key))
-        return found & ~<u32>GOES_ON
+        cdef size_t first
+        cdef u32 found = 0
+        for first in range(words.size()):
+            found |= self.classes_from(words[first].key, words, first + 1)
+        return found & ALL_CLASSES
+
+    cdef u32 classes_from(self, u64 key, const vector[RoughWord]& words, size_t following) noexcept:
+        """Those of the phrases that begin as `key` says, and go on with the `following` word."""
+        cdef u32 classes = self.slot_of(key).classes, found = classes
+        cdef size_t at
+        if classes & GOES_ON and following < words.size():
+            found |= self.classes_from(mix(combine(key, words[following].key)), words, following + 1)
+        if classes & HAS_GAP:
+            for at in range(following, min(words.size(), following + WIDEST_CUE_GAP + 1)):
+                found |= self.classes_from(mix(combine(key, mix(c'*'))), words, at)
+        return found

@@ -18,17 +18,14 @@ cdef class MainPlaces:
     def __init__(self, Relevance relevance not None):
         self.relevance, self.extents, self.places = relevance, relevance.extents, relevance.extents.places
 
-    def of(self, Findings findings not None, Curves curves not None, double least):
-        """For each post, None or (row, start, end, reach).
-
-        An area that stands for several names must reach that many km to cover them; else it is 0.
-        """
+    def of(self, Findings findings not None, Curves curves not None, double least, link_of, Records make not None):
+        """Each post's location, or None."""
         cdef Reading reading
         cdef size_t post
         answers = []
         for post in range(findings.posts.size()):
             self.relevance.read(findings, post, curves, least, &reading)
-            answers.append(None if reading.names.empty() else self.choose(findings, &reading))
+            answers.append(None if reading.names.empty() else self.choose(findings, &reading, link_of, make))
         return answers
 
     def names(self, Findings findings not None, size_t post, Curves curves not None, double least):
@@ -46,9 +43,9 @@ cdef class MainPlaces:
                 names.append((start, end, row, confidence, others, relevance.get(at, 0.0)))
         return names
 
-    cdef object choose(self, Findings findings, const Reading* reading):
+    cdef object choose(self, Findings findings, const Reading* reading, link_of, Records make):
         cdef u64 relevant = relevant_names(reading), exact = 0
-        cdef int i, first = -1, last = -1
+        cdef int i, row, first = -1, last = -1
         for i in range(<int>reading.names.size()):
             if relevant >> i & 1 and not self.yields(reading, i, relevant):
                 exact |= <u64>1 << i
@@ -56,10 +53,12 @@ cdef class MainPlaces:
         if first < 0:
             return None
         start, end = findings.mentions[reading.names[first].mention].start, findings.mentions[reading.names[last].mention].end
-        if first == last:
-            return reading.names[first].row, start, end, 0.0
-        i = self.area_around(reading, exact, first)
-        return None if i < 0 else (i, start, end, self.reach(reading, exact, i))
+        row = reading.names[first].row if first == last else self.area_around(reading, exact, first)
+        if row < 0:
+            return None
+        link = link_of(row)
+        radius = link.radius_km if first == last else max(link.radius_km, ceil(10 * self.reach(reading, exact, row)) / 10)
+        return make.of((link.lat, link.lon, radius, start, end, "place", link))
 
     cdef bint yields(self, const Reading* reading, int i, u64 relevant) except -1:
         """Whether it only repeats or qualifies another of the relevant names."""
@@ -113,6 +112,7 @@ cdef class MainPlaces:
         return True
 
     cdef double reach(self, const Reading* reading, u64 names, int area) noexcept:
+        """An area's circle may leave out its corners, but a location's must hold its places."""
         cdef double km = 0
         cdef int i
         for i in range(<int>reading.names.size()):

@@ -60,6 +60,9 @@ cdef struct WordWeights:
     u32 roles
 
 
+cdef WordWeights NO_WEIGHTS
+
+
 cdef struct Named:
     int mention  # among the findings
     int row
@@ -77,7 +80,7 @@ cdef struct Named:
 
 
 cdef struct Reading:
-    vector[RoughWord] words
+    const vector[RoughWord]* words
     vector[Named] names
     u8[MOST_WEIGHED][MOST_WEIGHED] standings
 
@@ -130,8 +133,7 @@ cdef class Relevance:
             if name.row != NIL and name.confidence >= least and reading.names.size() < MOST_WEIGHED:
                 reading.names.push_back(name)
         count = reading.names.size()
-        if count:
-            split_roughly(text, bounds.stop - bounds.first, &reading.words)
+        reading.words = findings.words_of(post)
         if not count or reading.words.empty():
             reading.names.clear()
             return 0
@@ -148,20 +150,24 @@ cdef class Relevance:
         return 0
 
     cdef inline u32 roles_of(self, u64 key) noexcept:
-        return self.words[key].roles if self.words.count(key) else 0
+        return self.weights_of(key).roles
+
+    cdef inline const WordWeights* weights_of(self, u64 key) noexcept:
+        cdef unordered_map[u64, WordWeights].iterator found = self.words.find(key)
+        return &NO_WEIGHTS if found == self.words.end() else &dereference(found).second
 
     cdef void find_runs(self, Findings findings, Reading* reading) noexcept:
         cdef int i, at = 0, last = reading.words.size() - 1, count = reading.names.size()
         cdef Named* name
         for i in range(count):
             name = &reading.names[i]
-            while at < last and reading.words[at].end <= findings.mentions[name.mention].start:
+            while at < last and reading.words[0][at].end <= findings.mentions[name.mention].start:
                 at += 1
             name.first_word = at
-            while at < last and reading.words[at + 1].start < findings.mentions[name.mention].end:
+            while at < last and reading.words[0][at + 1].start < findings.mentions[name.mention].end:
                 at += 1
             name.last_word, name.run_first, name.run_last = at, i, i
-            if i and self.is_joint(reading.words, reading.names[i - 1].last_word + 1, name.first_word):
+            if i and self.is_joint(reading.words[0], reading.names[i - 1].last_word + 1, name.first_word):
                 name.run_first = reading.names[i - 1].run_first
         for i in range(count - 1, 0, -1):
             if reading.names[i].run_first < i:
@@ -184,11 +190,11 @@ cdef class Relevance:
         """Those around its run. The rest of a hashtag that it is part of counts as the nearest."""
         cdef Named* name = &reading.names[i]
         cdef int first = reading.names[name.run_first].first_word, last = reading.names[name.run_last].last_word
-        cdef int step, start = reading.words[name.first_word].start, end = reading.words[name.last_word].end
-        first -= is_hashtag(reading.words, first)
+        cdef int step, start = reading.words[0][name.first_word].start, end = reading.words[0][name.last_word].end
+        first -= is_hashtag(reading.words[0], first)
         for step in range(CONTEXT_WORDS):
-            name.before[step] = key_at(reading.words, first - 1 - step)
-            name.after[step] = key_at(reading.words, last + 1 + step)
+            name.before[step] = key_at(reading.words[0], first - 1 - step)
+            name.after[step] = key_at(reading.words[0], last + 1 + step)
         name.follows_near = (self.roles_of(name.before[0]) | self.roles_of(name.before[1])) & MEANS_NEAR
         if start < mention.start:
             name.before[0] = key_of_letters(text, start, mention.start)
@@ -202,10 +208,8 @@ cdef class Relevance:
         for i in range(FACTS):
             total += self.fact_weights[i] * name.facts[i]
         for i in range(CONTEXT_WORDS):
-            if self.words.count(name.before[i]):
-                total += self.words[name.before[i]].sides[<int>(BEFORE if i else JUST_BEFORE)]
-            if self.words.count(name.after[i]):
-                total += self.words[name.after[i]].sides[<int>(AFTER if i else JUST_AFTER)]
+            total += self.weights_of(name.before[i]).sides[<int>(BEFORE if i else JUST_BEFORE)]
+            total += self.weights_of(name.after[i]).sides[<int>(AFTER if i else JUST_AFTER)]
         return total
 
     cdef double score_beside_rivals(self, const Reading* reading, int i) noexcept:

@@ -3,6 +3,7 @@
 # and a URL that of "http". Each other mark is a word, and so is each character of Chinese or Japanese.
 
 cdef enum:
+    CHARACTERS_A_WORD = 3  # seldom fewer
     FIRST_UNSPACED = 0x2E80
     HANGUL_FIRST = 0xAC00
     HANGUL_LAST = 0xD7A3
@@ -52,10 +53,13 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
     cdef u64 key
     cdef u8 kind
     words.clear()
+    words.reserve(length // CHARACTERS_A_WORD + 1)
     while at < length:
         start, code = at, text[at]
-        kind = learn_class(code)
         at += 1
+        if code == c' ':
+            continue
+        kind = learn_class(code)
         if kind == SPACE or kind == COMBINING:
             continue
         key = c'\n' if kind == LINE_BREAK else c'0' if kind == DIGIT else plain_character(code)
@@ -71,6 +75,9 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
                 at += 1
         elif is_spaced_letter(code):
             while True:
+                while is_ascii_letter(text[at]):
+                    key = extend(key, text[at] | 0x20)
+                    at += 1
                 if is_spaced_letter(text[at]):
                     key = extend(key, plain_character(text[at]))
                 elif text[at] < 128 or learn_class(text[at]) != COMBINING:

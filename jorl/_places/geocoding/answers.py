@@ -1,6 +1,6 @@
 """What `locate` and `max_radius` do to a geocoded string, which has one mention at most."""
 
-from jorl._core.results import LocatedResult, Location, Mention, Result
+from jorl._core.results import LocatedResult, Mention, Result, place_at
 
 
 def is_within(mention: Mention, max_radius: float | None) -> bool:
@@ -9,10 +9,6 @@ def is_within(mention: Mention, max_radius: float | None) -> bool:
 
 
 def at_its_mention(result: Result) -> LocatedResult:
-    places = (
-        Location(link.lat, link.lon, link.radius_km, x.start, x.end, "place", link)
-        for x in result.mentions
-        if (link := x.link) and link.radius_km
-    )
+    places = (place_at(x.link, x.start, x.end) for x in result.mentions if x.link)
     details = result.error, result.author, result.time, result.near
     return LocatedResult(result.id, result.text, result.mentions, *details, next(places, None))

@@ -5,7 +5,7 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Cues, Extents, Findings, MainPlaces
 from jorl._places.finding import Finding, Inputs
 from jorl._places.locating.coordinates import written_point
-from jorl._places.locating.main_place import location_of, relevance_of
+from jorl._places.locating.main_place import LOCATIONS, relevance_of
 from jorl._places.locating.offsets.reader import COORDINATE_CUES, Offsets, cue_phrases
 from jorl._places.locating.precedence import offset_or_name
 from jorl._places.locating.scene import Name, Scene
@@ -24,13 +24,13 @@ class Locator:
 
     def locate(self, finding: Finding, inputs: Inputs, findings: Findings) -> list[Location | None]:
         curves, link_of = finding.model.calibration.curves, self._gazetteer.link
-        choices = self._main_places.of(findings, curves, finding.min_confidence)
-        locations = [choice and location_of(link_of, choice) for choice in choices]
+        least = finding.min_confidence
+        locations = self._main_places.of(findings, curves, least, link_of, LOCATIONS)
         for at, classes in self._cues.classes_of(findings).items():
             scene = self._scene(finding, inputs, findings, at, locations[at])
             locations[at] = self._read(scene, classes)
         if self._streets:
-            for at in self._streets.select(list(inputs.texts)):
+            for at in self._streets.select(inputs.texts):
                 if not (known := locations[at]) or known.method != "coordinates":
                     scene = self._scene(finding, inputs, findings, at, known)
                     locations[at] = self._streets.locate(scene) or known

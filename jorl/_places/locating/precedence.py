@@ -1,9 +1,8 @@
 """Whether an offset tells a post's spot, or only helps to explain a place that the post names."""
 
-from jorl._core.results import Location
+from jorl._core.results import Location, place_at
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import haversine_km
-from jorl._places.locating.main_place import location_of
 from jorl._places.locating.scene import Scene
 
 _RELEVANT = 0.5
@@ -32,7 +31,7 @@ def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location
         return None
     anchors = {x.row for x in scene.names if offset.start <= x.start < offset.end}
     others = (
-        location_of(gazetteer.link, (x.row, x.start, x.end, 0))
+        place_at(gazetteer.link(x.row), x.start, x.end)
         for x in scene.names
         if x.relevance >= _RELEVANT and x.row not in anchors
         if 0 <= offset.start - x.end < _NEARBY or _JOINT < x.start - offset.end < _NEARBY
