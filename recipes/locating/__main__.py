@@ -12,7 +12,7 @@ from typing import Any
 
 from sklearn.model_selection import GroupKFold
 
-from jorl._kernel.core import MainPlaces, Standing
+from jorl._kernel.core import Cues, MainPlaces, Standing
 from jorl._places.linker import Linker
 from jorl._places.locating.main_place import LOCATIONS, WEIGHTS, relevance_of
 from recipes.locating.examples import Example, examples, labeled_posts
@@ -31,7 +31,7 @@ def main(data: Path) -> None:
     counts: dict[str, Counter[str]] = {}
     for train, test in GroupKFold(FOLDS).split(labeled, groups=[x.event for x in labeled]):
         weights = fitted([labeled[at] for at in train] + written, words)
-        places = MainPlaces(relevance_of(linker._extents, weights))
+        places = MainPlaces(relevance_of(linker._extents, weights), Cues([]))
         for example in (labeled[at] for at in test):
             for method, span in _choices(example, places, linker).items():
                 counts.setdefault(method, Counter())[_verdict(example, span)] += 1
@@ -43,7 +43,7 @@ def main(data: Path) -> None:
 def _choices(example: Example, places: MainPlaces, linker: Linker) -> dict[str, Sequence[int]]:
     """The start and end of each method's choice, if it has one."""
     curves, link_of = linker._model.calibration.curves, linker._model.gazetteer.link
-    (main,) = places.of(example.findings, curves, 0, link_of, LOCATIONS)
+    (main,), _ = places.of(example.findings, curves, 0, link_of, LOCATIONS)
     linked = [x for x in example.findings.decoded(0) if x[2] >= 0]
     return {
         "the main place": (main.start, main.end) if main else (),

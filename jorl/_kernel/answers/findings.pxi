@@ -21,7 +21,6 @@ cdef class Findings:
     cdef vector[Found] mentions
     cdef vector[Rival] rivals
     cdef vector[Range] posts  # their mentions
-    cdef vector[vector[RoughWord]] words  # of each post, once locating has asked for them
 
     def __init__(self, Places places not None):
         self.places = places
@@ -74,13 +73,6 @@ cdef class Findings:
                         mentions.append(make.of((x.start, x.end, text[x.start:x.end], confidence, link, (), None)))
             answers.append(tuple(mentions))
         return answers
-
-    cdef const vector[RoughWord]* words_of(self, size_t post) except NULL:
-        cdef Range text = self.texts.at(post)
-        self.words.resize(self.texts.size())
-        if self.words[post].empty():
-            split_roughly(self.characters.data() + text.first, text.stop - text.first, &self.words[post])
-        return &self.words[post]
 
     cdef double confidence(self, const Found* mention, Curves curves) noexcept:
         cdef double best = -INFINITY

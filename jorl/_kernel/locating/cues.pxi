@@ -52,17 +52,6 @@ cdef class Cues:
         split_roughly(characters.data(), len(text), &words)
         return self.classes_among(words)
 
-    def classes_of(self, Findings findings not None):
-        """As `classes_in`, by the number of each post that has any."""
-        cdef size_t post
-        cdef u32 classes
-        found = {}
-        for post in range(findings.texts.size()):
-            classes = self.classes_among(findings.words_of(post)[0])
-            if classes:
-                found[post] = classes
-        return found
-
     cdef inline CueSlot* slot_of(self, u64 key) noexcept:
         """Or the empty one where it would go."""
         cdef size_t last = self.slots.size() - 1, at = key & last
@@ -74,7 +63,8 @@ cdef class Cues:
         cdef size_t first
         cdef u32 found = 0
         for first in range(words.size()):
-            found |= self.classes_from(words[first].key, words, first + 1)
+            if self.slot_of(words[first].key).classes:
+                found |= self.classes_from(words[first].key, words, first + 1)
         return found & ALL_CLASSES
 
     cdef u32 classes_from(self, u64 key, const vector[RoughWord]& words, size_t following) noexcept:

@@ -44,20 +44,20 @@ cdef void note_setting(const Reading* reading, Named* name, const Found* mention
     cdef int before = reading.names[name.run_first].first_word - 1, after = reading.names[name.run_last].last_word + 1
     cdef const RoughWord* word
     for at in range(count):
-        word = &reading.words[0][at]
+        word = &reading.words[at]
         if word.key == URL_KEY:
             name.facts[<int>FOLLOWS_URL] = name.facts[<int>FOLLOWS_URL] or at < name.first_word
         else:
             hashtags += word.key == mix(c'#')
             capitals += word.kind == UPPER
             worded += word.kind > DIGIT
-    if is_hashtag(reading.words[0], name.first_word):
+    if is_hashtag(reading.words, name.first_word):
         name.facts[<int>IS_HASHTAG], name.facts[<int>HASHTAG_COUNT] = 1, log(1 + hashtags)
-    name.facts[<int>IS_PART_OF_WORD] = reading.words[0][name.first_word].start < mention.start or reading.words[0][name.last_word].end > mention.end
+    name.facts[<int>IS_PART_OF_WORD] = reading.words[name.first_word].start < mention.start or reading.words[name.last_word].end > mention.end
     name.facts[<int>PLACE_IN_TEXT] = name.first_word / <double>count
     if capitals <= TITLE_CASE_SHARE * worded:
-        name.facts[<int>CAPITAL_BEFORE] = before > 0 and reading.words[0][before].kind == UPPER
-        name.facts[<int>CAPITAL_AFTER] = after < count and reading.words[0][after].kind == UPPER
+        name.facts[<int>CAPITAL_BEFORE] = before > 0 and reading.words[before].kind == UPPER
+        name.facts[<int>CAPITAL_AFTER] = after < count and reading.words[after].kind == UPPER
 
 
 cdef int note_case(Named* name, const u32* text, const Found* mention) except -1:

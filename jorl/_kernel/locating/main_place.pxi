@@ -14,25 +14,34 @@ cdef class MainPlaces:
     cdef Relevance relevance
     cdef Extents extents
     cdef Places places
+    cdef Cues cues
 
-    def __init__(self, Relevance relevance not None):
+    def __init__(self, Relevance relevance not None, Cues cues not None):
+        """It looks for `cues` on the way, while it has each post's words."""
+        self.cues = cues
         self.relevance, self.extents, self.places = relevance, relevance.extents, relevance.extents.places
 
     def of(self, Findings findings not None, Curves curves not None, double least, link_of, Records make not None):
-        """Each post's location, or None."""
+        """Each post's location or None; and by their numbers, the classes of the posts that have cues."""
         cdef Reading reading
         cdef size_t post
-        answers = []
+        cdef u32 classes
+        locations, cued = [], {}
         for post in range(findings.posts.size()):
+            split_post(findings, post, &reading.words)
+            classes = self.cues.classes_among(reading.words)
+            if classes:
+                cued[post] = classes
             self.relevance.read(findings, post, curves, least, &reading)
-            answers.append(None if reading.names.empty() else self.choose(findings, &reading, link_of, make))
-        return answers
+            locations.append(None if reading.names.empty() else self.choose(findings, &reading, link_of, make))
+        return locations, cued
 
     def names(self, Findings findings not None, size_t post, Curves curves not None, double least):
         """(start, end, row, confidence, rival rows, relevance) for each of a post's mentions."""
         cdef Reading reading
         cdef size_t i
         cdef int first = findings.posts.at(post).first, at
+        split_post(findings, post, &reading.words)
         self.relevance.read(findings, post, curves, least, &reading)
         relevance = {reading.names[i].mention: reading.names[i].relevance for i in range(reading.names.size())}
         names = []

@@ -56,11 +56,9 @@ cdef enum:
 
 
 cdef struct WordWeights:
+    u64 key  # 0 in an empty slot
     float[SIDES] sides
     u32 roles
-
-
-cdef WordWeights NO_WEIGHTS
 
 
 cdef struct Named:
@@ -80,7 +78,7 @@ cdef struct Named:
 
 
 cdef struct Reading:
-    const vector[RoughWord]* words
+    vector[RoughWord] words
     vector[Named] names
     u8[MOST_WEIGHED][MOST_WEIGHED] standings
 
@@ -89,25 +87,28 @@ cdef struct Reading:
 cdef class Relevance:
     cdef Extents extents
     cdef vector[double] fact_weights, rivalry_weights
-    cdef unordered_map[u64, WordWeights] words
+    cdef vector[WordWeights] words  # a hash table
 
     def __init__(self, Extents extents not None, facts, rivalry, words, roles):
         """`words` pairs a text of words with their weights by side, and `roles` with their role."""
-        cdef int side
+        cdef WordWeights* word
         self.extents, self.fact_weights, self.rivalry_weights = extents, facts, rivalry
         require(self.fact_weights.size() == FACTS and self.rivalry_weights.size() == RIVALRY_FACTS, "the weights")
-        for text, weights in words:
-            for _, _, key in rough_words(text):
-                for side in range(SIDES):
-                    self.words[key].sides[side] = weights[side]
-        for text, role in roles:
-            for _, _, key in rough_words(text):
-                self.words[key].roles |= <u32>role
+        weighed = [(key, weights) for text, weights in words for _, _, key in rough_words(text)]
+        listed = [(key, role) for text, role in roles for _, _, key in rough_words(text)]
+        self.words.resize(1 << (2 * (len(weighed) + len(listed))).bit_length())
+        for key, weights in weighed:
+            word = self.weights_of(key)
+            word.key, word.sides = key, weights
+        for key, role in listed:
+            word = self.weights_of(key)
+            word.key, word.roles = key, word.roles | <u32>role
 
     def describe(self, Findings findings not None, size_t post, Curves curves not None):
         """For training: each linked name's start, facts, words before and after, and standings."""
         cdef Reading reading
         cdef size_t i, j
+        split_post(findings, post, &reading.words)
         self.read(findings, post, curves, 0, &reading)
         return [
             (
@@ -119,7 +120,7 @@ cdef class Relevance:
         ]
 
     cdef int read(self, Findings findings, size_t post, Curves curves, double least, Reading* reading) except -1:
-        """Weigh the post's linked names whose confidence is at least `least`."""
+        """Weigh the post's linked names whose confidence is at least `least`. `reading` has its words."""
         cdef Range found = findings.posts.at(post), bounds = findings.texts.at(post)
         cdef const u32* text = findings.characters.data() + bounds.first
         cdef Named name
@@ -133,7 +134,6 @@ cdef class Relevance:
             if name.row != NIL and name.confidence >= least and reading.names.size() < MOST_WEIGHED:
                 reading.names.push_back(name)
         count = reading.names.size()
-        reading.words = findings.words_of(post)
         if not count or reading.words.empty():
             reading.names.clear()
             return 0
@@ -152,22 +152,25 @@ cdef class Relevance:
     cdef inline u32 roles_of(self, u64 key) noexcept:
         return self.weights_of(key).roles
 
-    cdef inline const WordWeights* weights_of(self, u64 key) noexcept:
-        cdef unordered_map[u64, WordWeights].iterator found = self.words.find(key)
-        return &NO_WEIGHTS if found == self.words.end() else &dereference(found).second
+    cdef inline WordWeights* weights_of(self, u64 key) noexcept:
+        """Or the empty slot where they would go."""
+        cdef size_t last = self.words.size() - 1, at = key & last
+        while self.words[at].key and self.words[at].key != key:
+            at = (at + 1) & last
+        return &self.words[at]
 
     cdef void find_runs(self, Findings findings, Reading* reading) noexcept:
         cdef int i, at = 0, last = reading.words.size() - 1, count = reading.names.size()
         cdef Named* name
         for i in range(count):
             name = &reading.names[i]
-            while at < last and reading.words[0][at].end <= findings.mentions[name.mention].start:
+            while at < last and reading.words[at].end <= findings.mentions[name.mention].start:
                 at += 1
             name.first_word = at
-            while at < last and reading.words[0][at + 1].start < findings.mentions[name.mention].end:
+            while at < last and reading.words[at + 1].start < findings.mentions[name.mention].end:
                 at += 1
             name.last_word, name.run_first, name.run_last = at, i, i
-            if i and self.is_joint(reading.words[0], reading.names[i - 1].last_word + 1, name.first_word):
+            if i and self.is_joint(reading.words, reading.names[i - 1].last_word + 1, name.first_word):
                 name.run_first = reading.names[i - 1].run_first
         for i in range(count - 1, 0, -1):
             if reading.names[i].run_first < i:
@@ -190,11 +193,11 @@ cdef class Relevance:
         """Those around its run. The rest of a hashtag that it is part of counts as the nearest."""
         cdef Named* name = &reading.names[i]
         cdef int first = reading.names[name.run_first].first_word, last = reading.names[name.run_last].last_word
-        cdef int step, start = reading.words[0][name.first_word].start, end = reading.words[0][name.last_word].end
-        first -= is_hashtag(reading.words[0], first)
+        cdef int step, start = reading.words[name.first_word].start, end = reading.words[name.last_word].end
+        first -= is_hashtag(reading.words, first)
         for step in range(CONTEXT_WORDS):
-            name.before[step] = key_at(reading.words[0], first - 1 - step)
-            name.after[step] = key_at(reading.words[0], last + 1 + step)
+            name.before[step] = key_at(reading.words, first - 1 - step)
+            name.after[step] = key_at(reading.words, last + 1 + step)
         name.follows_near = (self.roles_of(name.before[0]) | self.roles_of(name.before[1])) & MEANS_NEAR
         if start < mention.start:
             name.before[0] = key_of_letters(text, start, mention.start)

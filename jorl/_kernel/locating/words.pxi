@@ -3,7 +3,6 @@
 # and a URL that of "http". Each other mark is a word, and so is each character of Chinese or Japanese.
 
 cdef enum:
-    CHARACTERS_A_WORD = 3  # seldom fewer
     FIRST_UNSPACED = 0x2E80
     HANGUL_FIRST = 0xAC00
     HANGUL_LAST = 0xD7A3
@@ -53,7 +52,6 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
     cdef u64 key
     cdef u8 kind
     words.clear()
-    words.reserve(length // CHARACTERS_A_WORD + 1)
     while at < length:
         start, code = at, text[at]
         at += 1
@@ -85,6 +83,11 @@ cdef int split_roughly(const u32* text, int length, vector[RoughWord]* words) ex
                 at += 1
         words.push_back(RoughWord(start, at, mix(key), kind))
     return 0
+
+
+cdef int split_post(Findings findings, size_t post, vector[RoughWord]* words) except -1:
+    cdef Range text = findings.texts.at(post)
+    return split_roughly(findings.characters.data() + text.first, text.stop - text.first, words)
 
 
 def rough_words(str text not None):

@@ -14,8 +14,8 @@ from jorl._places.locating.scene import Name, Scene
 class Locator:
     def __init__(self, gazetteer: Gazetteer, extents: Extents) -> None:
         self._gazetteer = gazetteer
-        self._main_places = MainPlaces(relevance_of(extents))
-        self._cues, self._offsets = Cues(cue_phrases()), Offsets(gazetteer)
+        self._main_places = MainPlaces(relevance_of(extents), Cues(cue_phrases()))
+        self._offsets = Offsets(gazetteer)
         self._streets = None
         if gazetteer.streets is not None:
             from jorl._places.locating.streets.reader import StreetReader  # most have none
@@ -25,8 +25,8 @@ class Locator:
     def locate(self, finding: Finding, inputs: Inputs, findings: Findings) -> list[Location | None]:
         curves, link_of = finding.model.calibration.curves, self._gazetteer.link
         least = finding.min_confidence
-        locations = self._main_places.of(findings, curves, least, link_of, LOCATIONS)
-        for at, classes in self._cues.classes_of(findings).items():
+        locations, cued = self._main_places.of(findings, curves, least, link_of, LOCATIONS)
+        for at, classes in cued.items():
             scene = self._scene(finding, inputs, findings, at, locations[at])
             locations[at] = self._read(scene, classes)
         if self._streets:
