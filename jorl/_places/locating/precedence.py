@@ -34,7 +34,7 @@ def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location
         place_at(gazetteer.link(x.row), x.start, x.end)
         for x in scene.names
         if x.relevance >= _RELEVANT and x.row not in anchors
-        if 0 <= offset.start - x.end < _NEARBY or _JOINT < x.start - offset.end < _NEARBY
+        if 0 <= offset.start - x.end < _NEARBY or 0 <= x.start - offset.end < _NEARBY
     )
     there = [
         x
@@ -42,7 +42,9 @@ def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location
         if x.link != offset.link and x.radius_km < offset.radius_km and _overlap(x, offset)
     ]
     finest = min(there, key=lambda place: place.radius_km, default=None)
-    return finest if finest and all(_overlap(finest, x) for x in there) else None
+    if not finest or 0 <= finest.start - offset.end <= _JOINT:
+        return None
+    return finest if all(_overlap(finest, x) for x in there) else None
 
 
 def _overlap(a: Location, b: Location) -> bool:

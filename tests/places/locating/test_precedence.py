@@ -1,0 +1,18 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "method"),
+    [
+        ("Explosion in West, Texas, 20 miles north of Waco", "West", "place"),
+        ("Flooding in Cainta, east of Manila", "Cainta", "place"),
+        ("Fire 20 miles north of Waco, Texas", "20 miles north of Waco", "offset"),
+        ("Quake 24km S of Champerico felt in Guatemala City", "24km S of Champerico", "offset"),
+        ("Outages north of Boston (Malden, Medford, Stoneham)", "north of Boston", "offset"),
+        ("#Leeds crash between Leeds and York", "between Leeds and York", "between"),
+        ("Quake 30km SW of Dumaguete (9.2°N 123.0°E)", "9.2°N 123.0°E", "coordinates"),
+    ],
+)
+def test_an_offset_yields_only_to_a_more_exact_spot_that_lies_there(linker, text, words, method):
+    location = linker.link(text, locate=True).location
+    assert (text[location.start : location.end], location.method) == (words, method)
