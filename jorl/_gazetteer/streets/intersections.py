@@ -13,7 +13,7 @@ from jorl._gazetteer.streets.plane import KM_A_DEGREE
 _CELL_DEGREES = 0.002
 # Long segments are cut to the size of a cell. Cells grow if that would give more pieces than this.
 _PIECES_A_SEGMENT, _SPARE_PIECES = 4, 200_000
-_PAIRS_AT_ONCE = 1_000_000
+_PAIRS_AT_ONCE = 100_000
 _LEAST_SINE = 0.05  # lines at a smaller angle run along each other
 _ROUNDING = 1e-6
 
