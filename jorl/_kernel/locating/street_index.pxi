@@ -15,9 +15,8 @@ cpdef enum NameTrait:
 
 
 cdef enum:
-    PAIRING = SAYS_AND | SAYS_SLASH | SAYS_WITH
-    PLACING = SAYS_AT | SAYS_NEAR | SAYS_CORNER  # other words may come before these
     # How surely a core is written as a street.
+    NO_STREET = -1  # a small letter
     WEAK = 0  # an everyday word in lower case, or a number
     PLAIN = 1  # "Smith", "Park"
     STRONG = 2  # a rare name, an ordinal, or one with a type or a direction
@@ -78,9 +77,10 @@ cdef class StreetIndex:
         chosen = []
         for index, text in enumerate(texts):
             words.split_text(<str?>text, &characters, &terms)
-            self.find_cores(terms, &cores)
-            if self.has_phrase(terms, cores):
-                chosen.append(index)
+            if has_joined_core(self, terms, &cores):
+                self.find_cores(terms, &cores)
+                if has_phrase(self, terms, cores):
+                    chosen.append(index)
         return chosen
 
     def read(self, StreetWords words not None, str text not None):
@@ -106,26 +106,32 @@ cdef class StreetIndex:
         return found
 
     cdef int find_cores(self, const vector[Term]& terms, vector[Core]* cores) except -1:
-        cdef int first, last, count = terms.size()
-        cdef u32 key, classes
-        cdef u64 value
-        cdef Core core
+        cdef int first
         cores.clear()
-        for first in range(count):
-            if terms[first].classes & (IS_MARK | GLUED_TYPE):
+        for first in range(<int>terms.size()):
+            self.add_cores(terms, first, cores)
+        return 0
+
+    cdef inline int add_cores(self, const vector[Term]& terms, int first, vector[Core]* cores) except -1:
+        """Those that start with this term."""
+        cdef int last, count = terms.size()
+        cdef u32 key, classes
+        cdef u64 value = 0
+        cdef Core core
+        if terms[first].classes & (IS_MARK | GLUED_TYPE):
+            return 0
+        for last in range(first, min(count, first + <int>LONGEST_CORE)):
+            classes = terms[last].classes
+            if last > first and (classes & terms[last - 1].classes & IS_NUMERAL or classes & IS_MARK and not classes & JOINS_STREETS):
+                break
+            value = concatenate(value, terms[last].spelling)
+            key = <u32>mix(value)
+            if self.key_filter[key >> 12 & (self.key_filter.size() - 1)] & key_bits(key) != key_bits(key):
                 continue
-            value = 0
-            for last in range(first, min(count, first + <int>LONGEST_CORE)):
-                classes = terms[last].classes
-                if last > first and (classes & terms[last - 1].classes & IS_NUMERAL or classes & IS_MARK and not classes & JOINS_STREETS):
-                    break
-                value = concatenate(value, terms[last].spelling)
-                key = <u32>mix(value)
-                if self.key_filter[key >> 12 & (self.key_filter.size() - 1)] & key_bits(key) != key_bits(key):
-                    continue
-                core = Core(first, last + 1, self.names_with(key), 0)
-                if core.names.first < core.names.stop:
-                    core.strength = self.strength(terms, core)
+            core = Core(first, last + 1, self.names_with(key), 0)
+            if core.names.first < core.names.stop:
+                core.strength = self.strength(terms, core)
+                if core.strength >= WEAK:
                     cores.push_back(core)
         return 0
 
@@ -147,6 +153,9 @@ cdef class StreetIndex:
         cdef u32 before = classes_at(terms, core.first - 1)
         cdef int i, at = core.first - 1, best = WEAK
         cdef u8 traits
+        cdef int length = terms[core.stop - 1].end - terms[core.first].start
+        if length == 1 and not own & (IS_NUMERAL | IS_CAPITALISED) and not (before | after) & NAME_AFFIX:
+            return NO_STREET
         while at > core.first - 3 and classes_at(terms, at) & (IS_FILLER | NAME_AFFIX) == IS_FILLER:
             at -= 1
         if (after | before | classes_at(terms, at)) & NAME_AFFIX:
@@ -156,52 +165,17 @@ cdef class StreetIndex:
         for i in range(core.names.first, core.names.stop):
             traits = self.names[i].traits
             if traits & IS_ROUTE:
-                if (before | after) & IS_FILLER or own & (IS_ATTACHED | AFTER_HYPHEN) or before & IS_CAPITALISED:
+                if not before & (IS_NUMERAL | IS_MARK) and (own & (IS_ATTACHED | AFTER_HYPHEN) or before & IS_CAPITALISED):
                     return STRONG
-                best = PLAIN
+                if length > 1:
+                    best = max(best, STRONG if (before | after) & IS_FILLER else PLAIN)
             elif own & IS_NUMERAL or traits & HAS_GLUED_TYPE:
                 pass
             elif not traits & (IS_EVERYDAY | IS_PERSONAL | IS_AREA) or traits & IS_USUAL:
                 return STRONG
             elif own & IS_CAPITALISED or not traits & IS_EVERYDAY or core.stop > core.first + 1:
-                best = PLAIN
+                best = max(best, STRONG if core.stop > core.first + 1 else PLAIN)
         return best
-
-    cdef bint has_phrase(self, const vector[Term]& terms, const vector[Core]& cores) noexcept:
-        """It errs on the side of yes: the reader has the rules."""
-        cdef int i, j, at, count = cores.size()
-        cdef bint has_corner = False, are_adjacent
-        cdef u32 link
-        if count < 2:
-            return False
-        for at in range(<int>terms.size()):
-            has_corner |= terms[at].classes & SAYS_CORNER != 0
-        for j in range(1, count):
-            for i in range(j - 1, -1, -1):
-                if cores[i].first + <int>LONGEST_CORE + <int>WIDEST_GAP < cores[j].first:
-                    break
-                if not 0 <= cores[j].first - cores[i].stop <= <int>WIDEST_GAP:
-                    continue
-                at = cores[j].first
-                link = leading_classes(terms, &at, cores[i].stop)
-                are_adjacent = at == cores[i].stop
-                if are_adjacent and (link & (PAIRING | SAYS_TO) or classes_at(terms, cores[j].first) & AFTER_HYPHEN) and self.has_street_for_ends(cores, i, j):
-                    return True
-                if has_corner and (are_adjacent or link & PLACING) or may_cross(terms, cores[i], cores[j], link, are_adjacent):
-                    if self.meet(cores[i], cores[j]):
-                        return True
-        return False
-
-    cdef bint has_street_for_ends(self, const vector[Core]& cores, int start, int end) noexcept:
-        cdef int i
-        for i in range(max(0, start - <int>WIDEST_GAP), min(<int>cores.size(), end + <int>WIDEST_GAP)):
-            if (
-                (cores[i].stop <= cores[start].first or cores[i].first >= cores[end].stop)
-                and cores[i].strength > WEAK and cores[i].strength + cores[start].strength + cores[end].strength >= STRONG + PLAIN
-                and self.meet(cores[i], cores[start]) and self.meet(cores[i], cores[end])
-            ):
-                return True
-        return False
 
     cdef inline bint meet(self, Core first, Core second) noexcept:
         return self.meets_later(first.names, second.names) or self.meets_later(second.names, first.names)
@@ -230,29 +204,3 @@ cdef inline u64 key_bits(u32 key) noexcept:
 
 cdef inline u32 classes_at(const vector[Term]& terms, int at) noexcept:
     return terms[at].classes if 0 <= at < <int>terms.size() else IS_MARK
-
-
-cdef inline u32 leading_classes(const vector[Term]& terms, int* at, int limit) noexcept:
-    """Step back from a core over joining words and the parts of names, and return their classes."""
-    cdef u32 classes, found = 0
-    cdef int first = at[0]
-    while at[0] > limit:
-        classes = terms[at[0] - 1].classes
-        # A road's number may have any prefix.
-        if not (classes & (JOINS_STREETS | NAME_AFFIX | IS_FILLER) or at[0] == first and terms[first].classes & IS_NUMERAL and classes & IS_CAPITALISED):
-            break
-        found |= classes
-        at[0] -= 1
-    return found
-
-
-cdef inline bint may_cross(const vector[Term]& terms, Core first, Core second, u32 link, bint are_adjacent) noexcept:
-    cdef int at = first.first
-    if not (link & PLACING or link & PAIRING and are_adjacent):
-        return False
-    cdef bint is_led = leading_classes(terms, &at, max(0, at - 4)) & JOINS_STREETS
-    if first.strength + second.strength < (PLAIN if is_led else STRONG):
-        return False
-    if first.strength == WEAK and not (is_led or classes_at(terms, first.first - 1) & IS_MARK):
-        return False
-    return second.strength > WEAK or is_led or classes_at(terms, second.stop) & (IS_MARK | AFTER_STOP | AFTER_HYPHEN)

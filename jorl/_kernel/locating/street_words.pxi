@@ -56,23 +56,28 @@ cdef inline bint is_ascii_digit(u32 code) noexcept:
     return c'0' <= code <= c'9'
 
 
-cdef inline int read_letters(const u32* text, int* at, u32* letters) except -1:
+cdef inline int read_letters(const u32* text, int* position, u32* letters) except -1:
     """Fold a word into `letters` and return their count. "ä" and "ae" both become "a"."""
-    cdef int count = 0
+    cdef int count = 0, at = position[0] - 1
     cdef u32 letter, last = 0
     while True:
-        if is_spaced_letter(text[at[0]]):
-            letter = plain_character(text[at[0]])
-            if count < LONGEST_TERM and not (letter == c'e' and (last == c'a' or last == c'o' or last == c'u')):
-                if letter == SHARP_S:
-                    letters[count] = letter = c's'
-                    count += 1
-                letters[count] = letter
-                count += 1
-            last = letter
-        elif text[at[0]] < 128 or learn_class(text[at[0]]) != COMBINING:
+        at += 1
+        if is_ascii_letter(text[at]):
+            letter = text[at] | 0x20
+        elif text[at] >= 128 and is_spaced_letter(text[at]):
+            letter = plain_character(text[at])
+            if letter == SHARP_S:
+                letters[count] = letter = c's'
+                count += count < LONGEST_TERM
+        elif text[at] >= 128 and learn_class(text[at]) == COMBINING:
+            continue
+        else:
+            position[0] = at
             return count
-        at[0] += 1
+        letters[count] = letter
+        # With no branch, as no processor could predict it.
+        count += (count < LONGEST_TERM) & ~((letter == c'e') & ((last == c'a') | (last == c'o') | (last == c'u')))
+        last = letter
 
 
 @cython.final
@@ -168,6 +173,7 @@ cdef class StreetWords:
         cdef Term term
         terms.clear()
         while at < length:
+            at += text[at] == c' ' and at + 1 < length
             code = text[at]
             kind = learn_class(code)
             term = Term(at, at, Polynomial(0, 1), before | (IS_ATTACHED if at == last_end else 0), False)

@@ -1,6 +1,7 @@
 """Lines and crossings go wherever their gazetteer goes."""
 
 import gzip
+import json
 import pickle
 import random
 import subprocess
@@ -66,6 +67,15 @@ def test_saving_pickling_and_adapting_keep_them(source, tmp_path):
     linker.adapted([POST] * 5).save(tmp_path / "model.jorl")
     assert is_whole(Linker.load(tmp_path / "model.jorl"))
     assert is_whole(pickle.loads(pickle.dumps(linker)))
+
+
+def test_training_keeps_them(source, tmp_path):
+    mentions = [{"start": 9, "end": 15, "link": {"ids": ["row:2"]}}]
+    post = json.dumps({"text": POST, "linked": True, "mentions": mentions})
+    labels, model = write(tmp_path, "labels.jsonl", f"{post}\n" * 3), tmp_path / "model.jorl"
+    command = ("train", labels, "--gazetteer", source, "-o", model)
+    subprocess.run([sys.executable, "-m", "jorl", *command], check=True, capture_output=True)
+    assert is_whole(Linker.load(model))
 
 
 @pytest.mark.parametrize("is_built", [False, True])

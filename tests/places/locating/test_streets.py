@@ -236,6 +236,15 @@ def test_namesakes(tmp_path):
         assert metres_from(location, 4000, 0) < 5
 
 
+def test_within_judges_a_crossing_by_where_it_is_and_not_by_a_long_roads_middle(tmp_path):
+    sides = [feature(x, (-99, east), (99, east)) for x, east in (("Oak Rd", 0), ("Fir Rd", 9000))]
+    linker = linker_of(geojson(tmp_path, feature("Highway 1", (0, -9000), (0, 9000)), *sides))
+    for east, inside, outside in ((0, "Oak", "Fir"), (9000, "Fir", "Oak")):
+        box = (*point(-500, east - 500)[::-1], *point(500, east + 500)[::-1])
+        assert spot(linker, f"Hwy 1 at {inside} Rd", within=box)
+        assert not spot(linker, f"Hwy 1 at {outside} Rd", within=box)
+
+
 def test_a_crescent_meets_its_street_twice_and_a_stretch_follows_its_bend(tmp_path):
     source = geojson(
         tmp_path,

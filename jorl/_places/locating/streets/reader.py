@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jorl._core.post import Point
 from jorl._core.results import Location, Method
+from jorl._gazetteer.columns import Columns
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.streets.plane import centre_of, km_between
 from jorl._gazetteer.streets.words import street_words
@@ -24,6 +25,7 @@ _LONGEST_BREAK_KM = 1.5  # of a stretch over two streets of one name that do not
 _FAR_FROM_NEAR_KM = 150
 _LEAD = 1.5  # a hint chooses a spot if the others are this many times as far, plus the margin
 _MARGIN_KM = 0.3
+_MOST_CORES = 20_000  # of a post, so that no list of numbers takes long
 _MOST_PHRASES = 50
 _MOST_STRETCHES = 16
 
@@ -41,6 +43,7 @@ class StreetReader:
         if gazetteer.streets is None or gazetteer.street_index is None:
             raise ValueError("The gazetteer has no street lines.")
         self._streets, self._index = gazetteer.streets, gazetteer.street_index
+        self._columns = Columns(gazetteer)
         self._matcher, self._towns = Matcher(self._streets), Towns(gazetteer)
 
     def select(self, texts: list[str]) -> list[int]:
@@ -51,7 +54,7 @@ class StreetReader:
         """Several in one post give a circle around them, or none if they are far apart."""
         listed, cores = self._index.read(street_words(), scene.text)
         terms = Terms(scene.text, listed)
-        phrases = Phrases(terms, self._matcher.matches(terms, cores))
+        phrases = Phrases(terms, self._matcher.matches(terms, cores[:_MOST_CORES]))
         found: list[Location] = []
         for readings in islice(phrases.stretches(), _MOST_PHRASES):
             found += islice(filter(None, (self._stretch(scene, terms, x) for x in readings)), 1)
@@ -89,13 +92,16 @@ class StreetReader:
         return _location(spot, terms, stretch, "between")
 
     def _crossings(self, street: Match, other: Match, allowed: bytes | None) -> Iterator[_Spot]:
-        # A long street's row may lie outside the area that it runs through, so one is enough.
-        for *pair, crossing in self._index.crossings(
-            street.streets, other.streets - street.streets
-        ):
-            if allowed is None or any(allowed[self._streets.row(x)] for x in pair):
-                lat, lon, radius_km = self._streets.spot(crossing)
+        streets = street.streets
+        for *pair, crossing in self._index.crossings(streets, other.streets - streets):
+            lat, lon, radius_km = self._streets.spot(crossing)
+            if allowed is None or allowed[self._nearer_row(pair, (lat, lon))]:
                 yield _Spot((lat, lon), radius_km, tuple(pair))
+
+    def _nearer_row(self, streets: Sequence[int], point: Point) -> int:
+        """It stands for a crossing in `within`, as a long street's row may lie far from it."""
+        rows = map(self._streets.row, streets)
+        return min(rows, key=lambda row: km_between(self._columns.point(row), point))
 
     def _stretches(self, starts: Sequence[_Spot], ends: Sequence[_Spot]) -> Iterator[_Spot]:
         pairs = [(x, y) for x in starts for y in ends if x.streets[0] == y.streets[0]]
