@@ -73,7 +73,7 @@ def test_training_keeps_them(source, tmp_path):
     mentions = [{"start": 9, "end": 15, "link": {"ids": ["row:2"]}}]
     post = json.dumps({"text": POST, "linked": True, "mentions": mentions})
     labels, model = write(tmp_path, "labels.jsonl", f"{post}\n" * 3), tmp_path / "model.jorl"
-    command = ("train", labels, "--gazetteer", source, "-o", model)
+    command = ("train", "--labeled", labels, "--gazetteer", source, "-o", model)
     subprocess.run([sys.executable, "-m", "jorl", *command], check=True, capture_output=True)
     assert is_whole(Linker.load(model))
 

@@ -236,6 +236,31 @@ def test_namesakes(tmp_path):
         assert metres_from(location, 4000, 0) < 5
 
 
+def test_a_wide_municipality_does_not_hide_where_its_village_is(tmp_path):
+    def outline(name, north, half):
+        ring = [
+            point(north + y * half, x * half)[::-1]
+            for y, x in ((1, 1), (1, -1), (-1, -1), (-1, 1), (1, 1))
+        ]
+        return feature(name, category="municipality") | {
+            "geometry": {"type": "Polygon", "coordinates": [ring]}
+        }
+
+    def village(name, north):
+        return feature(name, category="village") | {
+            "geometry": {"type": "Point", "coordinates": point(north, 0)[::-1]}
+        }
+
+    features = [outline("Oberdorf", 0, 8000), village("Oberdorf", 0)]
+    features += [outline("Ferndorf", -9000, 3000), village("Ferndorf", -9000)]
+    for north in (0, 7000):
+        features.append(feature("Dorfstrasse", (north, -200), (north, 200)))
+        features.append(feature("Kirchweg", (north - 99, 0), (north + 99, 0)))
+    linker = linker_of(geojson(tmp_path, *features))
+    assert metres_from(spot(linker, "Dorfstrasse / Kirchweg in Oberdorf"), 0, 0) < 5
+    assert spot(linker, "Dorfstrasse / Kirchweg in Ferndorf") is None
+
+
 def test_within_judges_a_crossing_by_where_it_is_and_not_by_a_long_roads_middle(tmp_path):
     sides = [feature(x, (-99, east), (99, east)) for x, east in (("Oak Rd", 0), ("Fir Rd", 9000))]
     linker = linker_of(geojson(tmp_path, feature("Highway 1", (0, -9000), (0, 9000)), *sides))

@@ -59,9 +59,9 @@ class Town(NamedTuple):
         return max((x.level for x in self.senses if self._fits(x, point)), default=-1)
 
     def _fits(self, sense: Sense, point: Point) -> bool:
-        reach = sense.radius_km * (2 if sense.level == _TOWN else 1.2)
-        margin = _OUTSKIRTS_KM if self.holds_it else _SURROUNDINGS_KM
-        return km_between(sense.point, point) <= reach + margin
+        is_town = sense.level == _TOWN  # whose radius is a guess, where an area's covers it
+        reach = 2 * sense.radius_km + _OUTSKIRTS_KM if is_town else 1.2 * sense.radius_km
+        return km_between(sense.point, point) <= reach + _SURROUNDINGS_KM * (not self.holds_it)
 
 
 def rule_out(towns: Sequence[Town], point: Point) -> bool:
@@ -142,6 +142,8 @@ class Towns:
                     # Far from the phrase, it may be a district that only the post's readers know.
                     is_close = -_CLOSE_TERMS <= past_phrase <= _CLOSE_TERMS
                     return Town(senses, is_after_in or is_next, 0 if is_close else _TOWN_SIZED)
+                if not is_after_in and terms.is_proper(stop) and not terms.is_edge(stop):
+                    return None  # "Paris Hilton"
                 least = _WELL_KNOWN if is_after_in or is_next else _FAMOUS
                 return Town(senses, is_after_in or is_next, least)
         return None
@@ -172,7 +174,8 @@ def _senses_named(gazetteer: Gazetteer, name: str) -> Iterator[Sense]:
 def _senses_of(gazetteer: Gazetteer, rows: Sequence[int]) -> Iterator[Sense]:
     for row in rows:
         if (link := gazetteer.link(row)).kind in _KINDS:
-            level, usual_km = _KINDS[link.kind]
+            # A municipality's outline may take in mountains and exclaves far from its town.
+            level, usual_km = _KINDS["county" if "municipality" in link.categories else link.kind]
             point = link.lat, link.lon
             yield Sense(point, link.radius_km or usual_km, level, gazetteer.prominence(row))
 
