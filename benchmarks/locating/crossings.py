@@ -1,7 +1,8 @@
 """Crossings of Liechtenstein in made-up sentences: `python -m benchmarks.locating.crossings DATA`.
 
 The truth is read from the extract here, with none of the gazetteer's code: two named roads cross
-where their ways share a node. The reader was developed with `--seed 1 --development`.
+where their ways share a node. The reader was developed with `--seed 1 --development`, and
+mended once after the other sentences had been run with seed 2.
 """
 
 import random
@@ -18,7 +19,7 @@ import osmium
 import typer
 
 from benchmarks.locating.maps import built_linker
-from benchmarks.locating.sentences import DEVELOPMENT, FRESH, Sentences
+from benchmarks.locating.sentences import DEVELOPMENT, REPORTED, Sentences
 from jorl import Linker, Location
 from jorl._core.post import Point
 from jorl._gazetteer.gazetteer import Gazetteer
@@ -145,12 +146,12 @@ def _score(linker: Linker, cases: list[_Case], method: str, faults: bool) -> str
 def main(
     data: Path,
     pbf: Path | None = None,
-    seed: int = 2,
+    seed: int = 3,
     development: bool = False,
     faults: bool = False,
 ) -> None:
     pbf = pbf or data.parent / "samples/liechtenstein.osm.pbf"
-    crossings, stretches, apart = _cases(_Map(pbf), DEVELOPMENT if development else FRESH, seed)
+    crossings, stretches, apart = _cases(_Map(pbf), DEVELOPMENT if development else REPORTED, seed)
     with TemporaryDirectory() as folder:
         built, plain = Path(folder, "built"), Path(folder, "plain")
         for title, others in (("alone", []), ("with world", [Gazetteer.world()])):

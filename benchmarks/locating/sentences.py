@@ -37,7 +37,7 @@ DEVELOPMENT = Sentences(
         "No parking between {1} & {2} on {0}",
     ],
 )
-FRESH = Sentences(
+REPORTED = Sentences(
     [
         "Cyclist knocked off her bike at {} & {} this morning",
         "Anyone know why there are so many sirens around {} and {}?",

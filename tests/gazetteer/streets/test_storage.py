@@ -72,7 +72,7 @@ def test_saving_pickling_and_adapting_keep_them(source, tmp_path):
 def test_training_keeps_them(source, tmp_path):
     mentions = [{"start": 9, "end": 15, "link": {"ids": ["row:2"]}}]
     post = json.dumps({"text": POST, "linked": True, "mentions": mentions})
-    labels, model = write(tmp_path, "labels.jsonl", f"{post}\n" * 3), tmp_path / "model.jorl"
+    labels, model = write(tmp_path, "labels.jsonl", f"{post}\n" * 6), tmp_path / "model.jorl"
     command = ("train", "--labeled", labels, "--gazetteer", source, "-o", model)
     subprocess.run([sys.executable, "-m", "jorl", *command], check=True, capture_output=True)
     assert is_whole(Linker.load(model))
