@@ -1,10 +1,13 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy adaptation languages pins speed frames city merging geocoding paper entities limits stack-speed compatibility mutations
+.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding paper entities limits stack-speed compatibility mutations
 
-accuracy adaptation languages pins frames city merging paper compatibility: $(INSTALLED)
+accuracy adaptation languages pins radii frames city merging paper compatibility: $(INSTALLED)
 	$(RUN).$@ $(DATA)
+
+locating: $(INSTALLED)
+	for part in main_place offsets crossings harvey false_crossings speed; do $(RUN).locating.$$part $(DATA) || exit; done
 
 geocoding mutations: $(INSTALLED)
 	$(RUN).$@

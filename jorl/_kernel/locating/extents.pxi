@@ -46,13 +46,14 @@ cdef class Extents:
         return NEIGHBOUR if km < NEIGHBOUR_KM else STRANGER
 
     cdef bint are_peers(self, int row, int other) noexcept:
-        """Whether one is a country or a state and the other lies in another, or they are two counties."""
+        """Whether one is a country or a state and the other lies in another, or they are two counties or two streets."""
         cdef int kind, own, others
         for kind in range(Kind.COUNTRY, Kind.STATE + 1):
             own, others = self.places.area_of_kind(row, kind), self.places.area_of_kind(other, kind)
             if own != others and (own == row and others >= 0 or others == other and own >= 0):
                 return True
-        return self.places.rows[row].kind == self.places.rows[other].kind == Kind.COUNTY
+        kind = self.places.rows[row].kind
+        return kind == self.places.rows[other].kind and (kind == Kind.COUNTY or kind == Kind.STREET)
 
     def drop_wider(self, Findings findings not None, double km):
         """Leave out the mentions whose rows have a radius over `km`."""

@@ -78,7 +78,8 @@ cdef class MainPlaces:
             other = &reading.names[j]
             if j == i or not relevant >> j & 1:
                 continue
-            if reading.standings[i][j] == HOLDER:
+            # In "Boston and Cambridge", the wider stands for both.
+            if reading.standings[i][j] == (HELD if name.is_listed and self.are_alike(name, other) else HOLDER):
                 return True
             if reading.standings[i][j] == SAME_ROW and is_plainer(reading, j, i):
                 return True
@@ -86,13 +87,16 @@ cdef class MainPlaces:
                 return True
         return False
 
+    cdef inline bint are_alike(self, const Named* name, const Named* other) noexcept:
+        return name.run_first == other.run_first and self.places.rows[name.row].kind == self.places.rows[other.row].kind
+
     cdef bint is_landmark_for(self, const Named* name, const Named* other, bint is_later) except -1:
         cdef double km = self.places.km_between(name.row, other.row)
         cdef double own = self.extents.radius_km(name.row), others = self.extents.radius_km(other.row)
         if name.follows_near and not other.follows_near:
             return True
-        if self.places.rows[name.row].kind == self.places.rows[other.row].kind and name.run_first == other.run_first:
-            return False  # a list
+        if self.are_alike(name, other):
+            return False
         if km < ONE_SPOT_KM:
             return own > others or own == others and is_later
         return own > WIDER_TIMES * others and km < BESIDE_RADII * own and not self.extents.are_peers(name.row, other.row)
@@ -109,6 +113,8 @@ cdef class MainPlaces:
                 break
         for i in range(<int>reading.names.size()):
             row = reading.names[i].row
+            if self.places.rows[row].kind == Kind.STREET:  # however long, it is no area
+                continue
             if (best < 0 or self.extents.radius_km(row) < self.extents.radius_km(best)) and self.holds_all(reading, names, row):
                 best = row
         return best

@@ -68,6 +68,7 @@ cdef struct Named:
     int last_word
     int run_first  # the first and last names of its run, such as "Moore, OK" or "Leeds and York"
     int run_last
+    bint is_listed  # its run has more than commas between its names
     bint follows_near
     double confidence
     double score
@@ -172,9 +173,11 @@ cdef class Relevance:
             name.last_word, name.run_first, name.run_last = at, i, i
             if i and self.is_joint(reading.words, reading.names[i - 1].last_word + 1, name.first_word):
                 name.run_first = reading.names[i - 1].run_first
+                name.is_listed = reading.names[i - 1].is_listed or has_conjunction(reading.words, reading.names[i - 1].last_word + 1, name.first_word)
         for i in range(count - 1, 0, -1):
             if reading.names[i].run_first < i:
                 reading.names[i - 1].run_last = reading.names[i].run_last
+                reading.names[i - 1].is_listed = reading.names[i].is_listed
 
     cdef bint is_joint(self, const vector[RoughWord]& words, int first, int stop) noexcept:
         cdef int at
@@ -229,3 +232,11 @@ cdef class Relevance:
             if best[j] > -INFINITY:
                 total += self.rivalry_weights[2 + 2 * j] + self.rivalry_weights[3 + 2 * j] * (best[j] - own)
         return total
+
+
+cdef bint has_conjunction(const vector[RoughWord]& words, int first, int stop) noexcept:
+    cdef int at
+    for at in range(first, stop):
+        if words[at].key != mix(c',') and words[at].key != mix(c'#'):
+            return True
+    return False

@@ -44,8 +44,12 @@ def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location
     finest = min(there, key=lambda place: place.radius_km, default=None)
     if not finest or 0 <= finest.start - offset.end <= _JOINT:
         return None
-    return finest if all(_overlap(finest, x) for x in there) else None
+    return finest if all(_km(finest, x) <= x.radius_km for x in there) else None
 
 
 def _overlap(a: Location, b: Location) -> bool:
-    return haversine_km(a.lat, a.lon, b.lat, b.lon) < a.radius_km + b.radius_km
+    return _km(a, b) < a.radius_km + b.radius_km
+
+
+def _km(a: Location, b: Location) -> float:
+    return haversine_km(a.lat, a.lon, b.lat, b.lon)

@@ -23,6 +23,7 @@ def place_of(linker, text, **options):
         ("Le Canada envoie de l'aide à Port-au-Prince", "Port-au-Prince"),
         ("Grüße aus Berlin: Hochwasser in Passau", "Passau"),
         ("#Calgary roads are shut, stay out of Calgary", "Calgary"),
+        ("Outages in Boston and Somerville, Massachusetts", "Boston"),
         ("I ran 5 km in Bath", "Bath"),
     ],
 )
