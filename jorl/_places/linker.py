@@ -12,7 +12,6 @@ from jorl._core.s3.addresses import Source
 from jorl._places.adaptation.summary import summarise
 from jorl._places.expectation import Expectations
 from jorl._places.finding import Finding
-from jorl._places.geocoding.answers import at_its_mention, is_within
 from jorl._places.loading import load_model
 from jorl._places.model import Model
 from jorl._places.scope import Near, Scope, Within
@@ -133,8 +132,11 @@ class Linker:
         """Read a string that is a place, such as a profile's location or a cell of a place column.
 
         The result has one linked mention, for the most exact place that the string gives, or none.
-        The options and errors are those of `link`. With `locate`, that place is the location.
+        The options and errors are those of `link`. With `locate`, that place is the location,
+        unless the string tells an offset, a crossing or coordinates.
         """
+        from jorl._places.geocoding.answers import is_within
+
         check_radius(max_radius)
         finding = self._finding(near, within, language, min_confidence, alternatives)
         post = as_post(text)
@@ -148,7 +150,10 @@ class Linker:
         kept = []
         if found and found.confidence >= min_confidence and is_within(found, max_radius):
             kept.append(replace(found, alternatives=found.alternatives[:alternatives]))
-        return at_its_mention(result_of(post, kept)) if locate else result_of(post, kept)
+        result, steps = result_of(post, kept), self._with_steps(finding, locate, max_radius)
+        if locate and not isinstance(steps, Finding):
+            return steps.of_geocoded(post, result, found)
+        return result
 
     def adapted(self, posts: Iterable[str | Post | Mapping[str, Any]]) -> Self:
         """A new linker that has learned these posts' regions, senses and words, with no labels.

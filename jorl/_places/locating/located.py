@@ -1,16 +1,17 @@
 """Linking with `locate` or `max_radius`, which are steps after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any
 
 from jorl._core.linking import link_in_batches
 from jorl._core.post import Post, checked_point
 from jorl._core.post_columns import PostColumns
-from jorl._core.results import LocatedResult, Location, Result
+from jorl._core.results import LocatedResult, Location, Mention, Result
 from jorl._kernel.core import Extents, Findings, Records
 from jorl._places.finding import Finding, Inputs
+from jorl._places.geocoding.answers import at_its_mention
 from jorl._places.locating.locator import Locator
 
 _RESULTS: "Records[Result]" = Records(Result)
@@ -19,7 +20,7 @@ _LOCATED_RESULTS: "Records[Result]" = Records(LocatedResult)
 
 @dataclass(frozen=True, slots=True)
 class Locating:
-    """It stands in for its `finding`. With no locator, it only leaves out what is too wide."""
+    """Used in place of its `finding`. With no locator, it only leaves out what is too wide."""
 
     finding: Finding
     extents: Extents
@@ -43,14 +44,33 @@ class Locating:
         details = columns.author, columns.time, map(checked_point, columns.near)
         return self._results(self.finding.inputs(columns), columns.id, columns.text, *details)
 
+    def of_geocoded(self, post: Post, result: Result, place: Mention | None) -> Result:
+        """A string is at its place, unless it tells an offset, a crossing or coordinates.
+
+        `place` is the geocoder's answer, even if `result` leaves it out. It chooses the namesake.
+        """
+        inputs = self.finding.inputs_of_post(post)
+        if place and place.link:
+            inputs = inputs._replace(near=[((place.link.lat, place.link.lon),)])
+        located, (spot,) = at_its_mention(result), self._locations(inputs)[1]
+        if spot is None or spot.method == "place":
+            return located
+        return replace(located, location=self._unless_wide(spot))
+
     def find(self, inputs: Inputs) -> tuple[Findings, list[Location | None]]:
         """The mentions that are kept, and each post's location, which rests on them all."""
-        findings = self.finding.findings(inputs)
-        locations = self.locator.locate(self.finding, inputs, findings) if self.locator else []
-        if (most := self.max_radius) is not None:
-            self.extents.drop_wider(findings, most)
-            locations = [x if x and x.radius_km <= most else None for x in locations]
+        findings, locations = self._locations(inputs)
+        if self.max_radius is not None:
+            self.extents.drop_wider(findings, self.max_radius)
+            locations = list(map(self._unless_wide, locations))
         return findings, locations
+
+    def _locations(self, inputs: Inputs) -> tuple[Findings, list[Location | None]]:
+        findings = self.finding.findings(inputs)
+        return findings, self.locator.locate(self.finding, inputs, findings) if self.locator else []
+
+    def _unless_wide(self, spot: Location | None) -> Location | None:
+        return None if spot and self.max_radius and spot.radius_km > self.max_radius else spot
 
     def _results(
         self, inputs: Inputs, ids: Iterable[Any], texts: list[str], *details: Iterable[Any]
@@ -63,5 +83,5 @@ class Locating:
 
 
 def _with_no_location(result: Result) -> Result:
-    """If it is that of a refused post."""
+    """A refused post's result has a null location too. Any other is left as it is."""
     return LocatedResult(result.id, result.text, (), result.error) if result.error else result
