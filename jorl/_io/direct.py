@@ -28,7 +28,7 @@ def direct_lines(link: object) -> Direct:
         return lambda _: None
     steps = None if finding is link else cast("Locating", link)
     gazetteer, curves = finding.model.gazetteer, finding.model.calibration.curves
-    read_link = gazetteer.link if steps else gazetteer.read_link  # which they have read already
+    read_link = gazetteer.link if steps else gazetteer.read_link  # the steps fill its cache
 
     @lru_cache(_CACHED_LINKS)
     def link_json(row: int) -> bytes:

@@ -26,7 +26,7 @@ cdef class Findings:
         self.places = places
 
     def add(self, str text not None, decoded):
-        """A post whose mentions are given as `decoded` gives them."""
+        """Append a post that was decoded elsewhere. Its mentions are tuples, as `decoded` returns."""
         cdef int first = self.mentions.size(), first_rival
         for start, end, row, margin, rivals in decoded:
             require(0 <= start < end <= len(text) and NIL <= row < self.places.count, "the mentions")

@@ -1,7 +1,7 @@
 # How far rows reach, and so how two of them lie to each other.
 
 cpdef enum Standing:
-    # Of one row to another.
+    # How one row lies to another: it holds the other, is held by it, is near it or is far from it.
     SAME_ROW
     HOLDER
     HELD

@@ -5,7 +5,7 @@ cpdef enum Fact:
     BIAS
     CONFIDENCE_LOGIT
     PROMINENCE
-    IS_REGION
+    IS_REGION  # these five are in the order of Kind
     IS_COUNTRY
     IS_STATE
     IS_COUNTY
@@ -23,7 +23,7 @@ cpdef enum Fact:
     IS_FIRST
     IS_IN_RUN
     IS_ALONE
-    IS_REPEATED
+    IS_REPEATED  # these five are in the order of Standing
     HOLDS_ANOTHER
     IS_HELD
     HAS_NEIGHBOUR
@@ -52,7 +52,7 @@ cdef enum:
     RIVALRY_FACTS = 12  # a bias, the own score, and two for each standing
     CONTEXT_WORDS = 4  # on each side
     MOST_WORDS_IN_A_JOINT = 3
-    MOST_WEIGHED = 48  # later ones are not weighed, as pairs of them are compared
+    MOST_WEIGHED = 48  # names, as all pairs are compared; at most 64, as a set of them is a u64
 
 
 cdef struct WordWeights:
@@ -79,6 +79,7 @@ cdef struct Named:
 
 
 cdef struct Reading:
+    # One post's working memory. standings[i][j] is that of name i to name j.
     vector[RoughWord] words
     vector[Named] names
     u8[MOST_WEIGHED][MOST_WEIGHED] standings
@@ -161,6 +162,7 @@ cdef class Relevance:
         return &self.words[at]
 
     cdef void find_runs(self, Findings findings, Reading* reading) noexcept:
+        """Give each name its words and its run. One that lies in no word takes a neighbouring word."""
         cdef int i, at = 0, last = reading.words.size() - 1, count = reading.names.size()
         cdef Named* name
         for i in range(count):
@@ -180,6 +182,7 @@ cdef class Relevance:
                 reading.names[i - 1].is_listed = reading.names[i].is_listed
 
     cdef bint is_joint(self, const vector[RoughWord]& words, int first, int stop) noexcept:
+        """Whether the words between two names only join them, as "," or ", and" does."""
         cdef int at
         if stop - first > MOST_WORDS_IN_A_JOINT + 1:
             return False
