@@ -21,6 +21,7 @@ from jorl import EntityLinker, Linker
 from jorl._core.s3.bucket import Bucket
 
 _TEXT = "Obama is in Athens, Ohio"
+_AT_SEA = {"text": "quake off the coast of Oregon", "locate": True}
 
 
 def _drops() -> dict[str, bytes]:
@@ -60,6 +61,10 @@ def main(python: Path, layer: Path) -> None:
                 reply["mentions"],
                 linker.link(_TEXT).to_dict()["mentions"],
             )
+
+        located = invoke("ApiFunction", api_event("POST", "/link", _AT_SEA))
+        spot = json.loads(located["body"])["location"]
+        check("the data files of locating are there", spot["method"], "offset")
 
         drops, results = (Bucket(template.name(x)) for x in ("DropBucket", "ResultBucket"))
         for key, content in _drops().items():

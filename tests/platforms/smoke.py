@@ -46,6 +46,8 @@ def check_the_library():
     assert [[x.text for x in result.mentions] for result in results] == list(POSTS.values())
     assert results[0].mentions[0].link.admin1 == "Texas"
     assert linker.geocode("houston tx").mentions[0].link.name == "Houston"
+    # It needs the data files of locating: the weights, a language's words and the coasts.
+    assert linker.link("quake off the coast of Oregon", locate=True).location.method == "offset"
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert list(pool.map(linker.link, POSTS)) == results
 
