@@ -12,7 +12,6 @@ from jorl._core.tables.lines import BadLine
 from jorl._io.direct import Direct, direct_lines
 from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.posts import Block, Item, Part, items_of
-from jorl._io.sifting import sifted
 from jorl._io.writers.formats import Format, Style, writer
 from jorl._io.writers.jsonl import is_located
 
@@ -115,7 +114,11 @@ class Work:
         return Encoded(len(posts), named, sum(counts), others, output, ignored, located)
 
     def _directly(self, batch: list[Part]) -> Encoded | None:
-        parts, are_kept = sifted(batch) if self.drops_reposts else (batch, [])
+        parts, are_kept = batch, list[bool]()
+        if self.drops_reposts:
+            from jorl._io.sifting import sifted
+
+            parts, are_kept = sifted(batch)
         if not (direct := self._direct(parts)):
             return None
         lines, counts = direct

@@ -20,7 +20,6 @@ from jorl._io.readers.platforms.known import is_platform_row, record_fields
 from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.post_tables import is_table, table_runs
 from jorl._io.readers.records import Record, Records
-from jorl._io.readers.reposts import is_repost
 from jorl._io.readers.typed_tables import is_parquet, parquet_runs, plain_post, plain_row
 
 Item = FilePost | NoPost | BadLine
@@ -67,6 +66,8 @@ def items_of(parts: Iterable[Part]) -> Iterator[Item]:
 
 
 def unless_repost(item: Item, record: Record) -> Item:
+    from jorl._io.readers.reposts import is_repost  # most runs keep them
+
     return REPOST if isinstance(item, FilePost) and is_repost(record, item.text) else item
 
 
