@@ -75,10 +75,13 @@ class Site:
         remarks: list[str] = []
         named, drops_reposts = NamedFields(query.get("text-field")), is_on(query, "no-retweets")
         files = PostFiles(named, warn=remarks.append, drops_reposts=drops_reposts)
+        locate = is_on(query, "locate")
         style = Style(
-            title=name, left_out=lambda: [*run.left_out(), *remarks, *map(str, named_lines)]
+            "locations" if locate else "places",
+            title=name,
+            left_out=lambda: [*run.left_out(), *remarks, *map(str, named_lines)],
         )
-        link = bound_batch(self.linker, **link_options(query))
+        link = bound_batch(self.linker, locate=locate, **link_options(query))
         work = Work(lambda: link, Format.HTML, style, drops_reposts)
         html, page = writer(Format.HTML, style), BytesIO()
         try:

@@ -1,11 +1,13 @@
 import csv
 import json
+import re
 import sys
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, run
 from urllib.request import Request, urlopen
 
 import pytest
 
+from jorl import Linker
 from tests.support import ROOT, jorl, json_lines, serving
 
 TEXTS = ["Flooding in Houston, Texas", "RT @a: snow in Oslo", "so what", "Fires across Australia"]
@@ -30,9 +32,26 @@ def test_one_text_may_be_a_repost():
     assert (done.returncode, done.stdout) == (0, "") and "left out: 1" in done.stderr
 
 
-def test_the_report_says_that_it_maps_mentions():
-    page = jorl("link", "--text", TEXTS[0], "--locate", "--format", "html").stdout
-    assert "this map shows every place named" in page and "geonames:4699066" in page
+def places_on(page):
+    return json.loads(re.search(r'id="report">(.*?)</script>', page)[1])["places"]
+
+
+def test_the_report_maps_the_locations_alone():
+    texts = [TEXTS[0], "fire 20 miles north of Calgary", "help at 29.7604, -95.3698", "so what"]
+    posts = "".join(f"{json.dumps({'text': x})}\n" for x in texts)
+    page = jorl("link", "--locate", "--format", "html", stdin=posts).stdout
+    spots = [x["location"] for x in json_lines(jorl("link", "--locate", stdin=posts).stdout)]
+    pins = places_on(page)
+    assert [x["name"] for x in pins] == ["Houston", texts[1][5:], texts[2][8:]]
+    assert [(x["lat"], x["lon"]) for x in pins] == [(x["lat"], x["lon"]) for x in spots[:3]]
+    assert "Posts with no location: 1" in page
+
+
+def test_plain_linking_loads_none_of_it():
+    command = [sys.executable, "-X", "importtime", "-m", "jorl", "link"]
+    imports = run(command, input=POSTS, capture_output=True, text=True, cwd=ROOT).stderr
+    assert "jorl._places.finding" in imports
+    assert not re.findall(r"jorl\S*\.(?:locating|geocoding|reposts|sifting|radii|streets)", imports)
 
 
 def test_a_bad_radius():
@@ -45,6 +64,22 @@ def test_geocode_gives_its_mention_as_the_location():
     town, state = json_lines(done.stdout)
     assert town["location"]["lat"] == town["mentions"][0]["link"]["lat"]
     assert (state["mentions"], state["location"]) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "text", ["12 km NNE of Anza, CA", "between Leeds and York", "iPhone: 51.5074,-0.1278"]
+)
+def test_geocode_does_not_pin_the_place_that_a_spot_is_told_by(text):
+    linker = Linker.load()
+    result = linker.geocode(text, locate=True)
+    assert result.mentions == linker.geocode(text).mentions
+    assert result.location == linker.link(text, locate=True).location
+    assert result.location.method != "place"
+
+
+def test_geocode_does_not_fall_back_on_the_anchor_of_too_wide_an_offset():
+    result = Linker.load().geocode("90 km north of Anza, CA", locate=True, max_radius=5)
+    assert result.mentions and result.location is None
 
 
 def test_a_live_stream_is_answered_post_by_post():
@@ -60,7 +95,8 @@ def test_a_live_stream_is_answered_post_by_post():
 
 def test_the_servers_report_takes_the_options_that_leave_posts_out():
     with serving() as address:
-        url = f"{address}/report?name=a.txt&max_radius=50&no_retweets=true"
+        url = f"{address}/report?name=a.txt&max_radius=50&no_retweets=true&locate=true"
         with urlopen(Request(url, POSTS.encode(), {"Content-Type": "application/json"})) as reply:
             page = reply.read().decode()
-    assert "Reposts left out: 5" in page and "Houston" in page and "Fires across" not in page
+    assert "Reposts left out: 5" in page and "Posts with no location: 10" in page
+    assert [x["name"] for x in places_on(page)] == ["Houston"]

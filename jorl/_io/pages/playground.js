@@ -23,9 +23,10 @@ async function linkPost(event) {
   const near = byId("near").value.trim() || null;
   const within = areas();
   const language = byId("language").value || null;
+  const locate = byId("locate").checked;
   try {
     const [result, { explanation }] = await Promise.all([
-      ask("link", { text, near, within, language, alternatives: ALTERNATIVES }),
+      ask("link", { text, near, within, language, locate, alternatives: ALTERNATIVES }),
       ask("explain", { text, near, language }),
     ]);
     if (question === latestQuestion) showResult(result, explanation, within.length > 0);
@@ -36,7 +37,7 @@ async function linkPost(event) {
   }
 }
 
-function showResult({ text, mentions }, explanation, isLimited) {
+function showResult({ text, mentions, location }, explanation, isLimited) {
   const characters = Array.from(text); // offsets count code points
   const between = (from, to) => characters.slice(from, to).join("");
   const pieces = mentions.flatMap((mention, at) => [
@@ -44,6 +45,7 @@ function showResult({ text, mentions }, explanation, isLimited) {
     element("mark", { className: mention.link ? "" : "unlinked" }, mention.text),
   ]);
   const items = mentions.length ? mentions.map(mentionItem) : [element("li", {}, "No place found.")];
+  if (location !== undefined) items.push(locationItem(location, between));
   const why = isLimited ? "Why, with no limit on the area" : "Why";
   byId("problem").textContent = "";
   byId("answer").replaceChildren(
@@ -56,7 +58,19 @@ function showResult({ text, mentions }, explanation, isLimited) {
   const others = mentions.flatMap((mention) => mention.alternatives ?? []);
   others.forEach(({ link }) => placeMarker(link, 4, "#566270").addTo(markers));
   places.forEach((place) => placeMarker(place, 10, ACCENT).addTo(markers));
-  showPlaces(map, places);
+  if (location) {
+    const style = { radius: 1000 * location.radius_km, color: CHOSEN, weight: 1, interactive: false };
+    L.circle([location.lat, location.lon], style).addTo(markers);
+    L.circleMarker([location.lat, location.lon], { ...style, radius: 3 }).addTo(markers);
+  }
+  showPlaces(map, location ? [location, ...places] : places);
+}
+
+function locationItem(location, between) {
+  if (!location) return element("li", {}, "No location.");
+  const { lat, lon, radius_km, start, end, method } = location;
+  const point = ` (${method}) at ${lat.toFixed(4)}, ${lon.toFixed(4)} ± ${radius_km} km`;
+  return element("li", {}, element("b", {}, "Location"), ": ", isolated(between(start, end)), point);
 }
 
 function mentionItem(mention) {
@@ -82,6 +96,7 @@ async function showReport(file) {
   query.set("near", byId("near").value.trim());
   query.set("within", areas().join(";"));
   query.set("language", byId("language").value);
+  query.set("locate", byId("locate").checked);
   try {
     const page = await (await post(`report?${query}`, file)).blob();
     URL.revokeObjectURL(byId("download").href);

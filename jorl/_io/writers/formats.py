@@ -47,7 +47,6 @@ _OTHER_ENDINGS = (
     ".pdf",
     ".png",
 )
-_NOT_ON_THE_MAP = "The posts' locations: this map shows every place named; write GeoJSON for them"
 
 
 @dataclass(frozen=True)
@@ -108,9 +107,10 @@ def writer(format_: Format, style: Style) -> Writer:
     if style.layout == "entities":
         page = partial(report.write_entities, style.title, style.left_out)
         return Writer(lambda _, result: result, page)
-    notes = [_NOT_ON_THE_MAP] if style.layout == "locations" else []
-    page = partial(report.write_map, style.has_tiles, style.title, lambda: notes + style.left_out())
-    return Writer(lambda _, result: report.for_map(result), page)
+    locates = style.layout == "locations"
+    for_map = report.location_for_map if locates else report.for_map
+    page = partial(report.write_map, locates, style.has_tiles, style.title, style.left_out)
+    return Writer(lambda _, result: for_map(result), page)
 
 
 def _write_parquet(layout: Layout, posts: Iterable[table.Values], stream: BinaryIO) -> None:

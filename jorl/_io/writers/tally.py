@@ -87,15 +87,16 @@ class Tally:
     def _bin_of(self, seconds: float) -> int:
         return int(seconds // self._bin_seconds * self._bin_seconds)
 
-    def notes(self) -> list[str]:
+    def notes(self, is_of_locations: bool = False) -> list[str]:
         """Lines that say what the report leaves out."""
         counts, places = self._counts, self._places.values()
         is_cut = any(
             len(x.kept) + sum(x.copies[text] for text in x.kept) < x.posts_by_level.total()
             for x in places
         )
+        unplaced = "with no location" if is_of_locations else "that name no place with coordinates"
         notes = {
-            "Posts that name no place with coordinates": counts["posts"] - counts["placed"],
+            f"Posts {unplaced}": counts["posts"] - counts["placed"],
             "Mentions with no row in the gazetteer, and so no coordinates": counts["unlinked"],
             f"Rarer places than the {MAX_PLACES:,} on the map": max(0, len(places) - MAX_PLACES),
             "Posts with no time, not on the timeline": counts["untimed"] * bool(self._bins),

@@ -27,7 +27,7 @@ def test_a_post_by_keyboard_on_a_narrow_screen(page, address):
     expect(page.locator("#answer li")).to_contain_text(
         re.compile(r"or Portland \(city, \w+ County, \w+, United States\)")
     )
-    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):
+    for key in (*["Tab"] * 5, "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_text('"Portland" is a place')).to_be_visible()
     assert page.evaluate("markers.getLayers().length") > 1
@@ -86,3 +86,14 @@ def test_a_right_to_left_post_and_the_language_option(page, address):
     page.get_by_role("button", name="Link").click()
     expect(page.locator("#answer li")).to_contain_text("Switzerland")
     expect(page.locator("#answer pre")).to_contain_text("Read as German.")
+
+
+def test_one_location_for_a_post_and_for_a_file(page, address):
+    page.goto(address)
+    page.check("#locate")
+    page.fill("#text", "fire 20 miles north of Calgary")
+    page.get_by_role("button", name="Link").click()
+    expect(page.locator("#answer li").last).to_contain_text("north of Calgary (offset) at 51.3")
+    drop(page, "text\nfire 20 miles north of Calgary\n")
+    places = page.frame_locator("#result").locator("#places li")
+    expect(places).to_have_text([re.compile("20 miles north of Calgary offset")])
