@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from jorl._gazetteer.columns import KM_A_DEGREE, Columns
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Kind
-from jorl._places.locating.offsets.coasts import COASTS, SHORE, UNITS_A_DEGREE
+from jorl._places.locating.offsets.shores import COASTS, SHORE, UNITS_A_DEGREE
 from recipes.outlines import OUTLINES
 
 _SPACING_KM = 20

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from jorl._core.coordinates import parse_point
@@ -20,6 +20,8 @@ _LON_WORDS = "longitudine|longitude|longitud|long|lon|lng|länge|boylam|долг
 _SIDES = {"LU": "N", "LS": "S", "BT": "E", "BB": "W", "С.Ш.": "N", "Ю.Ш.": "S", "В.Д.": "E"}
 _SIDES |= {"З.Д.": "W", "北緯": "N", "南緯": "S", "東経": "E", "西経": "W"}
 _SIDES |= {"NORTH": "N", "SOUTH": "S", "EAST": "E", "WEST": "W"}
+_SIDES |= {"NORTE": "N", "SUR": "S", "SUL": "S", "ESTE": "E", "LESTE": "E", "OESTE": "W"}
+_SIDES |= {"NORD": "N", "SUD": "S", "SÜD": "S", "EST": "E", "OST": "E", "OUEST": "W", "OVEST": "W"}
 
 CUES = (
     *(f"{word} {mark}" for word in _LAT_WORDS.split("|") for mark in "0:=-./,"),
@@ -30,6 +32,8 @@ CUES = (
     ),
     *(f"{mark}0 {side}" for mark in ".," for side in ("n", "s", "°", "º", "ºn", "ºs", "lu", "ls")),
     *(".0, 0.0", "0° 0", "0º 0", "0°n", "0°s", "n 0.0", "s 0.0", ".0 north", ".0 south"),
+    *(".0 norte", ".0 sur", ".0 sul", ".0 nord", ".0 sud", ".0 &mlon", '.0, "lon', '.0, "lng'),
+    *('.0, "longitude', ', "lat', ', "latitude', "0 0 0 n", "0 0 0 s", "n 0 0.0", "s 0 0.0"),
     *("с.ш.", "ю.ш.", "北緯", "南緯"),
 )
 
@@ -41,14 +45,25 @@ _ANGLE = (
 )
 _SIDE_BEFORE = rf"(?i)(?<![a-z'’])({_SIDE}) ?\Z"
 _SIDE_AFTER = rf"(?i) ?({_SIDE})(?![a-z])"
-_GAP = rf"(?i)[ ,;/|&、-]{{0,4}}(?:and )?(?P<label>(?:{_LON_WORDS}|{_LAT_WORDS})\.?[ :=]{{0,3}})?"
+_GAP = (
+    rf'(?i)[ ,;/|&、"-]{{0,4}}(?:and )?(?P<label>m?(?:{_LON_WORDS}|{_LAT_WORDS})\.?[ :="]{{0,4}})?'
+)
 _LABEL = (
     rf"(?i)(?:(?-i:(?<![a-z]))(?:{_LAT_WORDS})\.?(?:[ /,]+(?:{_LON_WORDS}))?|\bgeo|\bgps"
-    r"|[?&](?:q|ll)|\b(?P<lon>longitude|lon|lng)(?:[ /,]+lat)?)[ :=(]*\Z"
+    r"|[?&](?:q|ll|mlat)|#map=\d+/"
+    r'|\b(?P<lon>longitude|lon|lng|(?-i:POINT)(?= ?\()|coordinates(?=": ?\[))(?:[ /,]+lat)?)'
+    r'[ :=("\[]*\Z'
+)
+# As sailors write them, with no marks: "35-12.5N 014-30.2E", "N 47 36.123 W 122 19.456".
+_SPACED = r"\d{1,3}[ -]\d\d?(?:[ -]\d\d(?:\.\d{1,4})?|\.\d{1,4})"
+_SPACED_PAIR = (
+    rf"(?<![\w.])(?:({_SPACED} ?[NS])[ ,/]{{1,3}}({_SPACED} ?[EW])"
+    rf"|([NS] ?{_SPACED})[ ,/]{{1,3}}([EW] ?{_SPACED}))\b"
 )
 _CUT = (".", "…")  # a repost's end, which may have lost digits
 _MARKS = str.maketrans("度分秒", "°'\"")
 
+MOST_CHARACTERS = 50_000  # of a text, that are read for offsets and coordinates
 _LONGEST_GAP = 24
 _MOST_PAIRS = 20
 _DECIMALS_ALONE, _DECIMALS_BY_A_PLACE = 4, 2  # that a pair needs if nothing marks it as one
@@ -68,13 +83,23 @@ class _Pair(NamedTuple):
 
 def written_point(scene: Scene, gazetteer: Gazetteer) -> Location | None:
     """The first pair that fits the post's places, with a lost sign or its order put right."""
-    for pair in islice(_pairs(scene.text), _MOST_PAIRS):
-        links = {gazetteer.link(x.row) for x in scene.names if x.row >= 0}
-        places = [((x.lat, x.lon), x.radius_km or 0) for x in links]
-        if point := _checked(pair, places + [(x, 0) for x in scene.near]):
+    text = scene.text[:MOST_CHARACTERS]
+    for pair in islice(chain(_pairs(text), _spaced_pairs(text)), _MOST_PAIRS):
+        names = [x for x in scene.names if x.row >= 0 and x.start < len(text)]
+        places = _circles(gazetteer, {x.row for x in names}) + [(x, 0) for x in scene.near]
+        point = _checked(pair, places)
+        if not point and pair.decimals >= _DECIMALS_ALONE:  # the link may be the wrong namesake
+            rivals = _circles(gazetteer, {row for x in names for row in x.rivals})
+            is_by_one = any(distance_km(pair.point, x) < _BY_A_TOWN_KM for x, _ in rivals)
+            point = pair.point if is_by_one else None
+        if point:
             radius = max(_LEAST_RADIUS_KM, 0.7 * KM_A_DEGREE * 10**-pair.decimals)
             return rounded(Location(*point, radius, pair.start, pair.end, "coordinates"))
     return None
+
+
+def _circles(gazetteer: Gazetteer, rows: set[int]) -> list[tuple[Point, float]]:
+    return [((x.lat, x.lon), x.radius_km or 0) for x in map(gazetteer.link, rows)]
 
 
 def _checked(pair: _Pair, places: Sequence[tuple[Point, float]]) -> Point | None:
@@ -91,9 +116,13 @@ def _checked(pair: _Pair, places: Sequence[tuple[Point, float]]) -> Point | None
         return None if pair.has_o or (is_spread and not pair.is_marked) else pair.point
     readings = [(lat, lon), (lat, -lon), (-lat, lon), (-lat, -lon), (lon, lat)]
     fitting = (x for x in readings if abs(x[0]) <= 90 and km_away(x) < _BY_A_PLACE_KM)
-    is_sure = pair.is_marked or pair.decimals > _DECIMALS_ALONE
-    is_possible = is_sure and km_away(pair.point) < _FARTHEST_KM
-    return next(fitting, pair.point if is_possible else None)
+    if point := next(fitting, None):
+        return point
+    if km_away(pair.point) < _FARTHEST_KM:
+        return pair.point if pair.is_marked or pair.decimals > _DECIMALS_ALONE else None
+    # Far from every name, a marked pair is still surer than a link, unless a sign looks lost.
+    is_doubtful = pair.has_o or any(km_away(x) < _FARTHEST_KM for x in readings[1:4])
+    return pair.point if pair.is_marked and not is_doubtful else None
 
 
 def _pairs(text: str) -> Iterator[_Pair]:
@@ -103,6 +132,14 @@ def _pairs(text: str) -> Iterator[_Pair]:
         if first and is_close and (pair := _pair(text, first, second)):
             yield pair
         first = second
+
+
+def _spaced_pairs(text: str) -> Iterator[_Pair]:
+    for found in re.finditer(_SPACED_PAIR, text):
+        angles = [x.replace("-", " ") for x in found.groups() if x]
+        with suppress(ValueError):
+            if point := parse_point(*angles):
+                yield _Pair(*found.span(), point, min(map(_decimals, angles)), True, False)
 
 
 def _pair(text: str, first: re.Match[str], second: re.Match[str]) -> _Pair | None:

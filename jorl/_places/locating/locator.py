@@ -7,7 +7,6 @@ from jorl._places.finding import Finding, Inputs
 from jorl._places.locating.coordinates import written_point
 from jorl._places.locating.main_place import LOCATIONS, relevance_of
 from jorl._places.locating.offsets.reader import COORDINATE_CUES, Offsets, cue_phrases
-from jorl._places.locating.precedence import offset_or_name
 from jorl._places.locating.scene import Name, Scene
 
 
@@ -39,9 +38,7 @@ class Locator:
     def _read(self, scene: Scene, classes: int) -> Location | None:
         if classes & COORDINATE_CUES and (written := written_point(scene, self._gazetteer)):
             return written
-        if offset := self._offsets(scene, classes):
-            return offset_or_name(offset, scene, self._gazetteer)
-        return scene.main
+        return self._offsets(scene, classes)
 
     def _scene(
         self, finding: Finding, inputs: Inputs, findings: Findings, at: int, main: Location | None

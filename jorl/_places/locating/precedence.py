@@ -25,6 +25,22 @@ def offset_or_name(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Loca
     return scene.main if is_elsewhere or not is_measured else offset
 
 
+def named_elsewhere(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
+    """The place that a post is about, if the offset only says where someone is."""
+    anchors = [x for x in scene.names if x.row >= 0 and offset.start <= x.start < offset.end]
+    own = {row for x in anchors for row in (x.row, *gazetteer.ancestors(x.row))}
+    others = [
+        place_at(gazetteer.link(x.row), x.start, x.end)
+        for x in scene.names
+        if x.relevance >= _RELEVANT and x.row not in own
+        if not 0 <= x.start - offset.end <= _JOINT
+    ]
+    finest = min(others, key=lambda place: place.radius_km, default=None)
+    if finest and all(_km(finest, x) <= x.radius_km for x in others):
+        return finest
+    return scene.main if others else None
+
+
 def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
     """The more exact place that lies there: "in West, 20 miles north of Waco"."""
     if offset.link and offset.link.kind in _COASTAL_AREAS:

@@ -18,6 +18,13 @@ def written(linker, text, **options):
         ("7.536 N,-72.322 W", (7.536, -72.322)),
         ("33°51'36\"S 151°12'00\"E", (-33.86, 151.2)),
         ("N 47° 36.0' W 122° 19.5'", (47.6, -122.325)),
+        ("35-12.0N 014-30.0E", (35.2, 14.5)),
+        ("33 51 36 S, 151 12 00 E", (-33.86, 151.2)),
+        ("N 47 36.000 W 122 19.500", (47.6, -122.325)),
+        ("Latitud: 14.1 Norte, Longitud: 92.2 Oeste", (14.1, -92.2)),
+        ("POINT(2.2945 48.8584", (48.8584, 2.2945)),
+        ('coordinates": [2.2945, 48.8584', (48.8584, 2.2945)),
+        ('lat": 48.8584, "lng": 2.2945', (48.8584, 2.2945)),
         ("geo:37.7869,-122.3996", (37.7869, -122.3996)),
         ("-114.0719, 51.0447", (51.0447, -114.0719)),
         ("7.05 LS,106.6 BT", (-7.05, 106.6)),
@@ -58,6 +65,9 @@ def test_numbers_that_are_no_point(linker, text):
         ("Fire in Berlin 13.4050, 52.5200", (52.52, 13.405)),
         ("Sismo en México 19.43 N 99.13 O", (19.43, -99.13)),
         ("Unfall in Berlin 52.52 N 13.40 O", (52.52, 13.4)),
+        ("Flood in Paris 33.66°N 95.55°W", (33.66, -95.55)),
+        ("Flood in Paris 33.6609, -95.5555", (33.6609, -95.5555)),
+        ("Storm at 14.5N 40.2W is heading for Miami", (14.5, -40.2)),
         ("Crash in Calgary 51.04, -114.07", (51.04, -114.07)),
     ],
 )
@@ -75,6 +85,12 @@ def test_the_radius_follows_the_digits(linker):
 def test_a_map_url(linker, url):
     location = written(linker, "Meet here " + url.format("37.7869,-122.3996"))
     assert (location.lat, location.lon) == (37.7869, -122.3996)
+
+
+@pytest.mark.parametrize("query", ["#map=15/48.8584/2.2945", "?mlat=48.8584&mlon=2.2945"])
+def test_an_openstreetmap_url(linker, query):
+    location = written(linker, f"Meet here https://www.openstreetmap.org/{query}")
+    assert (location.lat, location.lon) == (48.8584, 2.2945)
 
 
 def test_a_label_may_follow_a_lost_line_break(linker):

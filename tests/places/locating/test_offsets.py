@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.locating.offsets import CASES, is_right
+from jorl import Linker
 from jorl._kernel.core import rough_words
 from jorl._places.locating.geodesy import bearing_to, distance_km
 from jorl._places.locating.offsets.grammar import LANGUAGES, grammar_of
@@ -51,6 +52,12 @@ def test_model_labelled_cases(linker, dry, text, answer):
         ("en", "M 4 - 6km E of X", 6, "E"),
         ("en", "4-6km E of X", 5, "E"),
         ("en", "500 m from X", 0.5, None),
+        ("en", "1½ km S of X", 1.5, "S"),
+        ("en", "¾ km S of X", 0.75, "S"),
+        ("en", "15k north of X", 15, "N"),
+        ("en", "two hours north of X", 160, "N"),
+        ("en", "2 NNW X", 3.218, "NNW"),
+        ("de", "3 km nördl. von X", 3, "N"),
         ("es", "1.200 km al O de X", 1200, "W"),
         ("es", "treinta y cinco km al NO de X", 35, "NW"),
         ("de", "1,5 km NO von X", 1.5, "NE"),
@@ -81,7 +88,13 @@ def test_each_slot_of_a_pattern_can_be_filled(code):
         "20 miles north of Lima, Montana",
         "7 miles SSE of COX CITY, OK",
         "20 miles north of Mexico",
-        "an hour north of Dallas",
+        "an hour from Dallas",
+        "Highway closed for about two hours west of Calgary",
+        "Car rescued off Central Park",
+        "Kanye West of Chicago has a new album",
+        "3 SW Houston homes flooded",
+        "Boat sinks off the coast of Birmingham, England",
+        "Festival kicks off Sydney summer",
         "20m north of Leeds",
         "south of the Dublin branch",
         "3000 miles from Boston",
@@ -99,6 +112,11 @@ def test_no_offset(linker, text):
     ("text", "words", "anchor"),
     [
         ("eye was @30km Southwest of Dumaguete City", "30km Southwest of Dumaguete City", "PH"),
+        ("Fire North of Fresno still growing", "North of Fresno", "US"),
+        ("Blast Hits Grain Plant North of Waco, say police", "North of Waco", "US"),
+        ("Fire 30 km south of Buenos Aires", "30 km south of Buenos Aires", "AR"),
+        ("Gempa 45 km barat daya Pangandaran", "45 km barat daya Pangandaran", "ID"),
+        ("Yacht overturns off Santa Cruz", "overturns off Santa Cruz", "US"),
         ("Fire 10 km west of Cochrane today", "10 km west of Cochrane", "CA"),
         ("Hail 20 miles north of Paris, Texas", "20 miles north of Paris", "US"),
         ("Quake in Costa Rica, 98 miles from San Jose", "98 miles from San Jose", "CR"),
@@ -107,6 +125,33 @@ def test_no_offset(linker, text):
 def test_the_anchor_and_the_words(linker, text, words, anchor):
     location = offset(linker, text)
     assert (text[location.start : location.end], location.link.country) == (words, anchor)
+
+
+@pytest.mark.parametrize(
+    ("text", "anchor"),
+    [
+        ("Bomb 60 km north of the Iraqi capital, Baghdad", "Baghdad"),
+        ("Flood 30 km south of the northern city of Mosul", "Mosul"),
+        ("Bomba a 60 km al norte de la capital iraquí, Bagdad", "Baghdad"),
+    ],
+)
+def test_the_anchor_may_follow_its_description(linker, text, anchor):
+    assert offset(linker, text).link.name == anchor
+
+
+@pytest.mark.parametrize(
+    ("text", "point"),
+    [("Fire 10 km east of Camp Alpha", (-16.8, -179.916)), ("Fire just outside Camp Alpha", None)],
+)
+def test_a_list_of_places_with_no_kinds_or_sizes(tmp_path, text, point):
+    path = tmp_path / "places.csv"
+    path.write_text("name,lat,lon\nCamp Alpha,-16.8,179.99\n")
+    location = offset(Linker.load(gazetteers=[path]), text)
+    assert (location.lat, location.lon) == pytest.approx(point or (-16.8, 179.99), abs=0.001)
+
+
+def test_only_a_quake_is_taken_to_be_on_the_trench_side(linker):
+    assert offset(linker, "Boat sinks off the coast of Guatemala").radius_km > 300
 
 
 def test_the_anchor_is_within_the_area_asked_for(linker):
@@ -143,6 +188,18 @@ def test_offsets_that_agree_are_combined_and_others_ignored(linker):
         ("Quake off the coast of northern Chile", (-19.6, -70.8), 1200),
         ("Quake off the coast of Mexico near Acapulco", (16.6, -100), 350),
         ("Quake off the coast of Ecuador", (0.4, -80.3), 400),
+        ("Quake off the coast of Guatemala", (13.99, -91.9), 200),
+        ("Boat sinks off Colombia's Pacific coast", (4, -77.8), 550),
+        ("Quake off the coast of Mexico", (15.7, -96.5), 1600),
+        ("Ship sinks off the Pacific coast of Canada", (50, -128.5), 800),
+        ("Ship sinks off the west coast of Canada", (50, -128.5), 800),
+        ("Ship sinks off the west coast of the US", (36, -122.5), 1300),
+        ("Ship sinks off the Mediterranean coast of Morocco", (35.5, -4), 350),
+        ("Quake off the coast of Chile", (-36.1, -72.9), 2300),
+        ("Quake off northern Chile", (-19.6, -70.8), 1200),
+        ("Beben vor der Ostküste Japans", (38.3, 142.4), 1100),
+        ("Naufragio a 20 millas de la costa de Almería", (36.5, -2.5), 60),
+        ("Boat capsizes off Lampedusa", (35.4, 12.5), 50),
     ],
 )
 def test_coasts(linker, dry, text, truth, most_km):

@@ -8,11 +8,14 @@ from jorl._core.results import Link
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._places.locating.geodesy import distance_km
 from jorl._places.locating.offsets.phrases import Phrase
+from jorl._places.locating.offsets.shores import has_coast
+from jorl._places.locating.offsets.tagging import Tags
 from jorl._places.locating.scene import Name, Scene
 
 AREAS = ("continent", "region", "country", "state", "county")
 _QUALIFIERS = ("country", "state")
 _LEAST_CONFIDENCE = 0.6  # of a name that only the edited post has
+_MOST_RIVALS = 4
 _SMALL_COUNTY_KM = 15
 _CONTEXT = 200  # characters each way that are linked again
 _BEYOND_AN_AREA_KM = 50  # a town just over a border is often given the wrong side's name
@@ -32,8 +35,9 @@ class Anchors:
         scene, spans = self._scene, [phrase.span(x) for x in (phrase.head, phrase.tail) if x]
         low, high = max(0, spans[0][0] - _CONTEXT), spans[-1][1] + _CONTEXT
         names = names_within(scene.names, low, high)
-        if phrase.kind == "beyond" and not phrase.distance and _is_in_a_name(spans[0], names):
-            return None  # "West of Scotland"
+        is_bare = phrase.kind == "beyond" and not phrase.distance
+        if is_bare and (_is_in_a_name(spans[0], names) or _is_a_surname(phrase, names)):
+            return None
         edges = _edges(phrase)
         if not edges:
             return None
@@ -49,6 +53,8 @@ class Anchors:
         if not name:
             return None
         name = name._replace(end=_end_with_town_word(phrase, name.end))
+        if phrase.kind == "offshore":
+            name = self._by_the_sea(name)
         anchor = self.resolved(name, names, wants_town=phrase.kind != "offshore")
         return None if anchor and _only_describes(phrase, anchor) else anchor
 
@@ -67,7 +73,7 @@ class Anchors:
             return None
         row = rows[0]
         if wants_town and link(row).kind in AREAS[3:]:  # "20 km north of São Paulo"
-            towns = (x for x in rows if link(x).kind == "city" and row in ancestors(x))
+            towns = (x for x in rows if link(x).kind == "city" and self._is_seat(x, row))
             row = next((x for x in towns if link(x).name in link(row).name), row)
         return Anchor(name.start, name.end, link(row))
 
@@ -77,6 +83,25 @@ class Anchors:
         if not after or after.row < 0 or self._scene.text[name.end : after.start].strip(" ,#("):
             return None
         return after if self._gazetteer.link(after.row).kind in _QUALIFIERS else None
+
+    def _by_the_sea(self, name: Name) -> Name:
+        """An unsure link with no coast yields to a likely namesake that has one."""
+        link = self._gazetteer.link
+        if name.confidence >= _LEAST_CONFIDENCE or not name.rivals or has_coast(link(name.row)):
+            return name
+        for rival in name.rivals[:_MOST_RIVALS]:
+            if self._is_allowed(rival) and has_coast(link(rival)):
+                return name._replace(row=rival, rivals=[name.row, *name.rivals])
+        return name
+
+    def _is_seat(self, town_row: int, area_row: int) -> bool:
+        """A capital may be a district of its own, with the province around it."""
+        if area_row in self._gazetteer.ancestors(town_row):
+            return True
+        town, area = map(self._gazetteer.link, (town_row, area_row))
+        km = distance_km((town.lat, town.lon), (area.lat, area.lon))
+        is_capital = town.name in (town.admin1 or "")
+        return is_capital and town.country == area.country and km < (area.radius_km or 0)
 
     def _areas(self, name: Name) -> list[int]:
         return [x for x in (name.row, *name.rivals) if self._gazetteer.link(x).kind in AREAS]
@@ -111,7 +136,19 @@ def names_within(names: Sequence[Name], low: int, high: int) -> Sequence[Name]:
 
 
 def _is_in_a_name(span: tuple[int, int], names: Sequence[Name]) -> bool:
+    """As in "West of Scotland"."""
     return any(x.row >= 0 and x.start < span[1] - 3 and span[1] < x.end for x in names)
+
+
+def _is_a_surname(phrase: Phrase, names: Sequence[Name]) -> bool:
+    """As in "Mae West of Brooklyn": after a capitalised word, but not in a headline."""
+    tags, at = phrase.tags, phrase.head.start
+    if len(phrase.head) != 2 or not tags.starting("surname", at) or tags.ending("event", at):
+        return False
+    *earlier, given, surname, of = (tags.word(x).istitle() for x in range(at - 3, at + 2))
+    if not (given and surname) or of or all(earlier):
+        return False
+    return tags.word(at - 2) != "#" and all(x.end != tags.words[at - 1][1] for x in names)
 
 
 def _end_with_town_word(phrase: Phrase, end: int) -> int:
@@ -142,7 +179,19 @@ def _edges(phrase: Phrase) -> list[int]:
             edges.append(max(runs)[0])
         elif tags.word(at) in ("#", '"', "“", "«"):
             edges.append(at + 1)
-    return [at for at in edges if at < len(tags.words)]
+    if phrase.distance or tags.starting("settlement", edges[-1]):
+        edges += _after_a_description(tags, phrase.head.stop)
+    return [at for at in sorted(edges) if at < len(tags.words)]
+
+
+def _after_a_description(tags: Tags, first: int) -> Iterator[int]:
+    """Past "the northern city of", "the Iraqi capital," or "la capital iraquí,"."""
+    for at in range(first, first + 4):
+        for stop, _ in tags.starting("settlement", at):
+            yield stop
+            yield from (x + 1 for x in (stop, stop + 1) if tags.word(x) == ",")
+        if not tags.word(at).isalpha():
+            break
 
 
 def _name_at(phrase: Phrase, edges: Sequence[int], names: Sequence[Name]) -> Name | None:

@@ -1,20 +1,12 @@
-"""Where the sea lies off a place, from points along the coasts that recipes/coasts.py derives."""
+"""Where the sea lies off a place."""
 
-import struct
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from math import cos, hypot, radians
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
+from math import cos, hypot, radians, sin
 
-import msgpack
-
-from jorl._core.bundle import REINSTALL
-from jorl._core.errors import BundleError
 from jorl._core.post import Point
 from jorl._core.results import Link
-from jorl._gazetteer.columns import KM_A_DEGREE
 from jorl._places.locating.geodesy import (
     angle_between,
     bearing_to,
@@ -22,34 +14,36 @@ from jorl._places.locating.geodesy import (
     destination,
     distance_km,
 )
+from jorl._places.locating.offsets.shores import Shore, is_islet, shores_of
 
-COASTS = Path(__file__).parents[3] / "_data" / "coasts.msgpack"
-SHORE = struct.Struct("<hhBB?")  # as a `Shore`, with a third of the bearing
-UNITS_A_DEGREE = 100
-
-# Points in open water. A coast is a sea's if it faces the nearest of them.
+# Points in open water. A shore is a sea's if it faces its nearest one, and no nearer of another's.
+# fmt: off
 _SEAS = {
-    "pacific": ((0, -92), (12, -112), (35, -135), (-30, -90), (30, 155), (-25, 168), (12, 140)),
-    "atlantic": ((28, -72), (38, -60), (45, -20), (0, -20), (-35, -35), (-25, 0)),
-    "caribbean": ((14, -77), (18, -84), (14, -67)),
-    "gulf": ((25, -90), (27, 51.5)),
-    "mediterranean": ((39, 5), (35, 18), (33.5, 30)),
+    "pacific": ((-30, -90), (0, -92), (4, -81), (10, -89), (13, -97), (20, -112), (35, -128),
+                (50, -140), (30, 145), (12, 140), (-25, 160), (50, 160)),
+    "atlantic": ((29, -77), (39, -68), (50, -48), (47, -8), (33, -12), (0, -20),
+                 (-35, -35), (-25, 0)),
+    "caribbean": ((14, -77), (18, -85), (14, -67), (11, -80)),
+    "gulf": ((26, -86), (26, -94), (21, -94), (27, 51.5)),
+    "mediterranean": ((36.2, -2.5), (41, 5), (35, 18), (33.5, 30)),
+    # No word names these. They keep their shores from the others.
+    "arctic": ((73, -140), (75, -100), (72, -68), (60, -86), (73, 45), (77, 130), (72, 175)),
+    "indian": ((-20, 108), (-38, 128), (-11, 134), (10, 65), (-28, 40)),
 }
-_FARTHEST_INLAND_KM = 30  # of a town's edge, for it to have a coast
+# fmt: on
+_FAR_FROM_A_SEA = 1.5  # times as far as from another
+# Countries on two seas whose quakes come from a trench along the Pacific side.
+_TRENCH_COUNTRIES = ("MX", "GT", "NI", "CR", "CO", "JP")
 _NARROWEST_SEA_KM = 30
 _FACING_DEGREES = 80
 _OUT_FROM_A_TOWN_KM, _OUT_FROM_AN_AREA_KM = 12, 35  # where the post does not say
 _TOWN_BY_THE_COAST_KM, _COAST_BY_A_TOWN_KM = 80, 300
-_WIDEST_KM = 1200  # a circle wider than this and than the country says nothing
+_WIDEST_KM = 1200  # a circle wider than this and than the country may be in the wrong ocean
+_ONE_WAY = 0.5  # the least length of the shores' mean bearing, for them to face one sea
 _MOST_SHORES = 80  # a sample of a long coast is as good, and quicker
 _COVERED_SHARE = 0.9
-
-
-class Shore(NamedTuple):
-    point: Point
-    bearing: float  # toward open water
-    open_km: int  # up to 250
-    is_remote: bool  # on a small island far from the rest of its country
+_PAST_A_RADIUS = 1.1
+_ARCTIC_LATITUDE = 60
 
 
 @lru_cache(256)
@@ -59,22 +53,24 @@ def off_coast(
     side: float | str | None,
     part: float | None,
     towns: tuple[Point, ...],
+    is_quake: bool = False,
 ) -> tuple[Point, float] | None:
     """A point at sea and its radius.
 
     `side` is the bearing or the sea that the coast faces, and `part` the bearing of the anchor's
     end that it is at. With neither, `towns` may tell the coast.
     """
-    shores = _shores(anchor)
-    if side is not None:
-        facing = [x for x in shores if angle_between(x.bearing, _facing(x, side)) < _FACING_DEGREES]
-        # Chile's "north coast" faces west.
-        is_part = len(facing) < len(shores) / 6 and isinstance(side, float)
-        shores = _end(shores, float(side)) if is_part else facing
-    elif part is not None:
-        shores = _end(shores, part)
-    elif shores and towns:
-        shores = _beside(shores, towns)
+    if not (shores := shores_of(anchor)):
+        return _off_an_islet(anchor, km, side) if is_islet(anchor) else None
+    if side is None and part is None and (beside := _beside(shores, towns)):
+        shores = beside
+    else:
+        is_by_a_trench = anchor.kind == "country" and anchor.country in _TRENCH_COUNTRIES
+        side = "pacific" if side is None and is_quake and is_by_a_trench else side
+        shores = _on_side(_mainland(anchor, shores[:: 1 + len(shores) // (2 * _MOST_SHORES)]), side)
+        if isinstance(side, float) and (anchor.radius_km or 0) > _WIDEST_KM:
+            shores = [x for x in shores if not _is_elsewhere(anchor, x, side)] or shores
+        shores = _end(shores, part) if part is not None and shores else shores
     if all(x.open_km < _NARROWEST_SEA_KM for x in shores):
         return None
     is_area = anchor.kind in ("country", "state", "region", "county") or len(shores) > 10
@@ -97,7 +93,64 @@ def off_coast(
     ]
     point = points[costs.index(min(costs))]
     radius = hypot(_covering_km(point, weighted), 5 + out_km * (0.7 if km else 1.5))
-    return (point, radius) if radius < max(_WIDEST_KM, anchor.radius_km or 0) else None
+    is_narrow = radius < max(_WIDEST_KM, anchor.radius_km or 0)
+    return (point, radius) if is_narrow or _face_one_way(shores, merits) else None
+
+
+def _off_an_islet(islet: Link, km: float | None, side: float | str | None) -> tuple[Point, float]:
+    """The sea is all around it, so only a side moves the point."""
+    point, size = (islet.lat, islet.lon), islet.radius_km or 0
+    if isinstance(side, float):
+        out_km = size + (km or _OUT_FROM_A_TOWN_KM)
+        return destination(point, side, out_km), out_km + 5
+    return point, size + (1.2 * km if km else _OUT_FROM_AN_AREA_KM)
+
+
+def _mainland(anchor: Link, shores: Sequence[Shore]) -> Sequence[Shore]:
+    """A country's radius leaves out its far parts, as "the west coast of the US" does Alaska."""
+    if anchor.kind != "country" or not anchor.radius_km:
+        return shores
+    middle, most_km = (anchor.lat, anchor.lon), _PAST_A_RADIUS * anchor.radius_km
+    return [x for x in shores if distance_km(x.point, middle) < most_km] or shores
+
+
+def _on_side(shores: Sequence[Shore], side: float | str | None) -> Sequence[Shore]:
+    if side is None:
+        return shores
+    facing = [x for x in shores if angle_between(x.bearing, _facing(x, side)) < _FACING_DEGREES]
+    if isinstance(side, str):
+        return [x for x in facing if not _is_on_another_sea(x, side)]
+    # Chile's "north coast" faces west.
+    return _end(shores, side) if len(facing) < len(shores) / 6 else facing
+
+
+def _is_elsewhere(area: Link, shore: Shore, side: float) -> bool:
+    """The west coast of the US is not Florida's, nor is Canada's in the Arctic."""
+    if area.kind == "country" and shore.point[0] > _ARCTIC_LATITUDE and angle_between(side, 0) > 45:
+        return True
+    middle = area.lat, area.lon
+    turn = radians(bearing_to(middle, shore.point) - side)
+    return distance_km(middle, shore.point) * cos(turn) < -(area.radius_km or 0) / 4
+
+
+def _is_on_another_sea(shore: Shore, sea: str) -> bool:
+    """Colombia's Caribbean coast faces the Pacific too, across Panama."""
+    km = min(distance_km(shore.point, x) for x in _SEAS[sea])
+    others = (x for name, points in _SEAS.items() if name != sea for x in points)
+    return any(
+        other_km * _FAR_FROM_A_SEA < km
+        or angle_between(shore.bearing, bearing_to(shore.point, x)) < _FACING_DEGREES
+        for x in others
+        if (other_km := distance_km(shore.point, x)) < km
+    )
+
+
+def _face_one_way(shores: Sequence[Shore], weights: Sequence[float]) -> bool:
+    east, north = (
+        sum(y * part(radians(x.bearing)) for x, y in zip(shores, weights, strict=True))
+        for part in (sin, cos)
+    )
+    return hypot(east, north) >= _ONE_WAY * sum(weights)
 
 
 def _out(shore: Shore, km: float) -> float:
@@ -125,9 +178,12 @@ def _end(shores: Sequence[Shore], bearing: float) -> Sequence[Shore]:
 
 
 def _beside(shores: Sequence[Shore], towns: Sequence[Point]) -> Sequence[Shore]:
+    """Empty if no town is by the coast."""
+    if not towns:
+        return ()
     km, nearest = min((distance_km(x.point, town), x) for x in shores for town in towns)
     if km > _TOWN_BY_THE_COAST_KM:
-        return shores
+        return ()
     return [
         x
         for x in shores
@@ -142,38 +198,3 @@ def _covering_km(point: Point, weighted: Sequence[tuple[Point, float]]) -> float
         if (left := left - weight) <= 0:
             return km
     return 0
-
-
-def _shores(anchor: Link) -> Sequence[Shore]:
-    coasts = _coasts()
-    states = coasts.get(anchor.country or "", {})
-    if anchor.kind == "country":
-        shores = list(_unpacked(b"".join(states.values())))
-        return [x for x in shores if not x.is_remote] or shores
-    if anchor.kind == "state" and anchor.name in states:
-        return list(_unpacked(states[anchor.name]))
-    countries = [states] if anchor.country else coasts.values()
-    packed = b"".join(x for states in countries for x in states.values())
-    # A state with no shore of its own is inland, or tiny, or another gazetteer's.
-    size = 0 if anchor.kind == "state" else anchor.radius_km or 0
-    most_km, point = size + _FARTHEST_INLAND_KM, (anchor.lat, anchor.lon)
-    band = (anchor.lat + x * most_km / KM_A_DEGREE for x in (-1, 1))
-    near = [(distance_km(x.point, point), x) for x in _unpacked(packed, *band)]
-    least = min((km for km, _ in near), default=0)
-    return [x for km, x in near if km <= min(most_km, max(size, least + 10))]
-
-
-def _unpacked(packed: bytes, south: float = -90, north: float = 90) -> Iterator[Shore]:
-    low, high = south * UNITS_A_DEGREE, north * UNITS_A_DEGREE
-    for lat, lon, third, *rest in SHORE.iter_unpack(packed):
-        if low <= lat <= high:
-            yield Shore((lat / UNITS_A_DEGREE, lon / UNITS_A_DEGREE), 3 * third, *rest)
-
-
-@cache
-def _coasts() -> dict[str, dict[str, bytes]]:
-    """By a country's code, then by a state's name."""
-    try:
-        return dict(msgpack.unpackb(COASTS.read_bytes()))
-    except (OSError, ValueError, TypeError, msgpack.UnpackException):
-        raise BundleError(f"{COASTS} is missing or damaged; {REINSTALL}.") from None

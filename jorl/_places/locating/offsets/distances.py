@@ -1,6 +1,7 @@
 """Reads the number before a unit: digits, fractions, number words and ranges."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from jorl._places.locating.offsets.tagging import Tags
@@ -15,7 +16,9 @@ _MOST_NUMBER_WORDS = 6
 _FARTHEST_KM = 3000
 _FEWEST_METRES = 50  # "20m north of Leeds" may be miles
 # Errors as a share of the number. A multiple of five was most likely rounded.
-_OF_EXACT, _OF_ROUND, _OF_ROUGH = 0.08, 0.2, 0.7
+_OF_EXACT, _OF_ROUND, _OF_LOOSE, _OF_ROUGH = 0.08, 0.2, 0.4, 0.7
+_MOST_IMPLIED_UNITS = 30
+_FRACTIONS = tuple("¼½¾⅓⅔")
 
 
 class Amount(NamedTuple):
@@ -34,9 +37,26 @@ def tag_distances(tags: Tags) -> None:
             if half := tags.starting("and_a_half", stop):
                 stop, value = half[0][0], value + 0.5
             tags.add("distance", first, stop, Amount(value * km, error * km))
+    _tag_loose_distances(tags)
     for first, stop, _ in tags.all("distance"):  # "20 miles (32 km)"
         if tags.word(first - 1) in ("(", "[") and tags.word(stop) in (")", "]"):
             tags.add("distance", *_with_conversion(tags, first, stop))
+
+
+def _tag_loose_distances(tags: Tags) -> None:
+    """Those that only a compass point after them makes distances: "an hour north", "2 NNW"."""
+    for unit_at, stop, km in tags.all("loose_unit"):
+        if tags.starting("compass", stop) and (found := _range_before(tags, unit_at)):
+            first, (value, _) = found
+            start = (tags.ending("about", first) or (first,))[0]
+            if value * km <= _FARTHEST_KM and not tags.ending("duration", start):
+                tags.add("distance", first, stop, Amount(value * km, value * km * _OF_LOOSE))
+    if km := tags.grammar.implied_unit:
+        for stop, _, point in tags.all("capitals"):
+            if len(point) == 3 and (found := _range_before(tags, stop)):
+                first, (value, error) = found
+                if value <= _MOST_IMPLIED_UNITS:
+                    tags.add("distance", first, stop, Amount(value * km, error * km))
 
 
 def _with_conversion(tags: Tags, first: int, stop: int) -> tuple[int, int, Amount]:
@@ -64,6 +84,10 @@ def _range_before(tags: Tags, stop: int) -> tuple[int, Amount] | None:
 def _number_before(tags: Tags, stop: int) -> tuple[int, Amount] | None:
     if tags.word(stop - 1).isdecimal():
         return _numeral_before(tags, stop)
+    if tags.word(stop - 1) in _FRACTIONS:
+        whole = _numeral_before(tags, stop - 1) if tags.word(stop - 2).isdecimal() else None
+        first, value = (whole[0], whole[1].value) if whole else (stop - 1, 0)
+        return first, _rounded(value + unicodedata.numeric(tags.word(stop - 1)), 0.25)
     values: list[float] = []
     first, is_rough = stop, False
     while len(values) < _MOST_NUMBER_WORDS:

@@ -11,6 +11,7 @@ from jorl._kernel.core import rough_words
 LANGUAGES = ("en", "es", "pt", "fr", "it", "de", "nl", "tr", "ru", "ar", "id", "ja")
 POINTS = tuple("N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split())  # noqa: SIM905
 ANCHOR = "X"
+_TABLES = ("unit", "loose_unit", "number", "rough_number", "direction", "letters", "side", "sea")
 
 
 class Slot(NamedTuple):
@@ -36,6 +37,7 @@ class Grammar:
         self._file = data_file(f"_languages/{code}/offsets.toml")
         self.locative: str = self._file["locative"]
         self.decimal_mark: str = self._file["decimal_mark"]
+        self.implied_unit: float | None = self._file.get("implied_unit")
 
     def phrases(self, slot: str) -> list[str]:
         return [phrase for phrase, _ in self._values(slot)]
@@ -44,14 +46,14 @@ class Grammar:
         for cue in self._file["cues"].split("|"):
             parts = cue.replace("}", "{").split("{")  # every other one names a list
             choices = (self.phrases(x) if at % 2 else [x] for at, x in enumerate(parts))
-            yield from map("".join, product(*choices))
+            # Metres need their digits, or "I'm from" would be a cue.
+            yield from (f"0{x}" if x[:2] == "m " else x for x in map("".join, product(*choices)))
 
     @cached_property
     def terms(self) -> dict[int, list[Term]]:
         """By the key of their first word."""
         terms: dict[int, list[Term]] = {}
-        built_in = ("unit", "number", "rough_number", "direction", "letters", "side", "sea")
-        for slot in (*self._file["words"], *built_in):
+        for slot in (*self._file["words"], *_TABLES):
             for phrase, value in self._values(slot):
                 first, *later = [key for _, _, key in rough_words(phrase)]
                 terms.setdefault(first, []).append(Term(later, slot, value))
@@ -72,8 +74,10 @@ class Grammar:
 
     def _values(self, slot: str) -> Iterable[tuple[str, Any]]:
         match slot:
-            case "unit" | "rough_number":
-                return [(x, float(value)) for x, value in _listed(self._file[f"{slot}s"])]
+            case "unit" | "loose_unit" | "rough_number":
+                return [(x, float(value)) for x, value in _listed(self._file.get(f"{slot}s", {}))]
+            case "rare_unit":
+                return [x for x in self._values("unit") if x[0] != "km"]
             case "side" | "sea":
                 return _listed(self._file.get(f"{slot}s", {}))
             case "number":

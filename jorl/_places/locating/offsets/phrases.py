@@ -29,6 +29,22 @@ class Phrase(NamedTuple):
         slots = ("compass", "direction", "capitals", "side")
         return next(filter(None, map(self.values.get, slots)), None)
 
+    @property
+    def is_spelled(self) -> bool:
+        """Whether its direction is in words."""
+        return any(self.tags.starting("direction", at) for at in (*self.head, *self.tail))
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it tells where someone is, not where something happened: "I live about …"."""
+        tags = self.tags
+        if not self.head:  # the verb comes last
+            return any(tags.starting("writer", self.tail.stop + x) for x in range(4))
+        at = self.head.start
+        for _ in range(3):
+            at = (tags.ending("about", at) or (at,))[0]
+        return bool(tags.ending("writer", at))
+
     def span(self, words: range) -> tuple[int, int]:
         return self.tags.words[words[0]][0], self.tags.words[words[-1]][1]
 

@@ -8,7 +8,7 @@ from jorl._core.post import Point
 from jorl._core.results import Location
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import rough_words
-from jorl._places.locating import coordinates
+from jorl._places.locating.coordinates import CUES, MOST_CHARACTERS
 from jorl._places.locating.geodesy import centre, distance_km, rounded
 from jorl._places.locating.offsets.anchors import AREAS, Anchor, Anchors, names_within
 from jorl._places.locating.offsets.between import betweens, neighbours
@@ -17,6 +17,7 @@ from jorl._places.locating.offsets.grammar import LANGUAGES, grammar_of
 from jorl._places.locating.offsets.phrases import Phrase, phrases_in
 from jorl._places.locating.offsets.placing import placed
 from jorl._places.locating.offsets.tagging import Tags
+from jorl._places.locating.precedence import named_elsewhere, offset_or_name
 from jorl._places.locating.scene import Scene
 
 # Classes of cues: a bit for each language's offsets, one for its "between", and one more.
@@ -32,7 +33,7 @@ def cue_phrases() -> Iterator[tuple[str, int]]:
         yield from ((cue, 1 << bit) for cue in grammar.cues())
         for cue in grammar.phrases("between") + grammar.phrases("between_after"):
             yield cue, 1 << len(LANGUAGES) + bit
-    yield from ((cue, COORDINATE_CUES) for cue in coordinates.CUES)
+    yield from ((cue, COORDINATE_CUES) for cue in CUES)
 
 
 class _Offset(NamedTuple):
@@ -46,24 +47,33 @@ class Offsets:
         self._gazetteer = gazetteer
 
     def __call__(self, scene: Scene, classes: int = OFFSET_CUES) -> Location | None:
-        """`classes` are those of the post's cues. Without them, every language is tried."""
+        """The post's location: an offset, or the named place that it yields to.
+
+        `classes` are those of the post's cues. Without them, every language is tried.
+        """
         languages = _languages(classes)
         pairing = _languages(classes >> len(LANGUAGES)) if neighbours(scene.names) else ()
         if not (languages or pairing):
-            return None
-        text = scene.text
+            return scene.main
+        text = scene.text[:MOST_CHARACTERS]
         if "@" in text:  # "@40km" is no handle
             text = "".join(("@", " ")[x[:1].isdigit()] + x for x in text.split("@"))[1:]
         words, anchors = rough_words(text), Anchors(self._gazetteer, scene)
         tags = {x: Tags(text, words, grammar_of(x)) for x in {*languages, *pairing}}
         phrases = phrases_in(tags[x] for x in languages)[:_MOST_PHRASES]
         offsets = list(self._offsets(scene, phrases, anchors))
-        found = _combined(offsets, phrases) if offsets else None
+        impersonal = [x for x in offsets if not x.phrase.is_personal]
+        if offsets and not impersonal:
+            if offsets[0].phrase.kind == "around":
+                return scene.main  # "I live 20 miles from Moore" is about Moore, if anything
+            if named := named_elsewhere(offsets[0].location, scene, self._gazetteer):
+                return named
+        found = _combined(impersonal or offsets, phrases) if offsets else None
         for code in pairing:
             if between := next(betweens(tags[code], scene.names, anchors), None):
                 found = between if not found or _refines(between, found) else found
                 break
-        return found and rounded(found)
+        return offset_or_name(rounded(found), scene, self._gazetteer) if found else scene.main
 
     def _offsets(
         self, scene: Scene, phrases: Sequence[Phrase], anchors: Anchors
