@@ -192,6 +192,7 @@ def test_offsets_that_agree_are_combined_and_others_ignored(linker):
         ("Boat sinks off Colombia's Pacific coast", (4, -77.8), 550),
         ("Quake off the coast of Mexico", (15.7, -96.5), 1600),
         ("Ship sinks off the Pacific coast of Canada", (50, -128.5), 800),
+        ("Ship sinks off the west coast of Greenland", (69, -55), 1500),
         ("Ship sinks off the west coast of Canada", (50, -128.5), 800),
         ("Ship sinks off the west coast of the US", (36, -122.5), 1300),
         ("Ship sinks off the Mediterranean coast of Morocco", (35.5, -4), 350),

@@ -43,7 +43,7 @@ _ONE_WAY = 0.5  # the least length of the shores' mean bearing, for them to face
 _MOST_SHORES = 80  # a sample of a long coast is as good, and quicker
 _COVERED_SHARE = 0.9
 _PAST_A_RADIUS = 1.1
-_ARCTIC_LATITUDE = 60
+_ARCTIC_LATITUDE, _POLAR_CIRCLE = 60, 66.6
 
 
 @lru_cache(256)
@@ -126,7 +126,8 @@ def _on_side(shores: Sequence[Shore], side: float | str | None) -> Sequence[Shor
 
 def _is_elsewhere(area: Link, shore: Shore, side: float) -> bool:
     """The west coast of the US is not Florida's, nor is Canada's in the Arctic."""
-    if area.kind == "country" and shore.point[0] > _ARCTIC_LATITUDE and angle_between(side, 0) > 45:
+    is_arctic = shore.point[0] > _ARCTIC_LATITUDE and area.lat < _POLAR_CIRCLE  # not Greenland
+    if is_arctic and area.kind == "country" and angle_between(side, 0) > 45:
         return True
     middle = area.lat, area.lon
     turn = radians(bearing_to(middle, shore.point) - side)
