@@ -96,9 +96,15 @@ def _report_plain_offsets(results: Iterable[Result], is_shown: bool) -> None:
         is_applied = compass in _POINTS and _is_offset_by(result.location, km, compass)
         counts["written"] += bool(result.location and result.location.method == "coordinates")
         counts.update(all=1, applied=is_applied, linked=is_linked, both=is_linked and is_applied)
+        if is_linked and found[2].lower() == "km":
+            counts.update(metric=1, metric_applied=is_applied)
         if is_shown and not is_applied:
             print(f"  {'linked' if is_linked else 'unlinked'}: {result.text!r} {result.location}")
-    for title, part, whole in (("X is linked", "both", "linked"), ("all", "applied", "all")):
+    for title, part, whole in (
+        ("X is linked", "both", "linked"),
+        ("X is linked, with no miles", "metric_applied", "metric"),
+        ("all", "applied", "all"),
+    ):
         share = counts[part] / counts[whole]
         print(f'"N km DIR of X" applied, {title}: {counts[part]} of {counts[whole]}, {share:.1%}')
     print(f"  {counts['written']} of those not applied give their written coordinates instead")
