@@ -74,7 +74,7 @@ class Build:
         if streets := gazetteer.streets:
             gazetteer = replace(gazetteer, streets=with_street_aliases(streets, named))
             report.streets = (
-                f"{len(streets):,} streets and rivers, with {len(streets.crossed) // 4:,} crossings"
+                f"{len(streets):,} streets and rivers, with {streets.crossing_count:,} crossings"
             )
         return with_aliases(gazetteer, named) if named else gazetteer, report
 

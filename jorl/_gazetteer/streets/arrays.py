@@ -13,16 +13,16 @@ from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.streets.names import street_names
 from jorl._gazetteer.streets.table import (
     KM_A_RADIUS_UNIT,
-    SPOT_UNITS_A_DEGREE,
+    SPOTS_A_BLOCK,
     UNITS_A_DEGREE,
     Streets,
+    deflated,
 )
 from jorl._kernel.core import name_key
 
 _NAME = np.dtype(
     [("key", "<u4"), ("street", "<u4"), ("type", "<u2"), ("directions", "u1"), ("traits", "u1")]
 )
-_SPOT = np.dtype([("lat", "<i4"), ("lon", "<i4"), ("radius", "u1")])
 
 
 def compile_streets(profiles: Sequence[Profile], blocked: Collection[str]) -> Streets | None:
@@ -45,16 +45,14 @@ def compile_streets(profiles: Sequence[Profile], blocked: Collection[str]) -> St
         if not (blocked_keys and name_key(name) in blocked_keys)
     )
     table = np.array(crossings, float).reshape(-1, 5)
-    spots = np.zeros(len(table), _SPOT)
-    spots["lat"], spots["lon"] = np.rint(table[:, 2:4].T * SPOT_UNITS_A_DEGREE)
-    spots["radius"] = np.minimum(255, np.ceil(table[:, 4] / KM_A_RADIUS_UNIT - 1e-6))
+    radii = np.minimum(255, np.ceil(table[:, 4] / KM_A_RADIUS_UNIT - 1e-6))
+    spots = np.column_stack((np.rint(table[:, 2:4] * UNITS_A_DEGREE), radii))
     lines = [msgpack.packb(list(map(_steps, street.strokes))) for street in number]
     return Streets(
         rows=_packed([row for row, _, _ in listed]),
         names=_sorted(names),
         crossing_offsets=_offsets(np.bincount(table[:, 0].astype(int), minlength=len(listed))),
-        crossed=_packed(table[:, 1]),
-        spots=spots.tobytes(),
+        **_crossing_arrays(table[:, 1], spots),
         line_offsets=_offsets(list(map(len, lines))),
         lines=b"".join(lines),
     )
@@ -65,7 +63,7 @@ def stack_streets(parts: Sequence[tuple[Streets, int]]) -> Streets:
     rows, names, crossed, count = [], [], [], 0
     for part, first_row in parts:
         rows.append(_numbers(part.rows) + first_row)
-        crossed.append(_numbers(part.crossed) + count)
+        crossed.append(_numbers(part.later_streets()) + count)
         names.append(np.frombuffer(part.names, _NAME).copy())
         names[-1]["street"] += count
         count += len(part)
@@ -73,8 +71,7 @@ def stack_streets(parts: Sequence[tuple[Streets, int]]) -> Streets:
         rows=_packed(np.concatenate(rows)),
         names=_sorted(np.concatenate(names)),
         crossing_offsets=_offsets(np.concatenate([_sizes(x.crossing_offsets) for x, _ in parts])),
-        crossed=_packed(np.concatenate(crossed)),
-        spots=b"".join(x.spots for x, _ in parts),
+        **_crossing_arrays(np.concatenate(crossed), np.concatenate([_spots(x) for x, _ in parts])),
         line_offsets=_offsets(np.concatenate([_sizes(x.line_offsets) for x, _ in parts])),
         lines=b"".join(x.lines for x, _ in parts),
     )
@@ -92,14 +89,13 @@ def with_rows(streets: Streets | None, new_rows: NDArray[Any]) -> Streets | None
     names = names[kept[names["street"]]]
     names["street"] = number[names["street"]]
     earlier = np.repeat(np.arange(len(kept)), _sizes(streets.crossing_offsets))
-    later, line_sizes = _numbers(streets.crossed), _sizes(streets.line_offsets)
+    later, line_sizes = _numbers(streets.later_streets()), _sizes(streets.line_offsets)
     stays = kept[earlier] & kept[later]
     return Streets(
         rows=_packed(rows[kept]),
         names=names.tobytes(),
         crossing_offsets=_offsets(np.bincount(earlier[stays], minlength=len(kept))[kept]),
-        crossed=_packed(number[later[stays]]),
-        spots=np.frombuffer(streets.spots, _SPOT)[stays].tobytes(),
+        **_crossing_arrays(number[later[stays]], _spots(streets)[stays]),
         line_offsets=_offsets(line_sizes[kept]),
         lines=np.frombuffer(streets.lines, "u1")[np.repeat(kept, line_sizes)].tobytes(),
     )
@@ -112,6 +108,26 @@ def with_street_aliases(streets: Streets, aliases: Iterable[tuple[str, int]]) ->
         of_row.setdefault(row, []).append(street)
     added = _names((alias, street) for alias, row in aliases for street in of_row.get(row, ()))
     return replace(streets, names=_sorted(np.append(np.frombuffer(streets.names, _NAME), added)))
+
+
+def _crossing_arrays(later_streets: NDArray[Any], spots: NDArray[Any]) -> dict[str, bytes]:
+    """`spots` has a row for each crossing: its latitude, longitude and radius, in stored units."""
+    blocks = []
+    for first in range(0, len(spots), SPOTS_A_BLOCK):
+        columns = spots[first : first + SPOTS_A_BLOCK].T.astype("<i4")
+        columns[:2] = np.diff(columns[:2], prepend=0)
+        blocks.append(deflated(columns.tobytes()))
+    return {
+        "crossed": deflated(_packed(later_streets)),
+        "block_offsets": _offsets(list(map(len, blocks))),
+        "spots": b"".join(blocks),
+    }
+
+
+def _spots(streets: Streets) -> NDArray[Any]:
+    blocks = map(streets.block, range(len(_sizes(streets.block_offsets))))
+    columns = [(np.cumsum(norths), np.cumsum(easts), radii) for norths, easts, radii in blocks]
+    return np.concatenate([np.empty((0, 3)), *map(np.column_stack, columns)])
 
 
 def _names_of(profile: Profile) -> set[str]:

@@ -6,6 +6,8 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import fields, replace
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ from jorl._core.errors import BundleError
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._gazetteer.sources.building import Build
 from jorl._gazetteer.sources.filters import Filters
+from jorl._gazetteer.streets.table import Streets
 from jorl._kernel.core import NEWEST_RULES
 from tests.gazetteer.sources.support import write
 from tests.gazetteer.streets.support import (
@@ -30,7 +33,7 @@ from tests.gazetteer.streets.support import (
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 POST, STRETCH = "Crash on Elm St at Oak Ave", "Elm St between Oak Ave and Ash Ave"
-ARRAYS = ("rows", "names", "crossing_offsets", "crossed", "spots", "line_offsets", "lines")
+ARRAYS = [field.name for field in fields(Streets)]
 
 
 @pytest.fixture
@@ -85,6 +88,22 @@ def test_a_blocked_street_takes_its_crossings_along(source, tmp_path, is_built):
     gazetteer, report = Build([source], blocklist=write(tmp_path, "b.txt", "Ash Avenue")).run()
     assert crossings(gazetteer) == [("Elm Street", "Oak Avenue")]
     assert report.streets == "2 streets and rivers, with 1 crossings"
+
+
+def test_a_grids_crossings_take_less_room_than_its_names(tmp_path):
+    rng = random.Random(1)
+    norths, easts = (list(accumulate(rng.randrange(80, 200) for _ in range(30))) for _ in "ne")
+    corners = [[(y + rng.gauss(0, 1), x + rng.gauss(0, 1)) for x in easts] for y in norths]
+    features = [feature(f"{at} Street", *line) for at, line in enumerate(corners, 1)]
+    features += [feature(f"{at} Avenue", *x) for at, x in enumerate(zip(*corners, strict=True), 1)]
+    linker = linker_of(geojson(tmp_path, *features))
+    lined = Gazetteer.load(tmp_path / "built.gazetteer")
+    sizes = [len(pack_bundle(x.parts())) for x in (lined, replace(lined, streets=None))]
+    assert sizes[0] < 2 * sizes[1]
+    blocklist = write(tmp_path, "b.txt", "1 Avenue")  # all the blocks are packed again
+    for grid in (linker, linker_of(tmp_path / "built.gazetteer", blocklist=blocklist)):
+        for y, x in ((0, 1), (8, 15), (8, 16), (29, 29)):
+            assert metres_from(spot(grid, f"{y + 1} St & {x + 1} Ave corner"), *corners[y][x]) < 2
 
 
 def test_a_box_keeps_a_street_that_runs_through_it(source):
