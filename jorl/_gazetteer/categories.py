@@ -24,6 +24,12 @@ def is_among(group: str, profile: Profile) -> bool:
     return bool(profile.categories) and category_key(profile.categories[0]) in _groups()[group]
 
 
+def is_other_line(profile: Profile) -> bool:
+    """Whether its category says that a line is no street. A "truck route" is one."""
+    words = {word for category in profile.categories for word in name_words(category)} - {"route"}
+    return is_among("other_lines", profile) or not words.isdisjoint(_groups()["other_lines"])
+
+
 def model_kind(profile: Profile) -> Kind:
     return Kind.FIXTURE if is_among("fixtures", profile) else KINDS[profile.kind][0]
 

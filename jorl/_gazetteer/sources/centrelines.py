@@ -3,15 +3,23 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jorl._gazetteer.categories import is_among
+from jorl._gazetteer.categories import is_other_line
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.fields import rows_from
 from jorl._gazetteer.sources.rows import Doubt, Piece, Reading
 from jorl._gazetteer.sources.shapes import lines_of
-from jorl._gazetteer.streets.ways import Role, Way, matters_unnamed, role_of, way_of
+from jorl._gazetteer.streets.ways import (
+    OTHER_LINE_TAGS,
+    Role,
+    Way,
+    matters_unnamed,
+    role_of,
+    way_of,
+)
 from jorl._languages.words import name_words
 
 _RIVER_WORDS = frozenset(("river", "creek", "bayou", "brook", "canal", "stream"))
+_OTHER_LINE_WORDS = frozenset(("pipeline", "railway", "railroad", "fault"))
 
 
 def readings_from(
@@ -30,15 +38,24 @@ def readings_from(
     elif _is_river(row, tags):
         yield from rows
         yield where, Piece(row.id, _as_river(ways), row)
-    elif row.kind in ("street", "poi") and not (
-        tags.get("railway") or is_among("other_lines", row)
-    ):
+    elif _is_street(row, tags):
         row.kind = "street"
         has_radius = bool(fields.get("radius_km") or fields.get("radius_m"))
         told = [doubt for _, doubt in doubts if isinstance(doubt, Doubt)]
         yield where, Piece(row.id, ways, row, told, has_radius)
     else:
         yield from rows
+
+
+def _is_street(row: Profile, tags: Mapping[str, Any]) -> bool:
+    """Lists of streets have categories of all sorts ("Local", "AV"), so one must say otherwise."""
+    if row.kind != "poi" or tags.get("highway"):
+        return row.kind in ("street", "poi")
+    # A list of roads may give each one's number as its `route`.
+    values = (str(tags.get(key) or "no") for key in OTHER_LINE_TAGS)
+    if is_other_line(row) or any(x != "no" and x.islower() and x.isidentifier() for x in values):
+        return False
+    return _OTHER_LINE_WORDS.isdisjoint(name_words(row.name)[-1:])
 
 
 def _is_river(row: Profile, tags: Mapping[str, Any]) -> bool:

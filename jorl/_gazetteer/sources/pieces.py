@@ -90,4 +90,8 @@ def _rows(parts: Sequence[_Part]) -> Iterator[Row]:
     (where, first, row), *others = parts
     yield where, row
     yield from ((where, doubt) for doubt in first.doubts if row is first.profile)
-    yield from ((where, ANOTHER_PIECE) for where, piece, x in others if x is piece.profile)
+    for where, piece, other in others:
+        if other is piece.profile and other.id.startswith(("osm:", "row:")):
+            yield where, ANOTHER_PIECE
+        elif other is piece.profile:  # the user's own id goes, so the report says where to
+            yield where, Dropped(ANOTHER_PIECE.reason, f"{other.id} is part of {row.id}")

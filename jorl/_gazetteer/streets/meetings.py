@@ -50,11 +50,11 @@ class _Network:
 
     def meetings(self) -> dict[_Pair, dict[Point, float]]:
         for point, ways in self._shared_nodes():
-            self._join(ways, point)
+            self._join(ways, point, _CORNER_KM)
         drawn = [way for way in self._roads if way.level is not None]
         for a, b, point in intersections([way.points for way in drawn], _OVERSHOOT_KM):
             if drawn[a].level == drawn[b].level:
-                self._join((drawn[a], drawn[b]), point)
+                self._join((drawn[a], drawn[b]), point, _drawn_radius_km(drawn[a], drawn[b]))
         self._add_roundabouts()
         self._add_interchanges()
         self._add_bridges()
@@ -79,7 +79,7 @@ class _Network:
             listed = list(group)
             yield listed[0][2:], [self._roads[use[1]] for use in listed]
 
-    def _join(self, ways: Sequence[Way], point: Point) -> None:
+    def _join(self, ways: Sequence[Way], point: Point, radius_km: float) -> None:
         ways_of: dict[int, set[Way]] = defaultdict(set)
         for way in ways:
             for street in self._streets_of[way]:
@@ -88,7 +88,7 @@ class _Network:
             return
         for first, second in combinations(sorted(ways_of), 2):
             if ways_of[first] != ways_of[second]:  # or they only run together
-                self._found[first, second][point] = _CORNER_KM
+                self._found[first, second].setdefault(point, radius_km)
         for way in (x for x in ways if x.role != Role.STREET):
             for street in ways_of:
                 self._touches[way][street].append(point)
@@ -169,6 +169,13 @@ class _Network:
             if (ways[a].role == Role.RIVER) != (ways[b].role == Role.RIVER):
                 for pair in product(self._streets_of[ways[a]], self._streets_of[ways[b]]):
                     self._found[min(pair), max(pair)][point] = 2 * _CORNER_KM
+
+
+def _drawn_radius_km(way: Way, other: Way) -> float:
+    """A motorway that shares no point with a street passes over or under it."""
+    has_motorway = way.is_motorway or other.is_motorway
+    is_overpass = has_motorway and not np.isin(way.nodes, other.nodes).any()
+    return _INTERCHANGE_KM if is_overpass else _CORNER_KM
 
 
 def _within(points: Sequence[Point], others: Sequence[Point], km: float) -> list[Point]:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from jorl._core.post import Point
 
 # OpenStreetMap's keys that a way is read by. Its exports have them as properties.
-WAY_TAGS = ("highway", "waterway", "railway", "junction", "ref", "bridge", "tunnel", "layer")
+OTHER_LINE_TAGS = ("railway", "route", "aerialway", "power", "man_made", "barrier", "natural")
+WAY_TAGS = ("highway", "waterway", "junction", "ref", "bridge", "tunnel", "layer", *OTHER_LINE_TAGS)
 
 _ROADS = ("motorway", "trunk", "primary", "secondary", "tertiary", "unclassified", "residential")
 _RIVERS = ("river", "stream", "canal")
@@ -85,7 +86,7 @@ def way_of(
         ids = (units[:, 0] << 32) + units[:, 1]
     is_motorway = tags.get("highway") in ("motorway", "trunk")
     way = Way(array, ids, role_of(tags), refs_of(tags), is_motorway)
-    if not (is_noded or tags.get("highway") in ("motorway", "motorway_link")):
+    if not (is_noded or tags.get("highway") == "motorway_link"):
         way.level = _level(tags)
     return way
 

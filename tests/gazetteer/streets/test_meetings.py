@@ -161,6 +161,39 @@ def test_lines_in_a_table(tmp_path, cell):
     assert meeting(write(tmp_path, "map.csv", table)) == [("Elm St", "Oak Ave")]
 
 
+def test_a_drawn_motorway_meets_what_it_crosses_with_no_bridge(tmp_path):
+    linker = linker_of(
+        geojson(
+            tmp_path,
+            feature("I-35", (0, -500), (0, 500), highway="motorway"),
+            feature("Oak Ave", (-100, 0), (100, 0), highway="primary"),
+            feature("Ash Ave", (-100, 300), (100, 300), highway="primary", bridge="yes"),
+        )
+    )
+    assert spot(linker, "I-35 at Oak Ave").radius_km == 0.25
+    assert not spot(linker, "I-35 at Ash Ave")
+
+
+@pytest.mark.parametrize(
+    ("name", "properties", "is_street"),
+    [
+        ("Larch Loop", {"category": "hiking trail"}, False),
+        ("Nova", {"category": "Gas Pipeline"}, False),
+        ("Crosstown", {"route": "bus"}, False),
+        ("Alpha", {"man_made": "pipeline"}, False),
+        ("Keystone Pipeline", {}, False),
+        ("Pipeline Road", {"category": "truck route", "route": "US 24"}, True),
+        ("Elm", {"highway": "residential", "railway": "abandoned"}, True),
+    ],
+)
+def test_only_streets_are_joined_and_a_lost_id_is_told(tmp_path, name, properties, is_street):
+    halves = (feature(name, (0, x), (0, x + 100), id=f"a{x}", **properties) for x in (0, 100))
+    rows, _, report = built(geojson(tmp_path, *halves))
+    kinds = {id_: row.kind for id_, row in rows.items()}
+    assert kinds == ({"a0": "street"} if is_street else {"a0": "poi", "a100": "poi"})
+    assert ("a100 is part of a0" in "".join(report.reasons())) == is_street
+
+
 def test_streets_meet_at_the_date_line(tmp_path):
     lines = ("179.999 -16.8, -179.997 -16.8", "-179.999 -16.801, -179.999 -16.799")
     table = 'name,wkt\nElm St,"LINESTRING ({})"\nOak Ave,"LINESTRING ({})"\n'.format(*lines)
