@@ -69,6 +69,12 @@ _WORDS = (
     ),
     *("#hochwasserpassau", "que no", "estado de México", "der Straße", "EE. UU.", "Αθήνα", "ーー"),
 )
+_STREET_POSTS = (
+    "Crash on Elm St at Oak Ave",
+    "Elm St between Oak Ave and Ash Ave",
+    "I-35 at SW 19th",
+    "Ecke Landstr./Mühleweg",
+)
 
 _recognisers = cache(Recognisers.load)
 
@@ -81,7 +87,8 @@ def _intact_bundles() -> list[dict[str, Any]]:
     ]
     default = read_bundle(Model.load().pack(), "default", "")
     adapted = parts[0] | read_bundle((_FIXTURES / "adaptation.jorl").read_bytes(), "adaptation", "")
-    return [*parts, adapted, default | {"gazetteer": parts[0]["gazetteer"]}]
+    lined = read_bundle(gzip.decompress((_FIXTURES / "streets.gazetteer.gz").read_bytes()), "", "")
+    return [*parts, adapted, default | {"gazetteer": parts[0]["gazetteer"]}, default | lined]
 
 
 def damaged(value: Any, rng: Random) -> Any:
@@ -114,6 +121,7 @@ def _answers(parts: Any, is_base: bool, rng: Random) -> Iterator[AnyResult]:
     model = Model.unpack(pack_bundle(parts), "")
     yield from Linker(model).link_many([post, *texts], alternatives=9)
     if not model.pipeline:
+        yield from Linker(model).link_many([post, *_STREET_POSTS], locate=True)
         explanation(model, texts[0][:200], None)
 
 

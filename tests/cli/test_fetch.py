@@ -13,7 +13,7 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
-def test_a_plain_folder_ends_in_linked_villages_that_the_world_lacks(tmp_path, linker):
+def test_a_plain_folder_ends_in_villages_and_corners_that_the_world_lacks(tmp_path, linker):
     (tmp_path / "CA.zip").write_bytes(canada())
     (tmp_path / "alberta-latest.osm.pbf").write_bytes(extract(tmp_path))
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -34,6 +34,8 @@ def test_a_plain_folder_ends_in_linked_villages_that_the_world_lacks(tmp_path, l
     links, links_before = ([x.link for x in y.link(text).mentions] for y in (merged, linker))
     assert [(x.id, x.lat, x.lon) for x in links] == [(x.id, x.lat, x.lon) for x in links_before]
     assert len(links) == 2
+    corner = merged.link("Crash on Elm St at Oak Ave", locate=True).location
+    assert (corner.method, corner.lat, corner.lon) == ("junction", 51.04, -114.07)
 
 
 def test_a_cut_off_download_leaves_the_earlier_output(tmp_path):

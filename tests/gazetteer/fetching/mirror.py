@@ -103,10 +103,14 @@ def extract(folder):
     nodes = [
         ((-114.06, 51.046), {"name": "Calgary", "place": "city"}),
         ((-113.2, 50.9), {"name": "Quillhaven", "place": "hamlet"}),
+        *((corner, {}) for corner in ((-114.07, 51.04), (-114.06, 51.04), (-114.07, 51.05))),
     ]
     with osmium.SimpleWriter(folder / "made.osm.pbf", overwrite=True) as writer:
         for id_, (location, tags) in enumerate(nodes, 1):
             writer.add_node(osmium.osm.mutable.Node(id=id_, location=location, tags=tags))
+        for id_, name in ((1, "Elm Street"), (2, "Oak Avenue")):
+            tags = {"name": name, "highway": "residential"}
+            writer.add_way(osmium.osm.mutable.Way(id=id_, nodes=[3, 3 + id_], tags=tags))
     return (folder / "made.osm.pbf").read_bytes()
 
 
