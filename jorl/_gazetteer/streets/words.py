@@ -50,10 +50,13 @@ _CLASSES_OF_LISTS = {
 # The classes have no bits left for these, so they are looked up by their hashes.
 _OTHER_LISTS = (
     "meet",
+    "only_direct",
+    "clause_starts",
     "between_after",
     "in",
     "prefixes",
     "both",
+    "sides",
     "months",
     "usual_names",
     "events",

@@ -194,7 +194,7 @@ cdef class StreetWords:
                         letters[count] = plain_character(text[at])
                         count += 1
                     at += 1
-            elif starts_url(text + term.start) or code == c'@' and is_ascii_letter(text[at]) and text[at + 1] != c'-':
+            elif starts_url(text + term.start) or starts_handle(text, term.start):
                 term.classes |= IS_MARK
                 letters[0] = c'_'
                 while c' ' < text[at] < 128:
@@ -265,6 +265,13 @@ cdef class StreetWords:
             terms[0][kept] = term
             first, kept = stop, kept + 1
         terms.resize(kept)
+
+
+cdef inline bint starts_handle(const u32* text, int at) noexcept:
+    """Not so the "@" of "Main@Elm" and "@I-35"."""
+    if text[at] != c'@' or at and (is_ascii_letter(text[at - 1]) or is_ascii_digit(text[at - 1])):
+        return False
+    return is_ascii_letter(text[at + 1]) and text[at + 2] != c'-'
 
 
 cdef inline bint may_be_abbreviated(const Term* term) noexcept:

@@ -32,7 +32,7 @@ class Locator:
             for at in self._streets.select(inputs.texts):
                 if not (known := locations[at]) or known.method != "coordinates":
                     scene = self._scene(finding, inputs, findings, at, known)
-                    locations[at] = self._streets.locate(scene) or known
+                    locations[at] = self._streets.locate(scene)
         return locations
 
     def _read(self, scene: Scene, classes: int) -> Location | None:

@@ -20,6 +20,7 @@ STREETS = {
     "Texas Street": 3600,
     "K Street": 4000,
     "Pine Street": 4400,
+    "Deerfoot Trail": 4700,
 }
 AVENUES = {
     "1st Avenue": 0,
@@ -87,6 +88,15 @@ def city(request, tmp_path_factory):
         ("Land Str und Mühle Weg", 3200, 4000),
         ("the Main-Tidwell intersection", 0, 2400),
         ("Parked at K & 1st", 4000, 0),
+        ("Deerfoot and Tidwell is a mess", 4700, 2400),
+        ("19th and Smith is gone", 2800, 800),
+        ("Main & Smith", 0, 800),
+        ("25 Ave SE@Macleod", 2000, 1600),
+        ("I-35 at OK-1", 2400, 2000),
+        ("A van turned from Main St onto Tidwell Rd", 0, 2400),
+        ("I-35 ramp to Tidwell Rd closed", 2400, 2400),
+        ("Main St E is closed by police at Tidwell Rd", 0, 2400),
+        ("Main St and Tidwell Rd, both directions", 0, 2400),
     ],
 )
 def test_crossings(city, text, north, east):
@@ -94,6 +104,12 @@ def test_crossings(city, text, north, east):
     assert location.method == "junction"
     assert metres_from(location, north, east) < 5
     assert location.radius_km == (0.3 if "near" in text or "north of" in text else 0.05)
+
+
+@pytest.mark.parametrize("joining", ["by", "past", "before", "just off", "is flooded around"])
+def test_a_spot_beside_a_crossing(city, joining):
+    location = spot(city, f"Main St {joining} Tidwell Rd")
+    assert metres_from(location, 0, 2400) < 5 and location.radius_km == 0.3
 
 
 def test_a_distance_from_a_crossing_widens_its_radius(city):
@@ -117,6 +133,7 @@ def test_a_crossing_rests_on_its_words(city):
         ("Landstr. zwischen Zollstr. und Mühleweg", 3200, 3400, 0.65),
         ("Landstrasse von der Zollstrasse bis zur Tidwell Road", 3200, 2600, 0.25),
         ("on Tidwell between Johnson and Pine", 2800, 2400, 1.65),
+        ("Main St (1st Ave - Smith Ave) is closed", 0, 400, 0.45),
         ("1st Ave between Main St and 5th St", 200, 0, 0.25),
     ],
 )
@@ -163,6 +180,13 @@ def test_stretches(city, text, north, east, radius_km):
         "Closed: Unknown Rd, Main St and Tidwell Rd",
         "Main St and Tidwell Rd and Pine St are closed",
         "both Main St and Tidwell Rd",
+        "Main St and Tidwell Rd are both closed",
+        "I live on Main St and work at Tidwell Rd",
+        "Main St is fine but there is a crash at Tidwell Rd",
+        "Main St was closed by Smith",
+        "Fire leaves around 35 hurt at Smith",
+        "Main St reopened after Tidwell Rd flooded",
+        "Police named it after Johnson and Smith",
         "somewhere between Main St and Tidwell Rd",
         "a bus from Main St to Tidwell Rd",
         "Main St is closed between 1 and 6",
@@ -180,6 +204,12 @@ def test_no_crossing(city, text):
 def test_a_far_writers_main_street_is_not_this_one(city):
     assert spot(city, "Main St & 1st Ave", near=(47.6, -122.3)) is None
     assert spot(city, "Macleod Trail & Tidwell Rd", near=(47.6, -122.3))
+
+
+def test_another_towns_corner_is_not_pinned_on_a_street_here(city):
+    text = "Crash on Tidwell Road at Main Street in Seattle"
+    location = city.link(text, locate=True).location
+    assert location is None or location.link.name == "Seattle"
 
 
 def test_a_long_post(city):
@@ -226,6 +256,7 @@ def test_namesakes(tmp_path):
     (south, west), (north, east) = point(3000, -900), point(5000, 900)
     assert metres_from(spot(linker, "Dorfstrasse / Birkenweg"), 4000, 150) < 5
     text = "Dorfstrasse / Kirchweg"
+    assert linker.link("Crash on Dorfstrasse at Kirchweg", locate=True).location is None
     assert spot(linker, text) is None
     for location in (
         spot(linker, f"{text} in Unterdorf"),

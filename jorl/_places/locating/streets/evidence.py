@@ -11,8 +11,8 @@ from jorl._places.locating.streets.post import PAIRING, PLACING, Terms
 POINTS = {
     Look.FULL: 3,
     Look.ORDINAL: 2.5,
-    Look.WHOLE: 2,
-    **dict.fromkeys((Look.RARE, Look.ROUTE_NUMBER), 1.5),
+    **dict.fromkeys((Look.WHOLE, Look.RARE), 2),
+    Look.ROUTE_NUMBER: 1.5,
     **dict.fromkeys((Look.FAMILIAR, Look.LETTER), 1),
     **dict.fromkeys((Look.AREA, Look.EVERYDAY, Look.NUMBER, Look.STEM), 0.5),
 }
@@ -22,6 +22,8 @@ _FOR_A_CROSSING, _FOR_A_STRETCH = 4, 3.5
 _CORNER, _LED_BY_AT, _LED_BY_ON, _EVENT = 3, 1.5, 1, 1
 _JOINED_AS_STREETS = 1  # by "at" or a slash, as the names of people seldom are
 _WORDS_BETWEEN = -0.5
+_ORDINAL_AND_NAME = 0.5  # little else is written as "19th and Telephone"
+_WHOLE_POST = 1
 _TWO_ORDINALS = 1.5  # for both: "1st and 2nd" are seldom streets
 _CLOSE_TERMS = 3
 _EVENT_TERMS = 25  # each way
@@ -38,12 +40,18 @@ def is_crossing(
         points += _CORNER if link else Look.STEM not in looks  # "Ecke A B" has no joining word
     else:
         lead, is_pair = terms.lead(street.first), not link & PLACING
+        if terms.is_in(street.first - 1, "only_direct"):  # "named after"
+            lead &= ~PLACING
         is_at, is_led = bool(lead & PLACING), bool(lead & (PLACING | words.ON))
         if not (_starts(terms, street, is_led, is_pair) and _ends(terms, other, is_at and is_pair)):
             return False
         if not is_pair and other.look in WEAK and not (is_direct and other.look == Look.EVERYDAY):
             return False  # "at 5" is a time
+        if not is_direct and street.look == Look.ROUTE_NUMBER and other.look not in _NAMES:
+            return False  # a count: "around 70 hurt at Park"
         points += _LED_BY_AT if is_at else _LED_BY_ON * is_led
+        points += _ORDINAL_AND_NAME * (is_direct and looks == (Look.ORDINAL, Look.FAMILIAR))
+        points += _WHOLE_POST * (is_direct and other.stop - street.first == len(terms))
         if not is_direct:
             points += _WORDS_BETWEEN
         elif link & (words.AT | words.SLASH) and any(look in _NAMES for look in looks):

@@ -104,6 +104,8 @@ def _as_route(terms: Terms, first: int, stop: int, name: _Name) -> Match | None:
         if own and not terms.has(prefix, words.ANY_ROUTE):
             return None
         first -= 1
+    elif not own and _is_states_code(terms, prefix):
+        first -= 1
     elif _runs_on(terms, first, prefix):
         return None
     else:
@@ -129,6 +131,13 @@ def _is_prefix(terms: Terms, at: int) -> bool:
     is_tight = terms.has(at + 1, words.ATTACHED | words.AFTER_HYPHEN)
     is_word = terms.written(at) in ("a", "us", "i")
     return is_tight or not is_word
+
+
+def _is_states_code(terms: Terms, at: int) -> bool:
+    """As in "OK-9", for State Highway 9."""
+    code = terms.written(at)
+    is_joined = terms.text[terms[at].end : terms[at + 1].start] == "-"
+    return is_joined and len(code) == 2 and code.isupper() and not terms.has(at, words.AFFIX)
 
 
 def _runs_on(terms: Terms, at: int, other: int | None = None) -> bool:

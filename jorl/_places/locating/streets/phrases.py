@@ -80,6 +80,9 @@ class Phrases:
         if lead & words.BETWEEN or terms.is_in(end.stop, "between_after"):
             return bool(joining) or terms.has(end.first, words.AFTER_HYPHEN)
         is_plain = min(POINTS[start.look], POINTS[end.look]) >= POINTS[Look.WHOLE]
+        if start.stop == end.first and terms.has(end.first, words.AFTER_HYPHEN):
+            # "A (17 Ave - 25 Ave)"; streets of two types would rather cross.
+            return bool(start.type and start.type == end.type) and not self._has_corner(start, end)
         is_to = joining & words.TO and terms.has(start.stop, words.TO | words.DIRECTION)
         return bool(is_to and (lead & words.FROM or is_plain))
 
@@ -98,11 +101,19 @@ class Phrases:
             return link, True
         if not link & PLACING or len(between) > _MOST_WORDS_BETWEEN or terms.ends_sentence(at):
             return None
-        # In "A at B near C", it is B that is near C.
-        is_parted = any(
-            terms.ends_sentence(x) or terms.has(x, PLACING | words.BETWEEN) for x in between
-        )
-        return None if is_parted else (link, False)
+        if terms[street.stop].classes & (words.AND | words.DIRECTION | words.ON) == words.AND:
+            return None  # "I live on A and work at B"
+        joining = [x for x in range(at, other.first) if terms.has(x, PLACING)]
+        if all(terms.is_in(x, "only_direct") for x in joining) or any(map(self._parts, between)):
+            return None
+        return link, False
+
+    def _parts(self, at: int) -> bool:
+        """Whether this term keeps a street from a later one. In "A at B near C", B is near C."""
+        terms = self._terms
+        if terms.ends_sentence(at) or terms.is_in(at, "clause_starts"):
+            return True
+        return terms.has(at, PLACING | words.BETWEEN) and not terms.is_in(at, "only_direct")
 
     def _is_list(self, before: int, at: int, link: int) -> bool:
         """Whether "A and B" is part of "C, A and B" or the like."""
@@ -124,7 +135,12 @@ class Phrases:
                 return True
         following = (x for x in self._matches[at + 1 : at + 2] if x.first == other.stop + 1)
         is_continued = continues(other.stop) and any(map(counts, following))
-        return is_continued or terms.is_in(street.first - 1, "both")
+        beside = (street.first - 1, other.stop, other.stop + 1)  # "A and B are both closed"
+        return is_continued or any(self._says_both(x) for x in beside)
+
+    def _says_both(self, at: int) -> bool:
+        """Of two streets, and not of one's sides: "A and B, both directions"."""
+        return self._terms.is_in(at, "both") and not self._terms.is_in(at + 1, "sides")
 
     def _has_corner(self, street: Match, other: Match) -> bool:
         terms, after = self._terms, other.stop

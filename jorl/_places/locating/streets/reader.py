@@ -51,7 +51,7 @@ class StreetReader:
         return self._index.select(street_words(), texts)
 
     def locate(self, scene: Scene) -> Location | None:
-        """Several in one post give a circle around them, or none if they are far apart."""
+        """Several in one post give a circle around them. With none, it is `scene.main`."""
         listed, cores = self._index.read(street_words(), scene.text)
         terms = Terms(scene.text, listed)
         phrases = Phrases(terms, self._matcher.matches(terms, cores[:_MOST_CORES]))
@@ -59,19 +59,25 @@ class StreetReader:
         for readings in islice(phrases.stretches(), _MOST_PHRASES):
             found += islice(filter(None, (self._stretch(scene, terms, x) for x in readings)), 1)
         taken = [(x.start, x.end) for x in found]
+        main = scene.main
         for junction in islice(phrases.junctions(), _MOST_PHRASES):
             start = terms[junction.other.first].start
-            is_taken = any(low <= start < high for low, high in taken)
-            if not is_taken and (location := self._junction(scene, terms, junction)):
-                found.append(location)
-                taken.append((start, location.end))
-        return _around(found) if found else None
+            if any(low <= start < high for low, high in taken):
+                continue
+            matches = junction.street, junction.other
+            spots = list(self._crossings(*matches, scene.allowed))
+            if spot := self._chosen(spots, scene, terms, matches):
+                if location := self._junction(scene, terms, junction, spot):
+                    found.append(location)
+                    taken.append((start, location.end))
+            elif spots and _rests_on(main, terms, junction):
+                main = None  # the corner is in doubt, or in another town, and so are its streets
+        return (_around(found) if found else None) or main
 
-    def _junction(self, scene: Scene, terms: Terms, junction: Junction) -> Location | None:
-        matches = junction.street, junction.other
-        spots = list(self._crossings(*matches, scene.allowed))
-        spot = self._chosen(spots, scene, terms, matches)
-        if not spot or junction.km_away > _WIDEST_KM:
+    def _junction(
+        self, scene: Scene, terms: Terms, junction: Junction, spot: _Spot
+    ) -> Location | None:
+        if junction.km_away > _WIDEST_KM:
             return None
         if not (junction.is_pair or junction.other.look == Look.FULL):
             name = scene.text[
@@ -80,7 +86,7 @@ class StreetReader:
             if self._towns.is_close(name, spot.point):  # "Hwy 1 at Cochrane"
                 return None
         spot = spot._replace(radius_km=spot.radius_km + junction.km_away)
-        return _location(spot, terms, matches, "junction")
+        return _location(spot, terms, (junction.street, junction.other), "junction")
 
     def _stretch(self, scene: Scene, terms: Terms, stretch: Stretch) -> Location | None:
         starts, ends = (
@@ -142,6 +148,17 @@ class StreetReader:
             is_one = all(km_between(spot.point, x.point) <= _ONE_SPOT_KM for x in spots)
             return spot if is_one else None
         return spot if len(spots) == 1 or spot.radius_km <= _WIDEST_KM else None
+
+
+def _rests_on(main: Location | None, terms: Terms, junction: Junction) -> bool:
+    """Whether it is one of the two streets, or the area that holds them."""
+    if not (main and main.method == "place" and main.link):
+        return False
+    overlaps = (
+        terms[match.first].start < main.end and main.start < terms[match.stop - 1].end
+        for match in (junction.street, junction.other)
+    )
+    return any(overlaps) if main.link.kind == "street" else all(overlaps)
 
 
 def _in_town(spots: list[_Spot], town: Town) -> list[_Spot]:
