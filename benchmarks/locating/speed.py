@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.processes import jorl_cost, processor
 from benchmarks.speed import repeated_tweets
 
-_TURNS = 7
+_TURNS = 15
 
 
 def main(data: Path, options: list[str]) -> None:

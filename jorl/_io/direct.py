@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from operator import add
 from typing import TYPE_CHECKING, cast
 
 from jorl._core.post import FilePost
 from jorl._core.post_columns import PostColumns
 from jorl._io.readers.posts import Block, Item, Part, items_of
-from jorl._io.writers.jsonl import details_json, location_json, to_json
+from jorl._io.writers.jsonl import circle_json, details_json, to_json
 from jorl._kernel.core import json_lines
 from jorl._places.finding import Finding
 
@@ -40,12 +39,10 @@ def direct_lines(link: object) -> Direct:
         inputs, details = finding.inputs(columns), None
         findings, locations = steps.find(inputs) if steps else (finding.findings(inputs), [])
         if any(columns.author) or any(columns.time) or any(columns.near):
-            details = list(map(details_json, columns.author, columns.time, columns.near))
-        if locations:
-            written = map(location_json, locations)
-            details = list(map(add, details, written) if details else written)
-        encoded = list(map(str.encode, details)) if details else None
-        return json_lines(findings, columns.id, encoded, curves, finding.min_confidence, link_json)
+            written = map(details_json, columns.author, columns.time, columns.near)
+            details = list(map(str.encode, written))
+        mentions = curves, finding.min_confidence, link_json
+        return json_lines(findings, columns.id, details, *mentions, locations or None, circle_json)
 
     return lines
 

@@ -283,6 +283,8 @@ def json_lines(
     curves: Curves,
     least: float,
     link_json: Callable[[int], bytes],
+    locations: Sequence[object] | None = None,
+    circle_json: Callable[[float, float, float], bytes] | None = None,
 ) -> tuple[list[bytes], list[int]]: ...
 def rough_words(text: str) -> list[tuple[int, int, int]]: ...
 

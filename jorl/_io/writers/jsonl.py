@@ -28,7 +28,7 @@ def result_json(result: Result[Any], end: str = "") -> str:
     mentions = ", ".join(map(_mention_json, result.mentions)) if result.mentions else ""
     details = details_json(result.author, result.time, result.near, result.error)
     if type(result) is LocatedResult:
-        details += location_json(result.location)
+        details += f', "location": {_location_json(result.location)}'
     return f'{{"id": {id_}, "text": {quoted(result.text)}, "mentions": [{mentions}]{details}}}{end}'
 
 
@@ -49,20 +49,18 @@ def details_json(author: object, time: object, near: object, error: str | None =
     return details
 
 
-def location_json(location: Location | None) -> str:
-    """The field after the details."""
-    if location is None:
-        return ', "location": null'
-    circle = _circle_json(location.lat, location.lon, location.radius_km)
-    return (
-        f', "location": {{{circle}, "start": {location.start}, "end": {location.end}, '
-        f'"method": "{location.method}"}}'
-    )
-
-
 @lru_cache(_CACHED_LINKS, typed=True)
-def _circle_json(lat: float, lon: float, radius_km: float) -> str:
-    return to_json({"lat": lat, "lon": lon, "radius_km": radius_km})[1:-1]
+def circle_json(lat: float, lon: float, radius_km: float) -> bytes:
+    """A location's first fields."""
+    return to_json({"lat": lat, "lon": lon, "radius_km": radius_km})[1:-1].encode()
+
+
+def _location_json(location: Location | None) -> str:
+    if location is None:
+        return "null"
+    circle = circle_json(location.lat, location.lon, location.radius_km).decode()
+    words = f'"start": {location.start}, "end": {location.end}'
+    return f'{{{circle}, {words}, "method": "{location.method}"}}'
 
 
 def _value_json(value: object) -> str:

@@ -76,11 +76,12 @@ cdef char* write_escape(char* out, u32 code) noexcept:
     return out + 6
 
 
-def json_lines(Findings findings not None, list ids not None, list details, Curves curves not None, double least, link_json):
+def json_lines(Findings findings not None, list ids not None, list details, Curves curves not None, double least, link_json, list locations=None, circle_json=None):
     """Each post's line, and each one's number of mentions whose confidence is at least `least`.
 
     Ids are strings. Unless None, `details` has the bytes that follow each post's mentions.
-    `link_json` gives the bytes of a row's link.
+    `link_json` gives the bytes of a row's link. Unless None, `locations` has each post's,
+    and `circle_json` gives the bytes of its point and radius.
     """
     cdef JsonLine line = JsonLine()
     cdef vector[u32] id_
@@ -91,6 +92,7 @@ def json_lines(Findings findings not None, list ids not None, list details, Curv
     cdef size_t post
     cdef int i, count
     require(<size_t>len(ids) == findings.posts.size() and (details is None or len(details) == len(ids)), "the ids")
+    require(locations is None or len(locations) == len(ids), "the locations")
     lines, counts = [], []
     for post in range(findings.posts.size()):
         id_.clear()
@@ -113,6 +115,8 @@ def json_lines(Findings findings not None, list ids not None, list details, Curv
         if details is not None:
             piece = details[post]
             line.add(piece, len(piece))
+        if locations is not None:
+            add_location(line, locations[post], circle_json)
         line.add_plain(b"}\n")
         lines.append(line.take())
         counts.append(count)
@@ -131,3 +135,18 @@ cdef int add_mention(JsonLine line, const Found* mention, const u32* text, doubl
     line.add_plain(b', "link": ')
     line.add(link, len(link))
     return line.add_plain(b"}")
+
+
+cdef int add_location(JsonLine line, location, circle_json) except -1:
+    if location is None:
+        return line.add_plain(b', "location": null')
+    cdef bytes circle = circle_json(location.lat, location.lon, location.radius_km), method = (<str?>location.method).encode()
+    line.add_plain(b', "location": {')
+    line.add(circle, len(circle))
+    line.add_plain(b', "start": ')
+    line.add_number(location.start)
+    line.add_plain(b', "end": ')
+    line.add_number(location.end)
+    line.add_plain(b', "method": "')
+    line.add(method, len(method))
+    return line.add_plain(b'"}')

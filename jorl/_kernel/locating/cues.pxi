@@ -4,6 +4,7 @@ cdef enum:
     GOES_ON = 0x40000000  # a longer phrase starts so
     HAS_GAP = 0x20000000  # and its next word is "*"
     ALL_CLASSES = 0x1FFFFFFF
+    SIEVE_WORDS = 2048
     WIDEST_CUE_GAP = 6  # words
 
 
@@ -17,6 +18,7 @@ cdef class Cues:
     """Each phrase has classes, as the lower 29 bits of a number. "*" stands for a few words, or none."""
 
     cdef vector[CueSlot] slots
+    cdef u64 sieve[SIEVE_WORDS]  # a Bloom filter of their keys: most look-ups miss, and it stays in the cache
 
     def __init__(self, phrases):
         """`phrases` holds (text, classes) pairs."""
@@ -37,12 +39,13 @@ cdef class Cues:
                     listed.push_back(CueSlot(key, classes & ALL_CLASSES))
                 else:
                     listed.push_back(CueSlot(key, HAS_GAP if words[i + 1].key == mix(c'*') else GOES_ON))
-        while size < 4 * listed.size():
+        while size < 2 * listed.size():
             size *= 2
         self.slots.assign(size, CueSlot(0, 0))
         for i in range(listed.size()):
             slot = self.slot_of(listed[i].key)
             slot.key, slot.classes = listed[i].key, slot.classes | listed[i].classes
+            self.sieve[slot.key >> 32 & (SIEVE_WORDS - 1)] |= filter_bits(slot.key)
 
     def classes_in(self, str text not None):
         """Those of all the phrases that it has."""
@@ -59,20 +62,26 @@ cdef class Cues:
             at = (at + 1) & last
         return &self.slots[at]
 
+    cdef inline bint may_have(self, u64 key) noexcept:
+        return not filter_bits(key) & ~self.sieve[key >> 32 & (SIEVE_WORDS - 1)]
+
     cdef u32 classes_among(self, const vector[RoughWord]& words) noexcept:
         cdef size_t first
         cdef u32 found = 0
         for first in range(words.size()):
-            if self.slot_of(words[first].key).classes:
+            if self.may_have(words[first].key):
                 found |= self.classes_from(words[first].key, words, first + 1)
         return found & ALL_CLASSES
 
     cdef u32 classes_from(self, u64 key, const vector[RoughWord]& words, size_t following) noexcept:
         """Those of the phrases that begin as `key` says, and go on with the `following` word."""
         cdef u32 classes = self.slot_of(key).classes, found = classes
+        cdef u64 longer
         cdef size_t at
         if classes & GOES_ON and following < words.size():
-            found |= self.classes_from(mix(combine(key, words[following].key)), words, following + 1)
+            longer = mix(combine(key, words[following].key))
+            if self.may_have(longer):
+                found |= self.classes_from(longer, words, following + 1)
         if classes & HAS_GAP:
             for at in range(following, min(words.size(), following + WIDEST_CUE_GAP + 1)):
                 found |= self.classes_from(mix(combine(key, mix(c'*'))), words, at)
