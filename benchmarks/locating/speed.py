@@ -11,24 +11,26 @@ from tempfile import TemporaryDirectory
 from benchmarks.processes import jorl_cost, processor
 from benchmarks.speed import repeated_tweets
 
-_TURNS = 15
+# The output's ending, how many times over the tweets are read, and the turns.
+_RUNS = (("jsonl", 1, 15), ("jsonl", 5, 5), ("csv", 1, 5))
 
 
 def main(data: Path, options: list[str]) -> None:
+    print(f"On {processor()}; medians (least to most)")
     with TemporaryDirectory() as folder:
         posts = Path(folder, "posts.jsonl")
-        count = repeated_tweets(data, posts, 1)
-        print(f"{count:,} tweets on {processor()}; medians of {_TURNS} turns")
-        for ending in ("jsonl", "csv"):
+        for ending, times, turns in _RUNS:
+            count = repeated_tweets(data, posts, times)
             plain = ("link", posts, *options, "-o", Path(folder, f"linked.{ending}"))
-            turns = [
+            seconds = [
                 (jorl_cost(*plain).cpu_seconds, jorl_cost(*plain, "--locate").cpu_seconds)
-                for _ in range(_TURNS)
+                for _ in range(turns)
             ]
-            shares = sorted(off / on for off, on in turns)
+            rate = count / median(off for off, _ in seconds)
+            shares = sorted(off / on for off, on in seconds)
             print(
-                f"to {ending}: {count / median(off for off, _ in turns):,.0f} posts a CPU second; "
-                f"with --locate, {median(shares):.2f} of that ({shares[0]:.2f} to {shares[-1]:.2f})"
+                f"{count:,} tweets to {ending}: {rate:,.0f} a CPU second; with --locate, "
+                f"{median(shares):.2f} of that ({shares[0]:.2f} to {shares[-1]:.2f})"
             )
 
 

@@ -20,6 +20,8 @@ LinkBatch = Callable[[Sequence[Post]], list[Result[Any]]]
 Binder = Callable[[], LinkBatch]
 
 BATCH_CHARACTERS = 50_000
+# JSON Lines makes few objects, so there each step can run for longer with its own data in the cache.
+_BATCH_CHARACTERS_OF_JSON = 400_000
 
 _CHARACTERS_AROUND_A_POST = 50
 _FORMATS_OF_LINES = (Format.JSONL, Format.TEXT)
@@ -87,6 +89,10 @@ class Work:
     @cached_property
     def _direct(self) -> Direct:
         return direct_lines(self._tools[0])
+
+    @property
+    def batch_characters(self) -> int:
+        return _BATCH_CHARACTERS_OF_JSON if self.format == Format.JSONL else BATCH_CHARACTERS
 
     def __reduce__(self) -> tuple[type[Self], tuple[Binder, Format, Style, bool]]:
         return type(self), (self.bind, self.format, self.style, self.drops_reposts)

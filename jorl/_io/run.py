@@ -11,7 +11,7 @@ from typing import Any
 from jorl._core.errors import JorlError
 from jorl._core.post import FilePost, NoPost, ignored_fields
 from jorl._core.tables.lines import BadLine
-from jorl._io.batches import BATCH_CHARACTERS, Encoded, Work, batches
+from jorl._io.batches import Encoded, Work, batches
 from jorl._io.readers.platforms.platform import REPOST
 from jorl._io.readers.posts import Block, Item, Part
 
@@ -92,7 +92,7 @@ def encoding(
 ) -> Iterator[Callable[[Iterable[Part]], Iterator[Encoded]]]:
     """Yield a function that does the work in batches. A live stream's hold what has arrived."""
     if jobs == 1:
-        yield lambda parts: map(work, batches(parts, 0 if is_live else BATCH_CHARACTERS))
+        yield lambda parts: map(work, batches(parts, 0 if is_live else work.batch_characters))
         return
     from jorl._io.jobs import worker_pool
 
@@ -104,7 +104,7 @@ def encoding(
 
 def _run_task(work: Work, parts: list[Part]) -> list[Encoded]:
     """In several batches, as the objects of a whole task would not fit the processor's cache."""
-    return list(map(work, batches(parts)))
+    return list(map(work, batches(parts, work.batch_characters)))
 
 
 def _packed(part: Part) -> Part:

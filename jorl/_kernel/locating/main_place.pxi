@@ -15,10 +15,11 @@ cdef class MainPlaces:
     cdef Extents extents
     cdef Places places
     cdef Cues cues
+    cdef u32 pair_classes
 
-    def __init__(self, Relevance relevance not None, Cues cues not None):
-        """It looks for `cues` on the way, while it has each post's words."""
-        self.cues = cues
+    def __init__(self, Relevance relevance not None, Cues cues not None, u32 pair_classes=0):
+        """It looks for `cues` on the way, while it has each post's words. `pair_classes` need two linked names."""
+        self.cues, self.pair_classes = cues, pair_classes
         self.relevance, self.extents, self.places = relevance, relevance.extents, relevance.extents.places
 
     def of(self, Findings findings not None, Curves curves not None, double least, link_of, Records make not None):
@@ -29,10 +30,10 @@ cdef class MainPlaces:
         locations, cued = [], {}
         for post in range(findings.posts.size()):
             split_post(findings, post, &reading.words)
-            classes = self.cues.classes_among(reading.words)
+            self.relevance.read(findings, post, curves, least, &reading)
+            classes = self.cues.classes_among(reading.words) & ~(0 if reading.names.size() > 1 else self.pair_classes)
             if classes:
                 cued[post] = classes
-            self.relevance.read(findings, post, curves, least, &reading)
             locations.append(None if reading.names.empty() else self.choose(findings, &reading, link_of, make))
         return locations, cued
 

@@ -6,14 +6,14 @@ from jorl._kernel.core import Cues, Extents, Findings, MainPlaces
 from jorl._places.finding import Finding, Inputs
 from jorl._places.locating.coordinates import written_point
 from jorl._places.locating.main_place import LOCATIONS, relevance_of
-from jorl._places.locating.offsets.reader import COORDINATE_CUES, Offsets, cue_phrases
+from jorl._places.locating.offsets.reader import BETWEEN_CUES, COORDINATE_CUES, Offsets, cue_phrases
 from jorl._places.locating.scene import Name, Scene
 
 
 class Locator:
     def __init__(self, gazetteer: Gazetteer, extents: Extents) -> None:
         self._gazetteer = gazetteer
-        self._main_places = MainPlaces(relevance_of(extents), Cues(cue_phrases()))
+        self._main_places = MainPlaces(relevance_of(extents), Cues(cue_phrases()), BETWEEN_CUES)
         self._offsets = Offsets(gazetteer)
         self._streets = None
         if gazetteer.streets is not None:

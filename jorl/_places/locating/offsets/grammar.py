@@ -50,13 +50,14 @@ class Grammar:
             yield from (f"0{x}" if x[:2] == "m " else x for x in map("".join, product(*choices)))
 
     @cached_property
-    def terms(self) -> dict[int, list[Term]]:
-        """By the key of their first word."""
-        terms: dict[int, list[Term]] = {}
+    def terms(self) -> dict[int, dict[int | None, list[Term]]]:
+        """By the key of their first word, and then of their second, if they have one."""
+        terms: dict[int, dict[int | None, list[Term]]] = {}
         for slot in (*self._file["words"], *_TABLES):
             for phrase, value in self._values(slot):
                 first, *later = [key for _, _, key in rough_words(phrase)]
-                terms.setdefault(first, []).append(Term(later, slot, value))
+                by_next = terms.setdefault(first, {})
+                by_next.setdefault(later[0] if later else None, []).append(Term(later, slot, value))
         return terms
 
     @cached_property

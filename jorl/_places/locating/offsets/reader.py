@@ -23,6 +23,7 @@ from jorl._places.locating.scene import Scene
 # Classes of cues: a bit for each language's offsets, one for its "between", and one more.
 COORDINATE_CUES = 1 << 2 * len(LANGUAGES)
 OFFSET_CUES = COORDINATE_CUES - 1
+BETWEEN_CUES = COORDINATE_CUES - (1 << len(LANGUAGES))
 _MOST_PHRASES = 20
 _NEARBY = 200  # characters
 

@@ -17,12 +17,16 @@ class Tags:
     def __init__(self, text: str, words: Sequence[Word], grammar: Grammar) -> None:
         self.text, self.words, self.grammar = text, words, grammar
         self.runs: dict[str, dict[int, list[tuple[int, Any]]]] = {}
-        keys, terms = [word[2] for word in words], grammar.terms
+        keys, terms = [word[2] for word in words] + [0], grammar.terms
         for first, key in enumerate(keys):
-            for later, slot, value in terms.get(key, ()):
-                stop = first + 1 + len(later)
-                if not later or keys[first + 1 : stop] == later:
-                    self.add(slot, first, stop, value)
+            if by_next := terms.get(key):
+                for later, slot, value in (
+                    *by_next.get(None, ()),
+                    *by_next.get(keys[first + 1], ()),
+                ):
+                    stop = first + 1 + len(later)
+                    if len(later) < 2 or keys[first + 1 : stop] == later:
+                        self.add(slot, first, stop, value)
         self._tag_compass()
 
     def add(self, slot: str, first: int, stop: int, value: object) -> None:
