@@ -20,7 +20,7 @@ LinkBatch = Callable[[Sequence[Post]], list[Result[Any]]]
 Binder = Callable[[], LinkBatch]
 
 BATCH_CHARACTERS = 50_000
-# JSON Lines makes few objects, so there each step can run for longer with its own data in the cache.
+# JSON Lines makes few objects, so each step can run for longer with its data in the cache.
 _BATCH_CHARACTERS_OF_JSON = 400_000
 
 _CHARACTERS_AROUND_A_POST = 50
