@@ -15,7 +15,7 @@ def written(linker, text, **options):
         ("Lat/Lon: 11.79/-143.22", (11.79, -143.22)),
         ("N41.6/E144.1", (41.6, 144.1)),
         ("38.6N142.0E", (38.6, 142)),
-        ("7.536 N,-72.322 W", (7.536, -72.322)),
+        ("9.184 N,-70.615 W", (9.184, -70.615)),
         ("33°51'36\"S 151°12'00\"E", (-33.86, 151.2)),
         ("N 47° 36.0' W 122° 19.5'", (47.6, -122.325)),
         ("35-12.0N 014-30.0E", (35.2, 14.5)),
@@ -94,4 +94,4 @@ def test_an_openstreetmap_url(linker, query):
 
 
 def test_a_label_may_follow_a_lost_line_break(linker):
-    assert written(linker, "16:36:50 UTCLat/Lon: 11.7935/143.22").lat == 11.7935
+    assert written(linker, "08:12:05 UTCLat/Lon: 18.4216/121.37").lat == 18.4216

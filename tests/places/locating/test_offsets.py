@@ -86,7 +86,7 @@ def test_each_slot_of_a_pattern_can_be_filled(code):
     [
         "47km SE of Nikolski, Alaska",
         "20 miles north of Lima, Montana",
-        "7 miles SSE of COX CITY, OK",
+        "9 miles WNW of QUILL CITY, KS",
         "20 miles north of Mexico",
         "an hour from Dallas",
         "Highway closed for about two hours west of Calgary",

@@ -19,7 +19,7 @@ import pytest
         ),
         ("I'm 5 km E of Waco. Fire 9 miles south of Dallas", "9 miles south of Dallas", "offset"),
         ("#Leeds crash between Leeds and York", "between Leeds and York", "between"),
-        ("Quake 30km SW of Dumaguete (9.2°N 123.0°E)", "9.2°N 123.0°E", "coordinates"),
+        ("Quake 40km NE of Napier (39.2°S 177.2°E)", "39.2°S 177.2°E", "coordinates"),
     ],
 )
 def test_an_offset_yields_only_to_a_more_exact_spot_that_lies_there(linker, text, words, method):
