@@ -2,7 +2,7 @@ import math
 import struct
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -242,3 +242,7 @@ class Gazetteer:
         if not 0 <= radius < math.inf:
             raise ValueError
         return float(f"{radius:.4g}") or None  # or float32 would turn 0.1 into 0.10000000149
+
+
+# For look-ups beside a user's own gazetteer, so that its arrays are checked once.
+shared_world = cache(Gazetteer.world)

@@ -10,7 +10,7 @@ from jorl._core.arrays import occurrences
 from jorl._core.results import Link
 from jorl._gazetteer.categories import kind_of
 from jorl._gazetteer.columns import Columns
-from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.gazetteer import Gazetteer, shared_world
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.sources.sizes import estimated_radius_km, radius_of_members
 from jorl._kernel.core import Form, haversine_km
@@ -31,8 +31,6 @@ _SAME_PLACE_KM = 3
 _MIDDLE_SHARE, _MOST_KM_FROM_THE_MIDDLE = 0.3, 300
 _MOST_NAMESAKES = 200
 
-_world = cache(Gazetteer.world)
-
 
 def estimate_radius_km(gazetteer: Gazetteer, row: int, link: Link) -> float:
     """From the built-in gazetteer's row for the place, else the rows in it, else its kind."""
@@ -47,7 +45,7 @@ def _of_counterpart(link: Link) -> float | None:
     is_untyped = link.kind == "poi" and not link.categories
     if link.address and is_untyped:
         return None
-    world, found = _world(), []
+    world, found = shared_world(), []
     for row in _namesakes(link):
         other = world.stored_link(row)
         radius = other.radius_km or 0
@@ -65,7 +63,7 @@ def _of_counterpart(link: Link) -> float | None:
 
 
 def _namesakes(link: Link) -> list[int]:
-    named = _world().places.rows_named(link.name)
+    named = shared_world().places.rows_named(link.name)
     rows = [row for row, form in named if form in (Form.NAME, Form.ALIAS)][:_MOST_NAMESAKES]
     if link.kind == "country" and (row := _countries().get(link.country or "")) is not None:
         rows.append(row)
@@ -74,7 +72,7 @@ def _namesakes(link: Link) -> list[int]:
 
 @cache
 def _countries() -> dict[str, int]:
-    return Columns(_world()).countries
+    return Columns(shared_world()).countries
 
 
 def _km_to_members(gazetteer: Gazetteer, area: int, link: Link) -> Iterator[float]:

@@ -8,10 +8,9 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from jorl._core.arrays import Array
 from jorl._gazetteer.compiler import check_category_count
 from jorl._gazetteer.gazetteer import AREA_CODE_BYTES, Gazetteer
-from jorl._gazetteer.layout import ENTRY, ROW
+from jorl._gazetteer.layout import ENTRY, ROW, offsets_of, sizes_of
 from jorl._gazetteer.streets.arrays import stack_streets, with_rows
 
 # Fields with one item a row. Each is empty where no row has a value, and 0 is unknown.
@@ -67,13 +66,13 @@ def stack(parts: Sequence[Gazetteer]) -> Gazetteer:
         rows=b"".join(x.tobytes() for x in rows),
         keys=b"".join(part.keys for part in parts),
         entries=b"".join(x.tobytes() for x in entries),
-        address_offsets=_offsets(*map(_address_sizes, parts)),
+        address_offsets=offsets_of(*map(_address_sizes, parts)),
         address_words=b"".join(part.address_words for part in parts),
-        category_offsets=_offsets(*(_sizes(part.category_offsets) for part in parts)),
+        category_offsets=offsets_of(*(sizes_of(part.category_offsets) for part in parts)),
         category_words=b"".join(part.category_words for part in parts),
         categories=[category for part in parts for category in part.categories],
         languages=sorted({language for part in parts for language in part.languages}),
-        record_offsets=_offsets(*(_sizes(part.record_offsets) for part in parts)),
+        record_offsets=offsets_of(*(sizes_of(part.record_offsets) for part in parts)),
         records=b"".join(part.records for part in parts),
         streets=stack_streets(streets) if streets else None,
         **per_row,
@@ -90,7 +89,7 @@ def select(gazetteer: Gazetteer, kept: NDArray[np.bool_]) -> Gazetteer:
     keys, entries = entries_of(gazetteer)
     keys, entries = keys[kept[entries["row"]]], entries[kept[entries["row"]]]
     entries["row"] = number[entries["row"]]
-    address_sizes, record_sizes = _address_sizes(gazetteer), _sizes(gazetteer.record_offsets)
+    address_sizes, record_sizes = _address_sizes(gazetteer), sizes_of(gazetteer.record_offsets)
     address_words = np.frombuffer(gazetteer.address_words, "<u4")[np.repeat(kept, address_sizes)]
     per_row: dict[str, Any] = {
         name: np.frombuffer(values, dtype)[kept].tobytes()
@@ -102,9 +101,9 @@ def select(gazetteer: Gazetteer, kept: NDArray[np.bool_]) -> Gazetteer:
         rows=rows.tobytes(),
         keys=keys.tobytes(),
         entries=entries.tobytes(),
-        address_offsets=_offsets(address_sizes[kept]),
+        address_offsets=offsets_of(address_sizes[kept]),
         address_words=address_words.tobytes(),
-        record_offsets=_offsets(record_sizes[kept]),
+        record_offsets=offsets_of(record_sizes[kept]),
         records=np.frombuffer(gazetteer.records, "u1")[np.repeat(kept, record_sizes)].tobytes(),
         streets=with_rows(gazetteer.streets, np.where(kept, number[:-1], -1)),
         **per_row,
@@ -131,7 +130,7 @@ def with_values_of(gazetteer: Gazetteer, rows: NDArray[Any], donors: NDArray[Any
 def with_countries(gazetteer: Gazetteer, countries: Mapping[int, str]) -> Gazetteer:
     """Set the country of these rows, which come in order."""
     offsets = np.frombuffer(gazetteer.record_offsets, "<u4").tolist()
-    sizes, records, copied = _sizes(gazetteer.record_offsets), bytearray(), 0
+    sizes, records, copied = sizes_of(gazetteer.record_offsets), bytearray(), 0
     pack = msgpack.Packer().pack
     for row, country in countries.items():
         record = msgpack.unpackb(gazetteer.records[offsets[row] : offsets[row + 1]])
@@ -140,7 +139,7 @@ def with_countries(gazetteer: Gazetteer, countries: Mapping[int, str]) -> Gazett
         records += (packed := pack(record))
         sizes[row], copied = len(packed), offsets[row + 1]
     records += gazetteer.records[copied:]
-    return replace(gazetteer, record_offsets=_offsets(sizes), records=bytes(records))
+    return replace(gazetteer, record_offsets=offsets_of(sizes), records=bytes(records))
 
 
 def countries_of(gazetteer: Gazetteer, rows: NDArray[Any]) -> list[str | None]:
@@ -150,12 +149,4 @@ def countries_of(gazetteer: Gazetteer, rows: NDArray[Any]) -> list[str | None]:
 
 
 def _address_sizes(part: Gazetteer) -> NDArray[np.uint32]:
-    return _sizes(part.address_offsets) if part.address_words else np.zeros(len(part), np.uint32)
-
-
-def _sizes(offsets: Array) -> NDArray[np.uint32]:
-    return np.diff(np.frombuffer(offsets, "<u4"))
-
-
-def _offsets(*sizes: NDArray[np.uint32]) -> bytes:
-    return bytes(4) + np.cumsum(np.concatenate(sizes)).astype("<u4").tobytes()
+    return sizes_of(part.address_offsets) if part.address_words else np.zeros(len(part), np.uint32)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jorl._core.post import Point
+from jorl._gazetteer.layout import offsets_of, sizes_of
 from jorl._gazetteer.profile import Profile
 from jorl._gazetteer.streets.names import street_names
 from jorl._gazetteer.streets.table import (
@@ -51,9 +52,9 @@ def compile_streets(profiles: Sequence[Profile], blocked: Collection[str]) -> St
     return Streets(
         rows=_packed([row for row, _, _ in listed]),
         names=_sorted(names),
-        crossing_offsets=_offsets(np.bincount(table[:, 0].astype(int), minlength=len(listed))),
+        crossing_offsets=offsets_of(np.bincount(table[:, 0].astype(int), minlength=len(listed))),
         **_crossing_arrays(table[:, 1], spots),
-        line_offsets=_offsets(list(map(len, lines))),
+        line_offsets=offsets_of(list(map(len, lines))),
         lines=b"".join(lines),
     )
 
@@ -70,9 +71,9 @@ def stack_streets(parts: Sequence[tuple[Streets, int]]) -> Streets:
     return Streets(
         rows=_packed(np.concatenate(rows)),
         names=_sorted(np.concatenate(names)),
-        crossing_offsets=_offsets(np.concatenate([_sizes(x.crossing_offsets) for x, _ in parts])),
+        crossing_offsets=offsets_of(*(sizes_of(x.crossing_offsets) for x, _ in parts)),
         **_crossing_arrays(np.concatenate(crossed), np.concatenate([_spots(x) for x, _ in parts])),
-        line_offsets=_offsets(np.concatenate([_sizes(x.line_offsets) for x, _ in parts])),
+        line_offsets=offsets_of(*(sizes_of(x.line_offsets) for x, _ in parts)),
         lines=b"".join(x.lines for x, _ in parts),
     )
 
@@ -88,15 +89,15 @@ def with_rows(streets: Streets | None, new_rows: NDArray[Any]) -> Streets | None
     names = np.frombuffer(streets.names, _NAME)
     names = names[kept[names["street"]]]
     names["street"] = number[names["street"]]
-    earlier = np.repeat(np.arange(len(kept)), _sizes(streets.crossing_offsets))
-    later, line_sizes = _numbers(streets.later_streets()), _sizes(streets.line_offsets)
+    earlier = np.repeat(np.arange(len(kept)), sizes_of(streets.crossing_offsets))
+    later, line_sizes = _numbers(streets.later_streets()), sizes_of(streets.line_offsets)
     stays = kept[earlier] & kept[later]
     return Streets(
         rows=_packed(rows[kept]),
         names=names.tobytes(),
-        crossing_offsets=_offsets(np.bincount(earlier[stays], minlength=len(kept))[kept]),
+        crossing_offsets=offsets_of(np.bincount(earlier[stays], minlength=len(kept))[kept]),
         **_crossing_arrays(number[later[stays]], _spots(streets)[stays]),
-        line_offsets=_offsets(line_sizes[kept]),
+        line_offsets=offsets_of(line_sizes[kept]),
         lines=np.frombuffer(streets.lines, "u1")[np.repeat(kept, line_sizes)].tobytes(),
     )
 
@@ -119,13 +120,13 @@ def _crossing_arrays(later_streets: NDArray[Any], spots: NDArray[Any]) -> dict[s
         blocks.append(deflated(columns.tobytes()))
     return {
         "crossed": deflated(_packed(later_streets)),
-        "block_offsets": _offsets(list(map(len, blocks))),
+        "block_offsets": offsets_of(list(map(len, blocks))),
         "spots": b"".join(blocks),
     }
 
 
 def _spots(streets: Streets) -> NDArray[Any]:
-    blocks = map(streets.block, range(len(_sizes(streets.block_offsets))))
+    blocks = map(streets.block, range(len(sizes_of(streets.block_offsets))))
     columns = [(np.cumsum(norths), np.cumsum(easts), radii) for norths, easts, radii in blocks]
     return np.concatenate([np.empty((0, 3)), *map(np.column_stack, columns)])
 
@@ -158,13 +159,5 @@ def _numbers(array: Any) -> NDArray[np.int64]:
     return np.frombuffer(array, "<u4").astype(np.int64)
 
 
-def _sizes(offsets: Any) -> NDArray[np.int64]:
-    return np.diff(_numbers(offsets))
-
-
 def _packed(numbers: Any) -> bytes:
     return np.asarray(numbers).astype("<u4").tobytes()
-
-
-def _offsets(sizes: Any) -> bytes:
-    return _packed(np.append(0, np.cumsum(sizes)))

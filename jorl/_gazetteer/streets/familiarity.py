@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import cache, lru_cache
 
 from jorl._core.bundle import read_shipped
-from jorl._gazetteer.gazetteer import WORLD_GAZETTEER, Gazetteer
+from jorl._gazetteer.gazetteer import WORLD_GAZETTEER, Gazetteer, shared_world
 from jorl._gazetteer.streets.words import is_among
 from jorl._kernel import core
 from jorl._kernel.core import Form, NameTrait, hash_text, squeeze
@@ -64,6 +64,6 @@ def _levels(word: str) -> tuple[int, ...]:
 
 @cache
 def _shipped() -> tuple[Gazetteer, Language, core.Lexicons]:
-    world, parts = Gazetteer.world(), read_shipped(WORLD_GAZETTEER.with_name("default.jorl"))[1]
+    world, parts = shared_world(), read_shipped(WORLD_GAZETTEER.with_name("default.jorl"))[1]
     lexicons = Lexicons(**parts["lexicons"]).compiled(world.places, lambda _: None)
     return world, Language(**parts["language"]), lexicons

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
-from jorl._gazetteer.streets.plane import KM_A_DEGREE, centre_of, foot, km_between, reach_km
+from jorl._gazetteer.streets.plane import KM_A_DEGREE, centre_of, foot, reach_km
 from jorl._gazetteer.streets.ways import Way
 
 # Pieces in neighbouring cells are one street, as a square or a median may part them.
@@ -105,4 +106,4 @@ def covering_km(centre: Point, points: Iterable[Point]) -> float:
 
 
 def nearest(point: Point, others: Iterable[Point]) -> Point:
-    return min(others, key=lambda other: km_between(point, other))
+    return min(others, key=lambda other: distance_km(point, other))

@@ -7,10 +7,11 @@ from operator import itemgetter
 
 import numpy as np
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
 from jorl._gazetteer.streets.intersections import intersections
 from jorl._gazetteer.streets.lines import connected
-from jorl._gazetteer.streets.plane import centre_of, km_between, point_between, reach_km
+from jorl._gazetteer.streets.plane import centre_of, point_between, reach_km
 from jorl._gazetteer.streets.ways import Role, Street, Way
 
 _CORNER_KM = 0.05  # how far from the middle of a crossing people still say "at" it
@@ -149,7 +150,7 @@ class _Network:
         for street in sorted(self._motorways.intersection(touches)):
             for other in touches.keys() - {street}:
                 ends = product(set(touches[street]), set(touches[other]))
-                km, *nearest = min((km_between(*pair), *pair) for pair in ends)
+                km, *nearest = min((distance_km(*pair), *pair) for pair in ends)
                 if 0 < km <= _RAMP_ENDS_KM:
                     middle = point_between(nearest[0], nearest[1], 0.5)
                     self._add_interchange(street, other, [middle], km / 2)
@@ -179,7 +180,7 @@ def _drawn_radius_km(way: Way, other: Way) -> float:
 
 
 def _within(points: Sequence[Point], others: Sequence[Point], km: float) -> list[Point]:
-    return [x for x in points if any(km_between(x, other) <= km for other in others)]
+    return [x for x in points if any(distance_km(x, other) <= km for other in others)]
 
 
 def _crossings(radii: dict[Point, float]) -> Iterator[tuple[float, float, float]]:
@@ -187,11 +188,11 @@ def _crossings(radii: dict[Point, float]) -> Iterator[tuple[float, float, float]
     clusters: list[list[Point]] = []
     for point in sorted(radii):
         recent = clusters[-_RECENT_CROSSINGS:]
-        cluster = next((x for x in recent if km_between(x[0], point) <= _ONE_CROSSING_KM), None)
+        cluster = next((x for x in recent if distance_km(x[0], point) <= _ONE_CROSSING_KM), None)
         if cluster is None:
             clusters.append([point])
         else:
             cluster.append(point)
     for cluster in clusters:
         centre = centre_of(cluster)
-        yield *centre, max(km_between(centre, point) + radii[point] for point in cluster)
+        yield *centre, max(distance_km(centre, point) + radii[point] for point in cluster)

@@ -3,14 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
-from jorl._kernel.core import haversine_km
 
 KM_A_DEGREE = 111.195
-
-
-def km_between(first: Point, second: Point) -> float:
-    return haversine_km(*first, *second)
 
 
 def eastward(lon: float, other: float) -> float:
@@ -43,4 +39,4 @@ def centre_of(points: Sequence[Point]) -> Point:
 
 
 def reach_km(centre: Point, points: Iterable[Point]) -> float:
-    return max(haversine_km(*centre, *point) for point in points)
+    return max(distance_km(centre, point) for point in points)

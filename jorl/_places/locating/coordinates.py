@@ -7,11 +7,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from jorl._core.coordinates import parse_point
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
 from jorl._core.results import Location
 from jorl._gazetteer.columns import KM_A_DEGREE
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._places.locating.geodesy import distance_km, rounded
+from jorl._places.locating.geodesy import rounded
 from jorl._places.locating.scene import Scene
 
 _LAT_WORDS = "latitudine|latitude|latitud|lat|breite|enlem|широта|lintang"

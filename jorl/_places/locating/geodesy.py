@@ -4,15 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import atan2, cos, degrees, hypot, radians, sin
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
 from jorl._core.results import Location
-from jorl._kernel.core import haversine_km
 
 EARTH_RADIUS_KM = 6371.0
-
-
-def distance_km(a: Point, b: Point) -> float:
-    return haversine_km(*a, *b)
 
 
 def destination(start: Point, bearing: float, km: float) -> Point:
@@ -30,6 +26,10 @@ def bearing_to(start: Point, end: Point) -> float:
     lat1, lat2, turn = radians(start[0]), radians(end[0]), radians(end[1] - start[1])
     north = cos(lat1) * sin(lat2) - sin(lat1) * cos(lat2) * cos(turn)
     return degrees(atan2(sin(turn) * cos(lat2), north)) % 360
+
+
+def km_apart(first: Location, second: Location) -> float:
+    return distance_km((first.lat, first.lon), (second.lat, second.lon))
 
 
 def angle_between(bearing: float, other: float) -> float:

@@ -2,8 +2,8 @@
 
 from jorl._core.results import Location, place_at
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._kernel.core import haversine_km
-from jorl._places.locating.scene import Scene
+from jorl._places.locating.geodesy import km_apart
+from jorl._places.locating.scene import Name, Scene
 
 _RELEVANT = 0.5
 _INCIDENTAL = 0.3
@@ -16,7 +16,7 @@ _JOINT = 3
 def offset_or_name(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
     if named := _explained(offset, scene, gazetteer):
         return named
-    anchors = [x for x in scene.names if x.row >= 0 and offset.start <= x.start < offset.end]
+    anchors = _anchors(offset, scene)
     if not anchors or max(x.relevance for x in anchors) >= _INCIDENTAL:
         return offset
     # "Greetings from just outside Leeds". One who gives a distance means the spot, though.
@@ -27,7 +27,7 @@ def offset_or_name(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Loca
 
 def named_elsewhere(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
     """The place that a post is about, if the offset only says where someone is."""
-    anchors = [x for x in scene.names if x.row >= 0 and offset.start <= x.start < offset.end]
+    anchors = _anchors(offset, scene)
     own = {row for x in anchors for row in (x.row, *gazetteer.ancestors(x.row))}
     others = [
         place_at(gazetteer.link(x.row), x.start, x.end)
@@ -35,17 +35,14 @@ def named_elsewhere(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Loc
         if x.relevance >= _RELEVANT and x.row not in own
         if not 0 <= x.start - offset.end <= _JOINT
     ]
-    finest = min(others, key=lambda place: place.radius_km, default=None)
-    if finest and all(_km(finest, x) <= x.radius_km for x in others):
-        return finest
-    return scene.main if others else None
+    return (_innermost(others) or scene.main) if others else None
 
 
 def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location | None:
     """The more exact place that lies there: "in West, 20 miles north of Waco"."""
     if offset.link and offset.link.kind in _COASTAL_AREAS:
         return None
-    anchors = {x.row for x in scene.names if offset.start <= x.start < offset.end}
+    anchors = {x.row for x in _anchors(offset, scene)}
     others = (
         place_at(gazetteer.link(x.row), x.start, x.end)
         for x in scene.names
@@ -57,15 +54,19 @@ def _explained(offset: Location, scene: Scene, gazetteer: Gazetteer) -> Location
         for x in others
         if x.link != offset.link and x.radius_km < offset.radius_km and _overlap(x, offset)
     ]
-    finest = min(there, key=lambda place: place.radius_km, default=None)
-    if not finest or 0 <= finest.start - offset.end <= _JOINT:
-        return None
-    return finest if all(_km(finest, x) <= x.radius_km for x in there) else None
+    finest = _innermost(there)
+    return None if finest and 0 <= finest.start - offset.end <= _JOINT else finest
 
 
 def _overlap(a: Location, b: Location) -> bool:
-    return _km(a, b) < a.radius_km + b.radius_km
+    return km_apart(a, b) < a.radius_km + b.radius_km
 
 
-def _km(a: Location, b: Location) -> float:
-    return haversine_km(a.lat, a.lon, b.lat, b.lon)
+def _anchors(offset: Location, scene: Scene) -> list[Name]:
+    return [x for x in scene.names if x.row >= 0 and offset.start <= x.start < offset.end]
+
+
+def _innermost(places: list[Location]) -> Location | None:
+    """The finest, if all the others hold it."""
+    finest = min(places, key=lambda place: place.radius_km, default=None)
+    return finest if finest and all(km_apart(finest, x) <= x.radius_km for x in places) else None

@@ -2,13 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jorl._places.locating.geodesy import (
-    angle_between,
-    bearing_to,
-    centre,
-    destination,
-    distance_km,
-)
+from jorl._core.distance import distance_km
+from jorl._places.locating.geodesy import angle_between, bearing_to, centre, destination
 
 POINTS = st.tuples(st.floats(-90, 90), st.floats(-180, 180))
 BEARINGS, KMS = st.floats(0, 360), st.floats(1, 3000)

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from benchmarks.locating.offsets import CASES, is_right
 from jorl import Linker
+from jorl._core.distance import distance_km
 from jorl._kernel.core import rough_words
-from jorl._places.locating.geodesy import bearing_to, distance_km
+from jorl._places.locating.geodesy import bearing_to
 from jorl._places.locating.offsets.grammar import LANGUAGES, grammar_of
 from jorl._places.locating.offsets.phrases import phrases_in
 from jorl._places.locating.offsets.tagging import Tags

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from jorl._core.distance import distance_km
 from jorl._core.results import Link
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._places.locating.geodesy import distance_km
 from jorl._places.locating.offsets.phrases import Phrase
 from jorl._places.locating.offsets.shores import has_coast
 from jorl._places.locating.offsets.tagging import Tags

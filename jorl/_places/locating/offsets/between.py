@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from jorl._core.distance import distance_km
 from jorl._core.results import Location
-from jorl._places.locating.geodesy import centre, distance_km
+from jorl._places.locating.geodesy import centre
 from jorl._places.locating.offsets.anchors import Anchors, is_area
 from jorl._places.locating.offsets.placing import is_line, size_km
 from jorl._places.locating.offsets.tagging import Tags

@@ -5,15 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import cos, hypot, radians, sin
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
 from jorl._core.results import Link
-from jorl._places.locating.geodesy import (
-    angle_between,
-    bearing_to,
-    centre,
-    destination,
-    distance_km,
-)
+from jorl._places.locating.geodesy import angle_between, bearing_to, centre, destination
 from jorl._places.locating.offsets.shores import Shore, is_islet, shores_of
 
 # Points in open water. A shore is a sea's if it faces its nearest one, and no nearer of another's.

@@ -9,7 +9,7 @@ from jorl._core.results import Location
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import rough_words
 from jorl._places.locating.coordinates import CUES, MOST_CHARACTERS
-from jorl._places.locating.geodesy import centre, distance_km, rounded
+from jorl._places.locating.geodesy import centre, km_apart, rounded
 from jorl._places.locating.offsets.anchors import AREAS, Anchor, Anchors, names_within
 from jorl._places.locating.offsets.between import betweens, neighbours
 from jorl._places.locating.offsets.coasts import off_coast
@@ -121,7 +121,7 @@ def _combined(offsets: Sequence[_Offset], phrases: Sequence[Phrase]) -> Location
                 return replace(location, lat=circle[0][0], lon=circle[0][1], radius_km=circle[1])
         if not full and _refines(location, best):
             best = location
-    agreeing = {x.anchor.link: x.location for x in reversed(full) if _overlap(x.location, best)}
+    agreeing = {x.anchor.link: x.location for x in reversed(full) if _agree(x.location, best)}
     if len(agreeing) < 2:
         return best
     lat, lon = centre(((x.lat, x.lon), x.radius_km**-2) for x in agreeing.values())
@@ -129,9 +129,10 @@ def _combined(offsets: Sequence[_Offset], phrases: Sequence[Phrase]) -> Location
     return replace(finest, lat=lat, lon=lon)
 
 
-def _overlap(a: Location, b: Location) -> bool:
-    return distance_km((a.lat, a.lon), (b.lat, b.lon)) < max(a.radius_km, b.radius_km)
+def _agree(a: Location, b: Location) -> bool:
+    """Whether one's circle holds the other's point."""
+    return km_apart(a, b) < max(a.radius_km, b.radius_km)
 
 
 def _refines(finer: Location, wider: Location) -> bool:
-    return finer.radius_km < wider.radius_km and _overlap(finer, wider)
+    return finer.radius_km < wider.radius_km and _agree(finer, wider)

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import msgpack
 
 from jorl._core.bundle import REINSTALL
+from jorl._core.distance import distance_km
 from jorl._core.errors import BundleError
 from jorl._core.post import Point
 from jorl._core.results import Link
 from jorl._gazetteer.columns import KM_A_DEGREE
-from jorl._places.locating.geodesy import angle_between, bearing_to, distance_km
+from jorl._places.locating.geodesy import angle_between, bearing_to
 
 COASTS = Path(__file__).parents[3] / "_data" / "coasts.msgpack"
 SHORE = struct.Struct("<hhBB?")  # as a `Shore`, with a third of the bearing

@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
 from jorl._core.results import Location, Method
 from jorl._gazetteer.columns import Columns
 from jorl._gazetteer.gazetteer import Gazetteer
-from jorl._gazetteer.streets.plane import centre_of, km_between
+from jorl._gazetteer.streets.plane import centre_of
 from jorl._gazetteer.streets.words import street_words
+from jorl._places.locating.geodesy import km_apart
 from jorl._places.locating.scene import Scene
 from jorl._places.locating.streets.matching import Look, Match, Matcher
 from jorl._places.locating.streets.phrases import Junction, Phrases, Stretch
@@ -107,7 +109,7 @@ class StreetReader:
     def _nearer_row(self, streets: Sequence[int], point: Point) -> int:
         """It stands for a crossing in `within`, as a long street's row may lie far from it."""
         rows = map(self._streets.row, streets)
-        return min(rows, key=lambda row: km_between(self._columns.point(row), point))
+        return min(rows, key=lambda row: distance_km(self._columns.point(row), point))
 
     def _stretches(self, starts: Sequence[_Spot], ends: Sequence[_Spot]) -> Iterator[_Spot]:
         pairs = [(x, y) for x in starts for y in ends if x.streets[0] == y.streets[0]]
@@ -118,7 +120,7 @@ class StreetReader:
             own = {start.streets[0], end.streets[0]}
             strokes = [stroke for street in own for stroke in self._streets.line(street)]
             middle, km, is_unbroken = middle_of(strokes, start.point, end.point)
-            if pairs or is_unbroken or km_between(start.point, end.point) <= _LONGEST_BREAK_KM:
+            if pairs or is_unbroken or distance_km(start.point, end.point) <= _LONGEST_BREAK_KM:
                 radius_km = km + max(start.radius_km, end.radius_km)
                 yield _Spot(middle, radius_km, (*start.streets, *end.streets))
 
@@ -135,7 +137,7 @@ class StreetReader:
         if scene.near:
 
             def km_from_near(point: Point) -> float:
-                return min(km_between(point, near) for near in scene.near)
+                return min(distance_km(point, near) for near in scene.near)
 
             spots = _nearest(spots, km_from_near)
             # Every city has its own "Main and 1st".
@@ -145,7 +147,7 @@ class StreetReader:
             return None
         spot = _covering(spots)
         if len({x.streets for x in spots}) > 1:
-            is_one = all(km_between(spot.point, x.point) <= _ONE_SPOT_KM for x in spots)
+            is_one = all(distance_km(spot.point, x.point) <= _ONE_SPOT_KM for x in spots)
             return spot if is_one else None
         return spot if len(spots) == 1 or spot.radius_km <= _WIDEST_KM else None
 
@@ -179,15 +181,15 @@ def _nearest(spots: list[_Spot], km_to: Callable[[Point], float]) -> list[_Spot]
 def _covering(spots: Sequence[_Spot]) -> _Spot:
     """The most central one, as it is a real corner, with a radius that holds the others."""
     middle = centre_of([spot.point for spot in spots])
-    best = min(spots, key=lambda spot: round(km_between(middle, spot.point), 2))
+    best = min(spots, key=lambda spot: round(distance_km(middle, spot.point), 2))
     return best._replace(
-        radius_km=max(km_between(best.point, x.point) + x.radius_km for x in spots)
+        radius_km=max(distance_km(best.point, x.point) + x.radius_km for x in spots)
     )
 
 
 def _around(found: Sequence[Location]) -> Location | None:
     first = found[0]
-    km = max(km_between((first.lat, first.lon), (x.lat, x.lon)) + x.radius_km for x in found)
+    km = max(km_apart(first, x) + x.radius_km for x in found)
     if km > max(_WIDEST_KM, first.radius_km):
         return None
     return replace(first, radius_km=_rounded_up(km))

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
-from jorl._gazetteer.streets.plane import foot, km_between, point_between, reach_km
+from jorl._gazetteer.streets.plane import foot, point_between, reach_km
 
 _BESIDE_KM = 0.06  # a crossing lies this close to both carriageways
 _LONGEST_DETOUR = 5  # times the straight line
@@ -38,7 +39,7 @@ def _path(edges: Sequence[tuple[Point, Point]], start: Point, end: Point) -> lis
                 neighbours[nearest].append(crossing)
         for point in points:
             neighbours[point] += points
-    longest = _LONGEST_DETOUR * km_between(start, end) + 1
+    longest = _LONGEST_DETOUR * distance_km(start, end) + 1
     came_from: dict[Point, Point] = {}
     waiting = [(0.0, start, start)]
     while waiting and end not in came_from:
@@ -46,7 +47,7 @@ def _path(edges: Sequence[tuple[Point, Point]], start: Point, end: Point) -> lis
         if point not in came_from and km <= longest:
             came_from[point] = previous
             for other in neighbours[point]:
-                heapq.heappush(waiting, (km + km_between(point, other), other, point))
+                heapq.heappush(waiting, (km + distance_km(point, other), other, point))
     path = [end] if end in came_from else []
     while path and path[-1] != start:
         path.append(came_from[path[-1]])
@@ -54,7 +55,7 @@ def _path(edges: Sequence[tuple[Point, Point]], start: Point, end: Point) -> lis
 
 
 def _halfway(path: Sequence[Point]) -> Point:
-    lengths = [km_between(*edge) for edge in pairwise(path)]
+    lengths = [distance_km(*edge) for edge in pairwise(path)]
     left = sum(lengths) / 2
     for edge, km in zip(pairwise(path), lengths, strict=True):
         if 0 < km >= left:

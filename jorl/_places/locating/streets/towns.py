@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from jorl._core.distance import distance_km
 from jorl._core.post import Point
-from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._gazetteer.gazetteer import Gazetteer, shared_world
 from jorl._gazetteer.streets import words
-from jorl._gazetteer.streets.plane import km_between
 from jorl._gazetteer.streets.words import is_among
 from jorl._kernel.core import Form
 from jorl._languages.words import is_function_word
@@ -52,7 +52,7 @@ class Town(NamedTuple):
         """Of the smallest of the places of this name that fit the point; 0 inside one."""
         level = self.level_at(point)
         senses = (x for x in self.senses if x.level == level)
-        return min(max(0, km_between(x.point, point) - x.radius_km) for x in senses)
+        return min(max(0, distance_km(x.point, point) - x.radius_km) for x in senses)
 
     def level_at(self, point: Point) -> int:
         """That of the smallest sense that fits the point, or -1."""
@@ -61,7 +61,7 @@ class Town(NamedTuple):
     def _fits(self, sense: Sense, point: Point) -> bool:
         is_town = sense.level == _TOWN  # whose radius is a guess, where an area's covers it
         reach = 2 * sense.radius_km + _OUTSKIRTS_KM if is_town else 1.2 * sense.radius_km
-        return km_between(sense.point, point) <= reach + _SURROUNDINGS_KM * (not self.holds_it)
+        return distance_km(sense.point, point) <= reach + _SURROUNDINGS_KM * (not self.holds_it)
 
 
 def rule_out(towns: Sequence[Town], point: Point) -> bool:
@@ -162,7 +162,7 @@ class Towns:
             return []
         own = _senses_named(self._gazetteer, name)
         known = [x._replace(prominence=max(x.prominence, _NAMED)) for x in own]
-        return [*known, *_senses_named(_world(), name)]
+        return [*known, *_senses_named(shared_world(), name)]
 
 
 def _senses_named(gazetteer: Gazetteer, name: str) -> Iterator[Sense]:
@@ -178,6 +178,3 @@ def _senses_of(gazetteer: Gazetteer, rows: Sequence[int]) -> Iterator[Sense]:
             level, usual_km = _KINDS["county" if "municipality" in link.categories else link.kind]
             point = link.lat, link.lon
             yield Sense(point, link.radius_km or usual_km, level, gazetteer.prominence(row))
-
-
-_world = cache(Gazetteer.world)
