@@ -151,7 +151,7 @@ class Finding:
     def _rank(
         self, rivals: list[tuple[float, int]], prominence: int, is_place: float, ceiling: float
     ) -> tuple[Alternative, ...]:
-        if not (rivals and self.alternatives):
+        if not rivals:
             return ()
         ranked = sorted(rivals, key=lambda rival: -rival[0])
         scores, link_of = [score for score, _ in ranked], self.model.gazetteer.link

@@ -53,8 +53,8 @@ def decode_in_pieces(
 ) -> Iterable[Decoded]:
     """As `finder.decode`, for a text of any length. A short one is decoded whole.
 
-    A long one is decoded lazily, so that only one piece's rivals are in memory: the finder is in
-    use until the last mention is taken.
+    A long one is decoded lazily, so that only one piece's rivals are Python objects: the finder is
+    in use until the last mention is taken.
     """
     if len(text) <= MAX_PIECE_LENGTH:
         return finder.decode(text, near, allowed)

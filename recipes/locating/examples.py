@@ -75,15 +75,11 @@ def examples(
 
 def _spelling(word: str) -> str:
     """One for all numbers, handles and URLs, which share their keys."""
-    return (
-        "0"
-        if word.isdecimal()
-        else "@"
-        if word[0] == "@"
-        else "http"
-        if word.startswith(("http:", "https:"))
-        else word
-    )
+    if word.isdecimal():
+        return "0"
+    if word.startswith(("http:", "https:")):
+        return "http"
+    return "@" if word[0] == "@" else word
 
 
 def _records(path: Path) -> list[dict[str, str]]:

@@ -17,7 +17,6 @@ Circle = tuple[Point, float]
 # Bulletins abbreviate, and keep to half a step of the compass. Those who spell a direction out are
 # looser, and often measure along the road.
 _ACROSS, _ACROSS_IF_SPELLED = {1: 0.5, 2: 0.38, 3: 0.22}, {1: 0.7, 2: 0.55, 3: 0.35}
-_UNKNOWN_SIZE_KM = 3
 _WIDEST_TOWN_KM = 40  # a larger place is measured from its edge
 _FARTHEST_WITH_NO_DIRECTION_KM = 500
 _OUTSKIRTS_KM = 5
@@ -29,7 +28,7 @@ def is_line(link: Link) -> bool:
 
 
 def size_km(link: Link) -> float:
-    return link.radius_km or _UNKNOWN_SIZE_KM
+    return link.radius_km or 0
 
 
 def bearing_of(point: str) -> float:

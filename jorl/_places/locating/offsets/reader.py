@@ -22,7 +22,6 @@ from jorl._places.locating.scene import Scene
 
 # Classes of cues: a bit for each language's offsets, one for its "between", and one more.
 COORDINATE_CUES = 1 << 2 * len(LANGUAGES)
-OFFSET_CUES = COORDINATE_CUES - 1
 BETWEEN_CUES = COORDINATE_CUES - (1 << len(LANGUAGES))
 _MOST_PHRASES = 20
 _NEARBY = 200  # characters
@@ -47,10 +46,10 @@ class Offsets:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
 
-    def __call__(self, scene: Scene, classes: int = OFFSET_CUES) -> Location | None:
+    def __call__(self, scene: Scene, classes: int) -> Location | None:
         """The post's location: an offset, or the named place that it yields to.
 
-        `classes` are those of the post's cues. Without them, every language is tried.
+        `classes` are those of the post's cues.
         """
         languages = _languages(classes)
         pairing = _languages(classes >> len(LANGUAGES)) if neighbours(scene.names) else ()

@@ -15,14 +15,7 @@ from jorl._languages.words import is_function_word
 from jorl._places.locating.scene import Scene
 from jorl._places.locating.streets.post import Terms
 
-# Each kind's level, the largest first, and its radius where the gazetteer has none.
-_KINDS = {
-    "country": (0, 2000),
-    "state": (1, 500),
-    "county": (2, 40),
-    "city": (3, 3),
-    "neighbourhood": (3, 1),
-}
+_LEVELS = {"country": 0, "state": 1, "county": 2, "city": 3, "neighbourhood": 3}
 _TOWN = 3
 _TERMS_AROUND = 40
 _CLOSE_TERMS = 4
@@ -173,8 +166,8 @@ def _senses_named(gazetteer: Gazetteer, name: str) -> Iterator[Sense]:
 
 def _senses_of(gazetteer: Gazetteer, rows: Sequence[int]) -> Iterator[Sense]:
     for row in rows:
-        if (link := gazetteer.link(row)).kind in _KINDS:
+        if (link := gazetteer.link(row)).kind in _LEVELS:
             # A municipality's outline may take in mountains and exclaves far from its town.
-            level, usual_km = _KINDS["county" if "municipality" in link.categories else link.kind]
+            level = _LEVELS["county" if "municipality" in link.categories else link.kind]
             point = link.lat, link.lon
-            yield Sense(point, link.radius_km or usual_km, level, gazetteer.prominence(row))
+            yield Sense(point, link.radius_km or 0, level, gazetteer.prominence(row))
