@@ -85,7 +85,7 @@ def test_each_slot_of_a_pattern_can_be_filled(code):
 @pytest.mark.parametrize(
     "text",
     [
-        "47km SE of Nikolski, Alaska",
+        "31km NW of Nikolski, Alaska",
         "20 miles north of Lima, Montana",
         "9 miles WNW of QUILL CITY, KS",
         "20 miles north of Mexico",
