@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jorl._core.post import Point
 from jorl._gazetteer.gazetteer import UNITS_A_DEGREE
 
 RADIANS = np.pi / (180 * UNITS_A_DEGREE)  # of a row's unit
@@ -18,6 +19,11 @@ def km_between(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.float64]
     east = np.sin((first["lon"] * RADIANS - second["lon"] * RADIANS) / 2)
     h = np.sin((lat1 - lat2) / 2) ** 2 + np.cos(lat1) * np.cos(lat2) * east**2
     return np.asarray(_EARTH_DIAMETER_KM * np.arcsin(np.sqrt(np.minimum(1, h))))
+
+
+def km_from(point: Point, rows: NDArray[Any]) -> NDArray[np.float64]:
+    units = tuple(x * UNITS_A_DEGREE for x in point)
+    return km_between(np.array([units], [("lat", "f8"), ("lon", "f8")]), rows)
 
 
 def in_ranges(

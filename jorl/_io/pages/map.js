@@ -26,12 +26,44 @@ function postElement(properties, ...pieces) {
   return post;
 }
 
-function placeDetails(place) {
+function areaNames(place) {
   const holders = Object.entries({ county: place.admin2, state: place.admin1 })
     .filter(([kind, name]) => kind !== place.kind || name !== place.name)
     .map(([, name]) => name);
   const country = (place.kind !== "country" && place.country_name) || place.country;
-  return joined([place.kind, place.address, ...holders, country], ", ");
+  return [place.address, ...holders, country];
+}
+
+const coordinates = (place, digits) => `${place.lat.toFixed(digits)}, ${place.lon.toFixed(digits)}`;
+const distinctions = new WeakMap();
+
+/** Among these places, `placeDetails` will give no two namesakes the same words. */
+function tellApart(places) {
+  const describe = (place) => [place.name.toLowerCase(), place.kind, ...areaNames(place)].join("\n");
+  const ways = [
+    (place) => place.district && `near ${place.district}`,
+    (place) => place.categories?.[0]?.replaceAll("_", " "),
+    (place) => coordinates(place, 4),
+    (place) => place.id,
+  ];
+  const refine = (group, key, [way, ...rest]) => {
+    const alike = new Map();
+    for (const place of group) alike.get(key(place))?.push(place) ?? alike.set(key(place), [place]);
+    for (const same of alike.values()) {
+      if (!way || new Set(same.map((place) => place.id)).size < 2) continue;
+      const differs = new Set(same.map(way)).size > 1 || way === ways[0];
+      if (differs) same.forEach((place) => distinctions.get(place).push(way(place)));
+      refine(same, way, rest);
+    }
+  };
+  const unique = [...new Set(places)];
+  unique.forEach((place) => distinctions.set(place, []));
+  refine(unique, describe, ways);
+  return places;
+}
+
+function placeDetails(place) {
+  return joined([place.kind, ...(distinctions.get(place) ?? []), ...areaNames(place)], ", ");
 }
 
 const placeLabel = (place) => [isolated(place.name), " (", ...placeDetails(place), ")"];
