@@ -12,9 +12,9 @@ from jorl._core.errors import JorlError
 from jorl._core.members import Member, open_members, read_members
 from jorl._core.tables.cells import list_items, plain_id
 from jorl._core.tables.headers import Header, column_key, find_header
-from jorl._core.tables.lines import NOT_UTF_8, BadLine, Line, is_undecoded, read_text, whole_lines
+from jorl._core.tables.lines import Line
 from jorl._core.tables.missing import is_missing_name
-from jorl._core.tables.rows import table_rows
+from jorl._core.tables.strict import strict_lines, strict_rows
 from jorl._entities.added.entity import WEB_SCHEMES, AddedEntity
 from jorl._entities.entity_types import type_called
 
@@ -62,23 +62,13 @@ class EntityTable:
         return unused + [f"{what}: {len(x):,} (first {x[0]})" for what, x in self._doubts.items()]
 
     def _rows(self, member: Member) -> Iterator[tuple[str, AddedEntity]]:
-        lines = _lines(member)
+        lines = list(strict_lines(member))
         header = _header(lines, member.name)
-        below = (line for line in lines if line[0] > header.number)
         count = 0
-        for row in table_rows(below, member.name, header.separator, is_padded=True):
-            if isinstance(row, BadLine):
-                raise JorlError(f"{row}.")
-            origin, cells = f"{member.name}:{row[0]}", [cell.strip() for cell in row[1]]
-            if any(cells[len(header.names) :]):
-                raise JorlError(
-                    f"{origin}: more cells than the header's {len(header.names)}; put quotation "
-                    f"marks around a cell that holds {header.separator!r}."
-                )
-            if cells == header.names:  # files were joined
-                continue
+        for number, cells in strict_rows(lines, header, member.name):
+            origin = f"{member.name}:{number}"
             inner = member.name.removeprefix(str(self.path)).removeprefix("/")
-            self._where = f"on line {row[0]}" + f" of {inner}" * bool(inner)
+            self._where = f"on line {number}" + f" of {inner}" * bool(inner)
             try:
                 entity = self._entity(self._values(header.names, cells))
             except ValueError as problem:
@@ -155,17 +145,6 @@ class EntityTable:
 
     def _doubt(self, what: str, cell: str) -> None:
         self._doubts.setdefault(what, []).append(f"{self._where}: {cell[:40]!r}")
-
-
-def _lines(member: Member) -> list[Line]:
-    lines = []
-    for line in whole_lines(read_text(member.text())[1], member.name):
-        if isinstance(line, BadLine):
-            raise JorlError(f"{line}.")
-        if is_undecoded(line[1]):
-            raise JorlError(f"{member.name}:{line[0]}: {NOT_UTF_8}.")
-        lines.append(line)
-    return lines
 
 
 def _header(lines: list[Line], source: str) -> Header:

@@ -5,7 +5,6 @@ The Parquet writer takes the same rows from here, as values.
 
 import csv
 import json
-import re
 from codecs import getwriter
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from datetime import date, time
@@ -18,13 +17,12 @@ from jorl._core.errors import JorlError
 from jorl._core.frames.added import Layout, LocatedRow, added_columns, located_row, unused_names
 from jorl._core.post import MAX_PIECE_LENGTH, FilePost
 from jorl._core.results import Article, Link, Mention, Result
+from jorl._core.tables.formulas import guarded
 from jorl._core.tables.typed_row import TypedRow
 
 MAX_COLUMNS = 1000
 
 _CACHED_LINKS = 8192
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"-\d+([.,]\d+)?", re.ASCII)
 
 Encoded = tuple[tuple[str, ...], str | None]  # a post's own columns, and its cells as JSON
 # A post's own cells, their Arrow schema if they have one, its length, and its rows' mentions.
@@ -115,5 +113,4 @@ def cell(value: object) -> str:
         return json.dumps(value)
     if value is None:
         return ""
-    text = value if isinstance(value, str) else as_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return guarded(value if isinstance(value, str) else as_text(value))
