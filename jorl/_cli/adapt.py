@@ -22,6 +22,7 @@ def adapt(
     files: options.Files = None,
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     near: options.Near = None,
     language: options.Language = None,
     text_field: options.TextField = None,
@@ -41,9 +42,10 @@ def adapt(
         raise JorlError("Give -o a file: standard output is for what was learned.")
     named = NamedFields(text_field, id_field)
     inputs = Inputs(files or [STANDARD_INPUT], named, encoding, no_retweets)
-    check_output(output, [*inputs.names, *(gazetteer or ())])
+    check_output(output, [*inputs.names, *(gazetteer or ()), rules])
     check_writable(output)
-    adapting = Adapting.checked(load_model(model, gazetteer or (), encoding), near, language, jobs)
+    loaded = load_model(model, gazetteer or (), encoding, rules)
+    adapting = Adapting.checked(loaded, near, language, jobs)
     problems = Problems()
     run = Run(problems.report)
     adapted = adapting.adapted(run.sift(inputs.posts()), inputs)

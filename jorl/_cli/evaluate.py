@@ -36,6 +36,7 @@ def evaluate(
     ],
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     near: options.Near = None,
     within: options.Within = None,
     language: options.Language = None,
@@ -52,17 +53,18 @@ def evaluate(
 
     With --kb it scores entities, whose labels have Wikipedia titles as ids.
     """
-    if kb and (model or gazetteer or near or within or language):
+    if kb and (model or gazetteer or rules or near or within or language):
         raise JorlError(
-            "--kb scores entities; leave out --model, --gazetteer, --near, --within and --language."
+            "--kb scores entities; leave out --model, --gazetteer, --rules, --near, --within and "
+            "--language."
         )
-    check_output(None, [gold, model, kb, *(gazetteer or ())])
+    check_output(None, [gold, model, kb, rules, *(gazetteer or ())])
     problems, scores = Problems(), Scores()
     posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), encoding, problems)
     if kb:
         link, matches = _entities(kb, method, min_confidence)
     else:
-        loaded = load_model(model, gazetteer or (), encoding)
+        loaded = load_model(model, gazetteer or (), encoding, rules)
         link, matches = _places(loaded, near, within, language, min_confidence)
         posts = in_terms_of(loaded.gazetteer, posts)
         _note_unknown_ids(posts, loaded.gazetteer)

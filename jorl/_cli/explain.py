@@ -11,6 +11,7 @@ def explain(
     text: Annotated[str, typer.Argument(help="One post.")],
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     near: options.Near = None,
     language: options.Language = None,
     features: Annotated[
@@ -18,5 +19,5 @@ def explain(
     ] = SHOWN_FEATURES,
 ) -> None:
     """Show a post's candidates and the features that decided between them."""
-    loaded = load_model(model, gazetteer or ())
+    loaded = load_model(model, gazetteer or (), rules=rules)
     print(explanation(loaded, text, near, features, language), flush=True)

@@ -28,6 +28,7 @@ def geocode(
     ] = None,
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     near: options.Near = None,
     within: options.Within = None,
     language: options.Language = None,
@@ -48,7 +49,7 @@ def geocode(
     """Give one place, or none, for each profile location or cell of a place column."""
 
     def load() -> Binder:
-        linker = Linker(load_model(model, gazetteer or (), encoding))
+        linker = Linker(load_model(model, gazetteer or (), encoding, rules))
         geocode_post = partial(
             linker.geocode,
             near=near,
@@ -76,4 +77,4 @@ def geocode(
         read_locations,
     )
     style = Style("locations" if locate else "places", has_tiles=tiles, keeps_every_post=True)
-    link_and_write(request, style, load, [*(gazetteer or ()), model])
+    link_and_write(request, style, load, [*(gazetteer or ()), model, rules])

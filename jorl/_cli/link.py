@@ -23,6 +23,7 @@ def link(
     text: options.Text = None,
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     adapt: Annotated[
         bool,
         typer.Option(
@@ -64,7 +65,7 @@ def link(
         )
 
     def load() -> Binder:
-        loaded = load_model(model, gazetteer or (), encoding)
+        loaded = load_model(model, gazetteer or (), encoding, rules)
         unadapted = bound(loaded)
         unadapted()  # checks the options before any post is read
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
@@ -74,7 +75,7 @@ def link(
         files or [], text, named, encoding, author_context, format_, output, jobs, no_retweets
     )
     style = Style("locations" if locate else "places", has_tiles=tiles)
-    link_and_write(request, style, load, [*(gazetteer or ()), model])
+    link_and_write(request, style, load, [*(gazetteer or ()), model, rules])
 
 
 def _adapted(model: Model, request: Request, near: str | None, language: str | None) -> Model:

@@ -29,6 +29,14 @@ Gazetteers = Annotated[
         "for the built-in one. Repeat it to use several; an earlier one's names come first.",
     ),
 ]
+Rules = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="FILE",
+        help="A CSV of text,id: that name always means that row or, with no id, is never a place.",
+    ),
+]
 KnowledgeBase = Annotated[
     str | None,
     typer.Option(

@@ -12,13 +12,13 @@ from typing import Any
 from jorl._io.writers.formats import Format
 
 _JOBS = {str(count): count for count in range(1, 65)}
-_TEXTS = ("text", "model", "near", "language", "max_radius", "text_field", "id_field", "encoding")
+_TEXTS = "text model rules near language max_radius text_field id_field encoding"
 _OPTIONS: dict[str, tuple[str, Callable[[str], object]]] = {
     "-o": ("output", Path),
     "--output": ("output", Path),
     "--format": ("format_", Format),
     "--jobs": ("jobs", _JOBS.__getitem__),
-    **{f"--{name.replace('_', '-')}": (name, str) for name in _TEXTS},
+    **{f"--{name.replace('_', '-')}": (name, str) for name in _TEXTS.split()},
 }
 _FLAGS = {f"--{name.replace('_', '-')}": name for name in ("adapt", "locate", "no_retweets")}
 

@@ -396,6 +396,14 @@ class MainPlaces:
         self, findings: Findings, post: int, curves: Curves, least: float
     ) -> list[tuple[int, int, int, float, list[int], float]]: ...
 
+NO_PLACE: int
+LONGEST_ACRONYM: int
+
+class Rulebook:
+    def __init__(
+        self, places: Places, rules: Iterable[tuple[str, int, int, bool, bool, bool]]
+    ) -> None: ...
+
 class Decoder:
     def __init__(
         self,
@@ -409,6 +417,10 @@ class Decoder:
         floors: Sequence[float] | None = None,
     ) -> None: ...
     def expect(self, language: int, is_certain: bool) -> None: ...
+    def obey(self, rulebook: Rulebook) -> None: ...
+    def overrule(
+        self, text: str, decoded: list[_Decoded], allowed: bytes | None = None
+    ) -> tuple[list[_Decoded], list[tuple[int, int, int]]]: ...
     def decode(
         self, text: str, near: Sequence[_Point] = (), allowed: bytes | None = None
     ) -> list[_Decoded]: ...

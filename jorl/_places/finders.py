@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from jorl._core.post import Point
-from jorl._places.pipeline import Decoded
+from jorl._places.pipeline import Decoded, Ruling
 
 Answer = TypeVar("Answer")
 
@@ -20,6 +20,10 @@ class Finder(Protocol):
     def decode(
         self, text: str, near: Sequence[Point], allowed: bytes | None = None
     ) -> list[Decoded]: ...
+
+    def overrule(
+        self, text: str, decoded: list[Decoded], allowed: bytes | None = None
+    ) -> tuple[list[Decoded], list[Ruling]]: ...
 
 
 @dataclass(slots=True)

@@ -140,7 +140,7 @@ class Finding:
             link, lead, prominence = None, 0.0, 0
             if row >= 0:
                 link, prominence = gazetteer.link(row), gazetteer.prominence(row)
-                lead = -max(rivals)[0]
+                lead = -max(rivals)[0] if rivals else 0  # a rule's link has none
             confidence = curves.confidence(margin, row >= 0, lead, prominence)
             if confidence >= self.min_confidence:
                 is_place = curves.span_probability(margin, row >= 0)

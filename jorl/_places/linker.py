@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from jorl._core.linking import as_post, check_options, check_radius, result_of, valid_posts
 from jorl._core.post import Post
-from jorl._core.results import Result
+from jorl._core.results import Mention, Result
 from jorl._core.s3.addresses import Source
 from jorl._places.adaptation.summary import summarise
 from jorl._places.expectation import Expectations
@@ -37,14 +37,19 @@ class Linker:
 
     @classmethod
     def load(
-        cls, model: Source | None = None, *, gazetteers: Source | Iterable[Source] = ()
+        cls,
+        model: Source | None = None,
+        *,
+        gazetteers: Source | Iterable[Source] = (),
+        rules: Source | None = None,
     ) -> Self:
         """Open a model written by `jorl train`, one at an s3:// address, or the default one.
 
         `gazetteers` replaces the model's own: each is a file from `jorl gazetteer build`, a
-        source that it reads, or "world" for the built-in one.
+        source that it reads, or "world" for the built-in one. `rules` is a CSV of `text,id`: that
+        name always means that row or, with no id, is never a place. `save` keeps them.
         """
-        return cls(load_model(model, gazetteers))
+        return cls(load_model(model, gazetteers, rules=rules))
 
     def link(
         self,
@@ -136,17 +141,25 @@ class Linker:
         unless the string tells an offset, a crossing or coordinates.
         """
         from jorl._places.geocoding.answers import is_within
+        from jorl._places.rules.geocoding import geocode_by_rules
 
         check_radius(max_radius)
         finding = self._finding(near, within, language, min_confidence, alternatives)
         post = as_post(text)
-        found = self._geocoder.geocode(
-            str.__str__(post.text),
-            finding.points(post.near, post.context),
-            finding.allowed,
-            finding.language or self._expectations.of_tag(post.language),
-            lambda: replace(finding, min_confidence=0).of_post(post).mentions,
-        )
+
+        def read(string: str) -> Mention | None:
+            return self._geocoder.geocode(
+                string,
+                finding.points(post.near, post.context),
+                finding.allowed,
+                finding.language or self._expectations.of_tag(post.language),
+                lambda: replace(finding, min_confidence=0).of_post(post).mentions,
+            )
+
+        if self._model.rules:
+            found = geocode_by_rules(finding, finding.inputs_of_post(post), read)
+        else:
+            found = read(str.__str__(post.text))
         kept = []
         if found and found.confidence >= min_confidence and is_within(found, max_radius):
             kept.append(replace(found, alternatives=found.alternatives[:alternatives]))

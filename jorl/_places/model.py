@@ -1,8 +1,8 @@
 """Everything that linking needs, and its place in a bundle."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -22,13 +22,14 @@ from jorl._core.parcels import Parcel
 from jorl._core.replacing import write_whole
 from jorl._core.spec import Spec, check_spec
 from jorl._gazetteer.gazetteer import WORLD_GAZETTEER, Gazetteer
-from jorl._kernel.core import FeatureSet, InspectingDecoder, Tagger, Tokenizer, Weights
+from jorl._kernel.core import FeatureSet, InspectingDecoder, Rulebook, Tagger, Tokenizer, Weights
 from jorl._languages.language import Language
 from jorl._languages.lexicons import Lexicons
 from jorl._places.adaptation.adaptation import Adaptation
 from jorl._places.confidence import Calibration
 from jorl._places.finders import Finder, Finders
 from jorl._places.pipeline import Pipeline, PipelineDecoder
+from jorl._places.rules.rule import Rule, compile_rules, from_part, latest, to_part
 
 DEFAULT_BUNDLE = Path(__file__).parent.parent / "_data" / "default.jorl"
 SHIPPED = (DEFAULT_BUNDLE, WORLD_GAZETTEER)
@@ -65,6 +66,7 @@ class Model:
     features: Spec = field(default_factory=format_1.FEATURES.copy)  # that the weights are for
     lexicons: Lexicons | None = None  # without them, all is read as English
     adaptation: Adaptation | None = None
+    rules: tuple[Rule, ...] = ()  # they overrule the finders, but not the other decoders
 
     def __post_init__(self) -> None:
         check_spec(self.features)
@@ -104,6 +106,7 @@ class Model:
             parts.get("features", format_1.FEATURES),
             Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
             Adaptation.from_part(**parts["adaptation"]) if "adaptation" in parts else None,
+            from_part(**parts["rules"]) if "rules" in parts else (),
         )
         _ = model.finders  # a decoder's parts check their arrays
         return model
@@ -118,8 +121,10 @@ class Model:
 
     def _parts(self) -> dict[str, Any]:
         parts = part_fields(self)
-        features = parts.pop("features")
+        features, rules = parts.pop("features"), parts.pop("rules")
         fields = {name: part_fields(part) for name, part in parts.items() if part is not None}
+        if rules:
+            fields["rules"] = to_part(rules)
         return {**fields, **self.gazetteer.parts(), "features": features}
 
     def save(self, path: Path) -> None:
@@ -157,7 +162,12 @@ class Model:
             None,
             newest_specs.FEATURES,
             self.lexicons,
+            rules=self.rules,
         )
+
+    def with_rules(self, rules: Iterable[Rule]) -> Self:
+        """A copy that has these too. They replace its own for the same names."""
+        return replace(self, rules=latest((*self.rules, *rules)))
 
     def decoder(self, width: int = BEAM_WIDTH) -> InspectingDecoder:
         return self.decoder_with(self.weights.shared, width, self.weights.floors)
@@ -186,9 +196,14 @@ class Model:
         return Finders(self.finder)
 
     def finder(self) -> Finder:
-        if self.pipeline:
-            return PipelineDecoder(self.pipeline, self.decoder(), self.gazetteer)
-        return self.decoder()
+        decoder = self.decoder()
+        if self.rules:
+            decoder.obey(self._rulebook)
+        return PipelineDecoder(self.pipeline, decoder, self.gazetteer) if self.pipeline else decoder
+
+    @cached_property
+    def _rulebook(self) -> Rulebook:
+        return compile_rules(self.rules, self.gazetteer)
 
 
 def _curve(intercept: float, slope: float) -> tuple[float, float]:

@@ -14,6 +14,7 @@ Span = tuple[int, int]  # its first and last token
 Token = tuple[int, int, list[int]]  # its offsets and its features
 Candidate = tuple[int, list[int]]  # a row and its features
 Decoded = tuple[int, int, int, float, list[tuple[float, int]]]  # as `Decoder.decode` gives
+Ruling = tuple[int, int, int]  # a name's offsets, and its row, -1 or `NO_PLACE`
 
 _NIL = -1
 _MARGIN_SCALE = 25  # to the joint model's scale, which the confidence curves expect
@@ -105,7 +106,12 @@ class PipelineDecoder:
             rivals = [((x - best) * _MARGIN_SCALE, other) for x, other in options if other != row]
             margin = _MARGIN_SCALE * log(probability / (1 - probability))
             decoded.append((tokens[left][0], tokens[right][1], row, margin, rivals))
-        return decoded
+        return self.overrule(text, decoded, allowed)[0]
+
+    def overrule(
+        self, text: str, decoded: list[Decoded], allowed: bytes | None = None
+    ) -> tuple[list[Decoded], list[Ruling]]:
+        return self._kernel.overrule(text, decoded, allowed)
 
 
 def _by_line(span: Span, tokens: Sequence[Token], text: str) -> Iterator[Span]:

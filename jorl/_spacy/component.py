@@ -41,18 +41,20 @@ class PlaceLinker(Pipe):  # type: ignore[misc]
         annotate_ents: bool,
         model: str | None,
         gazetteers: Sequence[str],
+        rules: str | None,
         options: dict[str, Any],
     ) -> None:
         self.name, self._key, self._annotates_ents = name, spans_key, annotate_ents
         self._model, self._gazetteers, self._options = model, gazetteers, options
+        self._rules = rules
         self._linker: Linker | None = None
-        self._is_built_in = model is None and not gazetteers
+        self._is_built_in = model is None and rules is None and not gazetteers
 
     @property
     def linker(self) -> Linker:
         """Loaded late: a saved pipeline brings its own, and the files named may be gone."""
         if self._linker is None:
-            self._linker = Linker.load(self._model, gazetteers=self._gazetteers)
+            self._linker = Linker.load(self._model, gazetteers=self._gazetteers, rules=self._rules)
         return self._linker
 
     @linker.setter
@@ -117,6 +119,7 @@ class PlaceLinker(Pipe):  # type: ignore[misc]
         "alternatives": 0,
         "locate": False,
         "max_radius": None,
+        "rules": None,
     },
 )
 def make_component(
@@ -133,6 +136,7 @@ def make_component(
     alternatives: int,
     locate: bool,
     max_radius: Any,
+    rules: str | None,
 ) -> PlaceLinker:
     check_options(min_confidence, alternatives)
     if locate:
@@ -147,4 +151,4 @@ def make_component(
         "locate": locate,
         "max_radius": max_radius,
     }
-    return PlaceLinker(name, spans_key, annotate_ents, model, gazetteers, options)
+    return PlaceLinker(name, spans_key, annotate_ents, model, gazetteers, rules, options)

@@ -41,7 +41,9 @@ cdef class Curves:
         return sigmoid(self.link.first + self.link.second * squash(margin) + self.fame * fame_of(prominence))
 
     cpdef double confidence(self, double span_margin, bint linked, double link_margin, int prominence) noexcept:
-        """That both are right, to three decimals."""
+        """That both are right, to three decimals. Only a rule's mention has an infinite margin."""
+        if span_margin == INFINITY:
+            return 1
         cdef double probability = self.span_probability(span_margin, linked)
         if linked:
             probability *= self.link_probability(link_margin, prominence)

@@ -9,7 +9,7 @@ cdef struct Found:
     int start
     int end
     int row  # or NIL
-    double span_margin
+    double span_margin  # infinite if a rule gave it
     Range rivals
 
 

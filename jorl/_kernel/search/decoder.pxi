@@ -18,6 +18,7 @@ cdef class Decoder:
     cdef Scorer scorer
     cdef Beam beam
     cdef Margins margins
+    cdef Overruler overruler
     cdef vector[Step] steps
     cdef bytes allowed
     cdef Floors floors
@@ -41,6 +42,24 @@ cdef class Decoder:
     def expect(self, int language, bint is_certain):
         """As `Tokenizer.expect`."""
         self.tokenizer.expect(language, is_certain)
+
+    def obey(self, Rulebook rulebook not None):
+        """Let these rules overrule what `decode` and `decode_many` find."""
+        self.overruler = Overruler(rulebook, self.lattice)
+
+    def overrule(self, str text not None, decoded, bytes allowed=None):
+        """Apply the rules to mentions that were found elsewhere.
+
+        Gives the new mentions, and (start, end, row, NIL or NO_PLACE) for each name that a rule governs.
+        """
+        cdef Findings findings = Findings(self.lattice.places)
+        cdef Ruling ruling
+        if self.overruler is None:
+            return decoded, []
+        findings.add(text, decoded)
+        self.read(text, (), allowed)
+        self.overruler.overrule(findings, self.candidates.is_allowed)
+        return findings.decoded(0), [(ruling.start, ruling.end, ruling.row) for ruling in self.overruler.rulings]
 
     def decode(self, str text not None, near=(), bytes allowed=None):
         """The post's mentions, as `Findings.decoded` gives them."""
@@ -95,6 +114,8 @@ cdef class Decoder:
             self.search(self.prunes)
             agree_on_senses(self.scorer, &self.steps)
             self.note_mentions(findings)
+            if self.overruler is not None:
+                self.overruler.overrule(findings, self.candidates.is_allowed)
         return 0
 
     cdef int build_lattice(self, const vector[Point]& near) except -1 nogil:
