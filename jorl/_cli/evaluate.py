@@ -20,6 +20,7 @@ from jorl._entities.choices import DEFAULT_METHOD
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._io.progress import counting, note
 from jorl._io.readers.label_types import ANY_TYPE
+from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.expectation import DETECTED, Expectations
 from jorl._places.linker import Linker, bound_link
 from jorl._places.loading import load_model
@@ -60,12 +61,14 @@ def evaluate(
         )
     check_output(None, [gold, model, kb, rules, *(gazetteer or ())])
     problems, scores = Problems(), Scores()
-    posts = read_labels([gold], place_types or (ANY_TYPE if kb else None), encoding, problems)
     if kb:
+        posts = read_labels([gold], place_types or ANY_TYPE, encoding, problems)
         link, matches = _entities(kb, method, min_confidence)
     else:
         loaded = load_model(model, gazetteer or (), encoding, rules)
         link, matches = _places(loaded, near, within, language, min_confidence)
+        use = SheetUse(loaded, options={"near": near, "within": within, "language": language})
+        posts = read_labels([gold], place_types, encoding, problems, use)
         posts = in_terms_of(loaded.gazetteer, posts)
         _note_unknown_ids(posts, loaded.gazetteer)
     found: list[Mistake] = []

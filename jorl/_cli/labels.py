@@ -10,6 +10,7 @@ from jorl._core.labels import LabeledPost
 from jorl._io.progress import note
 from jorl._io.readers.label_types import is_usual_place
 from jorl._io.readers.labeled_files import read_labeled
+from jorl._io.readers.sheets.labels import SheetUse
 
 TYPES_HINT = (
     "If their types were left out or ignored, name those that are places with --place-types."
@@ -18,13 +19,17 @@ _NAMED_TYPES = 10
 
 
 def read_labels(
-    paths: Iterable[Path], place_types: str | None, encoding: str | None, problems: Problems
+    paths: Iterable[Path],
+    place_types: str | None,
+    encoding: str | None,
+    problems: Problems,
+    use: SheetUse | None = None,
 ) -> list[LabeledPost]:
     types = [type_.strip() for type_ in place_types.split(",")] if place_types else []
     posts: list[LabeledPost] = []
     for path in paths:
         before = len(posts)
-        posts += problems.sift(read_labeled(path, types, encoding))
+        posts += problems.sift(read_labeled(path, types, encoding, use))
         if len(posts) == before:
             raise JorlError(f"{path} holds no labeled post.")
     if not types:

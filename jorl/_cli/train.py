@@ -15,9 +15,11 @@ from jorl._core.labels import Label, LabeledPost
 from jorl._core.post import Post
 from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import counting, note
+from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.loading import load_model
 
 _MOST_SHARDS = 256
+_UNTOUCHED_POSTS = 20  # the fewest to take from an edited CSV
 _LISTED_LABELS = 20
 
 
@@ -32,7 +34,8 @@ def train(
         list[Path],
         typer.Option(
             metavar="FILE...",
-            help="Labeled posts: our JSON Lines, doccano, Prodigy, Label Studio or CoNLL.",
+            help="Labeled posts: our JSON Lines, our CSV output with your corrections, doccano, "
+            "Prodigy, Label Studio or CoNLL.",
         ),
     ],
     output: Annotated[
@@ -99,8 +102,10 @@ def train(
     check_output(output, [*labeled, dev, *others_read])  # a model may be trained in place
     check_writable(output)
     start = load_model(model, gazetteer or (), encoding)
+    is_from_nothing = from_scratch or method == TrainingMethod.PIPELINE
+    use = SheetUse(start, None if is_from_nothing else _UNTOUCHED_POSTS)
     posts = with_known_links(
-        read_labels(labeled, place_types, encoding, problems), start.gazetteer, problems.report
+        read_labels(labeled, place_types, encoding, problems, use), start.gazetteer, problems.report
     )
     if not name_a_place(posts):
         raise JorlError(
@@ -116,7 +121,9 @@ def train(
     if dev:
         train_posts = posts
         held_back = with_known_links(
-            read_labels([dev], place_types, encoding, problems), start.gazetteer, problems.report
+            read_labels([dev], place_types, encoding, problems, SheetUse(start)),
+            start.gazetteer,
+            problems.report,
         )
         if not name_a_place(held_back):
             raise JorlError(

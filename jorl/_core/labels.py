@@ -66,10 +66,15 @@ class LabeledPost:
     display_names: Mapping[str, str] | None = field(default=None, hash=False)
     origin: str = field(default="", compare=False)  # its file and line
     had_other_types: bool = field(default=False, compare=False)  # whose spans were left out
+    language: str | None = None  # its platform's tag
 
     def unlabeled(self) -> Post:
         return Post(
-            self.text, near=self.near, context=self.context, display_names=self.display_names
+            self.text,
+            near=self.near,
+            context=self.context,
+            display_names=self.display_names,
+            language=self.language,
         )
 
     def to_dict(self) -> dict[str, Any]:

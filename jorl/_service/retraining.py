@@ -65,7 +65,7 @@ class Retraining:
             return self._end(run, "skipped", {"reason": "nothing is new"})
         serving, snapshot = self._model(pointer.version), Snapshot(self.training, files)
         try:
-            sets = snapshot.labeled_sets(serving.gazetteer)
+            sets = snapshot.labeled_sets(serving)
             is_training = min(map(len, sets.values())) >= FEWEST_POSTS
             unlabeled, sample = snapshot.unlabeled(is_training)
         except StoreError:

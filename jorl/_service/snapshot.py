@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from io import BufferedReader
 from itertools import islice
 
@@ -16,11 +17,12 @@ from jorl._core.opening import reading
 from jorl._core.post import Post
 from jorl._core.s3.bucket import Bucket, Listed
 from jorl._core.tables.lines import BadLine
-from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._io.readers.files import PostFiles
 from jorl._io.readers.labeled_files import read_labeled_members
 from jorl._io.readers.posts import items_of
+from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.adaptation.sampling import Sample, sample
+from jorl._places.model import Model
 from jorl._places.training.known_links import with_known_links
 
 FOLDERS = LABELED, DEV, HELD_BACK, UNLABELED = "labeled", "dev", "held-back", "unlabeled"
@@ -30,6 +32,7 @@ READING_SECONDS = 360  # for unlabeled/, of the function's 900
 
 _SPLIT_ONE_IN = 7
 _NAMED_PROBLEMS = 100
+_UNTOUCHED_POSTS = 140  # of an edited CSV, so that a seventh of them is a set
 
 
 def list_data(bucket: Bucket) -> dict[str, list[Listed]]:
@@ -48,14 +51,14 @@ class Snapshot:
     problems: list[str] = field(default_factory=list)  # only the first are kept
     problem_count: int = 0
 
-    def labeled_sets(self, gazetteer: Gazetteer) -> dict[str, list[LabeledPost]]:
+    def labeled_sets(self, serving: Model) -> dict[str, list[LabeledPost]]:
         """The training, dev and held-back sets.
 
         A set with no files of its own gets a share of the labeled posts, chosen by a hash of their
         text, so that a post that scores one run never trains another.
         """
         sets = {
-            x: with_known_links(self._labeled(x), gazetteer, self._report)
+            x: with_known_links(self._labeled(x, serving), serving.gazetteer, self._report)
             for x in (LABELED, DEV, HELD_BACK)
         }
         for share, name in enumerate((DEV, HELD_BACK)):
@@ -94,8 +97,11 @@ class Snapshot:
     def _read_posts(self, stream: BufferedReader, key: str) -> Iterator[object]:
         return items_of(PostFiles(warn=self._report).only(stream, key))
 
-    def _labeled(self, folder: str) -> list[LabeledPost]:
-        posts = (x for x in self._items(folder, _read_labels) if isinstance(x, LabeledPost))
+    def _labeled(self, folder: str, serving: Model) -> list[LabeledPost]:
+        use = SheetUse(serving, _UNTOUCHED_POSTS if folder == LABELED else None)
+        posts = (
+            x for x in self._items(folder, partial(_read_labels, use)) if isinstance(x, LabeledPost)
+        )
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
             taken = list(islice(posts, MAX_POSTS + 1))
         for left_out in (x for x in caught or () if x.category is UserWarning):
@@ -126,8 +132,8 @@ class Snapshot:
             self.problems.append(problem)
 
 
-def _read_labels(stream: BufferedReader, key: str) -> Iterator[object]:
-    return read_labeled_members(members(stream, key))
+def _read_labels(use: SheetUse, stream: BufferedReader, key: str) -> Iterator[object]:
+    return read_labeled_members(members(stream, key), use=use)
 
 
 def _share_of(text: str) -> int:

@@ -1,25 +1,32 @@
-"""Reads labeled posts from our own format, an annotation tool's or CoNLL, as the content shows."""
+"""Reads labeled posts from our JSON or CSV, an annotation tool's export or CoNLL."""
 
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from io import BufferedReader
-from itertools import islice
+from io import BufferedReader, StringIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from jorl._core.errors import PostError
+from jorl._core.errors import JorlError, PostError
 from jorl._core.labels import LabeledPost, labeled_post
 from jorl._core.members import Member, open_members, read_members
-from jorl._core.opening import reading
-from jorl._core.tables.lines import BadLine, filled_lines, read_text
+from jorl._core.opening import content_suffix, reading
+from jorl._core.tables.headers import LINES_BEFORE_HEADER
+from jorl._core.tables.lines import BadLine, filled_lines, read_text, whole_lines
+from jorl._core.tables.pieces import Pieces
 from jorl._io.readers.annotations import Annotated, from_export, is_export
 from jorl._io.readers.conll import read_conll
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.label_types import is_named, is_usual_place
 from jorl._io.readers.offsets import Unit
+from jorl._io.readers.post_tables import records_below
+from jorl._io.readers.sheets.columns import find_sheet_header
+from jorl._io.readers.sheets.labels import SheetUse, sheet_labels
+from jorl._io.readers.sheets.rows import read_sheet
+from jorl._places.model import Model
 
 _POSTS_AT_ONCE = 5_000  # whose offsets are judged together
 _NAMED_TYPES = 20
@@ -28,27 +35,41 @@ Record = tuple[int, dict[str, Any]]
 
 
 def read_labeled(
-    path: Path, place_types: Collection[str] = (), encoding: str | None = None
+    path: Path,
+    place_types: Collection[str] = (),
+    encoding: str | None = None,
+    use: SheetUse | None = None,
 ) -> Iterator[LabeledPost | BadLine]:
     with open_members(path, encoding) as found:
-        yield from read_labeled_members(found, place_types)
+        yield from read_labeled_members(found, place_types, use)
 
 
 def read_labeled_members(
-    found: Iterator[Member], place_types: Collection[str] = ()
+    found: Iterator[Member], place_types: Collection[str] = (), use: SheetUse | None = None
 ) -> Iterator[LabeledPost | BadLine]:
     """Read labeled posts, keeping only mentions of `place_types`.
 
     By default that is every type in our own format, and the usual types for places in others.
+    `use` is for jorl's CSV output; without it, that is read for scoring the default model.
     """
-    return read_members(found, lambda x: _labeled_posts(x.text(), x.name, place_types))
+    return read_members(found, lambda x: _labeled_posts(x.text(), x.name, place_types, use))
 
 
 def _labeled_posts(
-    stream: BufferedReader, source: str, place_types: Collection[str]
+    stream: BufferedReader, source: str, place_types: Collection[str], use: SheetUse | None
 ) -> Iterator[LabeledPost | BadLine]:
+    with reading(source):
+        start, pieces = read_text(stream)
+    top = list(enumerate(islice(StringIO(start, newline=""), LINES_BEFORE_HEADER), 1))
+    if not is_json(source, start) and (header := find_sheet_header(top)):
+        with reading(source):
+            lines = whole_lines(pieces, source)
+            records = records_below(header, list(islice(lines, header.number)), lines, source)
+            sheet = read_sheet(records, source)
+        yield from sheet_labels(sheet, use or SheetUse(Model.load(None)))
+        return
     file = _LabeledFile(source, {type_.lower() for type_ in place_types})
-    drafts = (x for record in _records(stream, source) if (x := file.draft(*record)))
+    drafts = (x for record in _records(start, pieces, source) if (x := file.draft(*record)))
     while batch := list(islice(drafts, _POSTS_AT_ONCE)):
         yield from map(file.finished, batch)
     for remark in file.remarks():
@@ -158,11 +179,17 @@ def _counts(counts: Counter[str]) -> str:
     return named + " and more" * (len(counts) > _NAMED_TYPES)
 
 
-def _records(stream: BufferedReader, source: str) -> Iterator[tuple[Record | BadLine, bool]]:
+def _records(start: str, pieces: Pieces, source: str) -> Iterator[tuple[Record | BadLine, bool]]:
     """Each record, with whether the file is CoNLL."""
     with reading(source):
-        start, pieces = read_text(stream)
         if is_json(source, start):
             yield from ((x, False) for x in json_records(pieces, source))
-        else:
-            yield from ((x, True) for x in read_conll(filled_lines(pieces, source), source))
+            return
+        sentences = read_conll(filled_lines(pieces, source), source)
+        first = list(islice(sentences, 2))
+        if content_suffix(source) == ".csv" and len(first) == 1 and isinstance(first[0], BadLine):
+            raise JorlError(
+                f"{source} has neither CoNLL tags nor the columns 'mention' and 'place_id'. To "
+                "label posts in a spreadsheet, correct what `jorl link FILE -o places.csv` writes."
+            )
+        yield from ((x, True) for x in chain(first, sentences))

@@ -1,0 +1,1 @@
+"""Reads the CSV output of `jorl link`, edited in a spreadsheet, as labels."""
