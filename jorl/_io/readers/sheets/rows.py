@@ -9,6 +9,7 @@ from jorl._core.errors import JorlError, PostError
 from jorl._core.labels import LinkLabel
 from jorl._core.post import Post, post_from_fields
 from jorl._core.tables.columns import NamedFields, is_plain_text, usual_columns
+from jorl._core.tables.formulas import unguarded
 from jorl._core.tables.lines import BadLine
 from jorl._core.tables.missing import is_missing, is_missing_name
 from jorl._core.tables.rows import as_decimal, whole_number
@@ -20,7 +21,6 @@ from jorl._io.readers.sheets.texts import (
     is_formula_error,
     is_whole,
     repaired,
-    unguarded,
 )
 
 ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from jorl._io.writers.table import cell
-
 Span = tuple[int, int]
 
 _FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|ERROR!|REF!|DIV/0!|SPILL!|NUM!)|Err:\d{3}")
@@ -15,11 +13,6 @@ _FIRST_UNSPACED_SCRIPT = "\u0e00"  # Thai; Chinese and Japanese come after it
 _QUOTES = str.maketrans("‘’“”–", "''\"\"-")
 # Windows reads the five bytes that its code page lacks as control characters.
 _WINDOWS_BYTES = {ord(bytes([x]).decode("cp1252", "ignore") or chr(x)): x for x in range(128, 160)}
-
-
-def unguarded(text: str) -> str:
-    """Without the apostrophe that the writer puts before a formula's first character."""
-    return text[1:] if text.startswith("'") and cell(text[1:]) == text else text
 
 
 def is_formula_error(text: str) -> bool:
