@@ -66,8 +66,9 @@ cdef class Overruler:
 
     cdef Rulebook book
     cdef Lattice lattice
+    cdef const u32* text
     cdef vector[Found] mentions  # the model's, in order
-    cdef size_t next_mention  # the first that does not end before the token in hand
+    cdef size_t next_mention  # the first that is neither overruled nor before the token in hand
     cdef vector[Ruling] rulings
 
     def __init__(self, Rulebook book not None, Lattice lattice not None):
@@ -79,6 +80,7 @@ cdef class Overruler:
         cdef Range* post = &findings.posts.back()
         cdef size_t kept = 0
         cdef Ruling ruling
+        self.text = findings.characters.data() + findings.texts[findings.posts.size() - 1].first
         self.mentions.assign(findings.mentions.begin() + post.first, findings.mentions.end())
         self.find_rulings()
         findings.mentions.resize(post.first)
@@ -106,7 +108,9 @@ cdef class Overruler:
             token = &self.lattice.tokens[left]
             if token.start < done or token.kind > TokenKind.HANDLE:
                 continue
-            while self.next_mention < self.mentions.size() and self.mentions[self.next_mention].end <= token.start:
+            while self.next_mention < self.mentions.size() and (
+                self.mentions[self.next_mention].end <= token.start or self.mentions[self.next_mention].start < done
+            ):
                 self.next_mention += 1
             ruling = Ruling(token.start, 0, NIL)
             self.rule_on_misspelling(left, &ruling)
@@ -153,9 +157,10 @@ cdef class Overruler:
                 wording.words += token.lexeme.word == AMPERSAND
                 continue
             wording.right = right
-            wording.words += token.kind != TokenKind.PUNCTUATION
+            wording.words += token.kind != TokenKind.PUNCTUATION and not token.is_elided
             wording.letters += token.lexeme.length
-            wording.is_ordinary &= token.lexeme.shape < SHAPE_TITLE and is_ordinary_word(token.lexeme)
+            # Not by its shape, which hides the capital of a German noun.
+            wording.is_ordinary &= CHARACTER_CLASSES[self.text[token.start]] != UPPER and is_ordinary_word(token.lexeme)
             if not token.is_elided:
                 self.rule_on(&wording, &spellings, ruling)
 
@@ -189,9 +194,8 @@ cdef class Overruler:
         elif last[1].lexeme.word == CLOSING_BRACKET and self.opens_bracket(wording):
             end = last[1].end
         if mention != NULL and mention.end >= end and (mention.start < ruling.start or mention.end > end):
-            # A longer name is another name, unless the model only guessed at it around an unknown one.
-            if mention.row != NIL or rule.row < 0 or self.lattice.matches(wording.left, wording.right):
-                return
+            if mention.row != NIL or rule.row < 0 or self.is_named_after(wording, mention):
+                return  # a longer name is another name
         if mention != NULL and mention.start == ruling.start and mention.end == end or self.is_the_name(wording, rule, spelling > 0):
             if end >= ruling.end:
                 ruling.end, ruling.row = end, rule.row
@@ -200,8 +204,10 @@ cdef class Overruler:
         """Whether words that have a name's letters, and that the model passed over, are that name."""
         cdef const Token* first = &self.lattice.tokens[wording.left]
         cdef const Token* last = &self.lattice.tokens[wording.right]
-        if first.kind == TokenKind.HANDLE or wording.is_punctuated and not rule.is_punctuated:
+        if wording.is_punctuated and not rule.is_punctuated:
             return False
+        if first.kind == TokenKind.HANDLE:  # the model has judged those that the gazetteer knows
+            return not (is_ordinary_word(first.lexeme) or self.lattice.matches(wording.left, wording.left))
         if first.hashtag and not (first.hashtag & STARTS_HASHTAG and last.hashtag & ENDS_HASHTAG):
             if wording.letters < FEWEST_LETTERS_IN_A_HASHTAG and first.lexeme.shape == SHAPE_LOWER:
                 return False
@@ -217,6 +223,21 @@ cdef class Overruler:
             return not wording.is_ordinary
         # "Reading" is not every "reading".
         return not (wording.is_ordinary and rule.has_capital) or (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION
+
+    cdef bint is_named_after(self, const Wording* wording, const Found* mention) noexcept nogil:
+        """Whether an unlinked mention is another place that has a known name in it: "New Paris", "York Road"."""
+        cdef int i = wording.left
+        if not self.lattice.matches(wording.left, wording.right):
+            return False
+        while self.lattice.tokens[i].start > mention.start and i > 0:
+            i -= 1
+        while i < self.lattice.count and self.lattice.tokens[i].end <= mention.end:
+            if not wording.left <= i <= wording.right and (
+                opens_place_name(self.lattice.tokens[i].lexeme) or self.lattice.tokens[i].lexeme.head_class
+            ):
+                return True
+            i += 1
+        return False
 
     cdef bint is_listed_as_written(self, const Wording* wording) noexcept nogil:
         """Then it is no inflected form of another name."""

@@ -14,8 +14,8 @@ LONGEST_NAME = 200
 RuleKey = tuple[int, bool]
 
 _NIL = -1
-_WORD = r"[^\s,./()-]+"
-_INNER_MARK = r"\w\s*[^\w\s'’&]"
+_WORD = r"[^\s,./()_-]+"
+_INNER_MARK = r"\w\s*(?:_|[^\w\s'’&])"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Rule:
 
 def rule_key(text: str) -> RuleKey:
     """Equal for the spellings that can have only one rule. "us" and "US" may have one each."""
-    return name_key(text), _is_acronym(text)
+    return name_key(_unescaped(text)), _is_acronym(text)
 
 
 def is_name(text: str) -> bool:
@@ -51,12 +51,12 @@ def compile_rules(rules: Sequence[Rule], gazetteer: Gazetteer) -> Rulebook:
         gazetteer.places,
         (
             (
-                rule.text,
+                text := _unescaped(rule.text),
                 NO_PLACE if rule.id is None else rows.get(rule.id, _NIL),
-                len(re.findall(_WORD, rule.text)),
-                rule.text != rule.text.lower(),
-                _is_acronym(rule.text),
-                bool(re.search(_INNER_MARK, rule.text)),
+                len(re.findall(_WORD, text)),
+                text != text.lower(),
+                _is_acronym(text),
+                bool(re.search(_INNER_MARK, text)),
             )
             for rule in rules
         ),
@@ -72,6 +72,13 @@ def from_part(names: Iterable[Sequence[Any]]) -> tuple[Rule, ...]:
     if not all(is_name(x.text) and isinstance(x.id, str | None) for x in rules):
         raise ValueError("the rules are malformed")
     return rules
+
+
+def _unescaped(text: str) -> str:
+    """A name that was copied from a post may hold its escapes, which the tokenizer resolves."""
+    from html import unescape  # a model with no rules starts sooner without its table
+
+    return unescape(unescape(text)) if ";" in text else text  # often escaped twice
 
 
 def _is_acronym(text: str) -> bool:

@@ -32,7 +32,7 @@ from jorl._places.rules.rule import (
 MOST_LINES = 100_000
 
 _COLUMNS = {
-    "text": ("text", "mention", "name", "phrase", "word"),
+    "text": ("mention", "text", "name", "phrase", "word"),
     "id": ("place_id", "link_id", "id"),
 }
 _MEANS = "means"  # a column for people, which is written afresh and never read
@@ -77,6 +77,7 @@ def _rows(member: Member) -> Iterator[_Located]:
         raise JorlError(f"{member.name} has over {MOST_LINES:,} rules, which is the limit.")
     header = _header(lines, member.name)
     if header is None:
+        member.warn(f"{member.name} is empty, so it gives no rules.")
         return
     columns = find_columns(header.names, _COLUMNS)
     for number, cells in strict_rows(lines, header, member.name):
