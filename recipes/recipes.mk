@@ -10,7 +10,7 @@ TEACHER ?= build/teacher
 KB ?= build/wikipedia.kb
 RECIPE := $(BIN)/python -m recipes
 
-.PHONY: gazetteer bundle lexicons recognisers relevance outlines coasts
+.PHONY: gazetteer bundle lexicons recognisers relevance outlines base-map coasts
 
 gazetteer: $(INSTALLED) | $(NATURAL_EARTH)
 	$(RECIPE).world $(NATURAL_EARTH) -o jorl/_data/world.gazetteer
@@ -30,6 +30,9 @@ relevance: $(INSTALLED)
 
 outlines: $(INSTALLED) | $(NATURAL_EARTH)
 	$(RECIPE).outlines $(NATURAL_EARTH)
+
+base-map: $(INSTALLED) | $(NATURAL_EARTH)
+	$(RECIPE).base_map $(NATURAL_EARTH)
 
 coasts: $(INSTALLED)
 	$(RECIPE).coasts

@@ -1,5 +1,5 @@
 "use strict";
-// What the report and the playground share. Users' text enters a page only through element().
+// What the pages share. Users' text enters a page only through element().
 
 const byId = (id) => document.getElementById(id);
 const ACCENT = "#c2410c";
@@ -68,34 +68,28 @@ function placeDetails(place) {
 
 const placeLabel = (place) => [isolated(place.name), " (", ...placeDetails(place), ")"];
 
-/** A ring is stored as steps from point to point, in whole units. */
-function decodeRing(steps, unit) {
-  const points = [];
-  for (let at = 0, lat = 0, lon = 0; at < steps.length; at += 2) {
-    points.push([(lat += steps[at]) * unit, (lon += steps[at + 1]) * unit]);
-  }
-  return points;
+/** The world repeats sideways: a place's [lat, lon] in the copy nearest the middle of the view. */
+const nearestCopy = (map, { lat, lon }) => [lat, lon + 360 * Math.round((map.getCenter().lng - lon) / 360)];
+
+function keepMarkersInView(map) {
+  const move = (layer) => {
+    if (!(layer instanceof L.CircleMarker || layer instanceof L.Marker)) return;
+    const { lat, lng } = layer.getLatLng();
+    const point = nearestCopy(map, { lat, lon: lng });
+    if (point[1] !== lng) layer.setLatLng(point);
+  };
+  map.on("layeradd", ({ layer }) => move(layer));
+  map.on("moveend", () => map.eachLayer(move));
 }
 
-function createMap() {
+/** A served page gives the `route` of its base map, and any `headers` that this needs. */
+function createMap(options = {}) {
   const hasTiles = byId("map").dataset.tiles === "true";
-  const map = L.map("map", { preferCanvas: true, minZoom: 0.5, maxZoom: 18, zoomSnap: 0.25 });
-  map.attributionControl.setPrefix("Leaflet · Natural Earth");
+  const map = L.map("map", { preferCanvas: true, minZoom: 0, maxZoom: 18, zoomSnap: 0.25 });
+  map.attributionControl.setPrefix("Leaflet · Natural Earth · GeoNames");
+  addBaseMap(map, options);
   map.fitBounds([[-55, -170], [72, 178]]);
-  // Beneath the tiles, so that a map with no connection still has its outlines.
-  map.createPane("outlines").style.zIndex = 150;
-  const renderer = L.canvas({ pane: "outlines" });
-  const outlines = JSON.parse(byId("outlines").textContent);
-  const styles = {
-    countries: { color: "#9aa5b1", weight: 0.8, fillColor: "#fbfaf7", fillOpacity: 1 },
-    states: { color: "#c5ccd4", weight: 0.5, fill: false },
-  };
-  for (const [layer, style] of Object.entries(styles)) {
-    for (const shape of outlines[layer]) {
-      const rings = shape.map((steps) => decodeRing(steps, outlines.unit));
-      L.polygon(rings, { ...style, renderer, interactive: false }).addTo(map);
-    }
-  }
+  keepMarkersInView(map);
   if (hasTiles) {
     const attribution = "© OpenStreetMap contributors";
     L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png", { attribution }).addTo(map);
@@ -111,10 +105,26 @@ function placeMarker(place, radius, colour) {
   return L.circleMarker([place.lat, place.lon], style).bindTooltip(label);
 }
 
-function showPlaces(map, places) {
+/** The least bounds that hold the places. They cross the date line if that is shorter. */
+function boundsOf(places) {
+  const lons = places.map((place) => place.lon).sort((a, b) => a - b);
+  let [west, east] = [lons[0], lons.at(-1)];
+  // Places all over the world keep the usual map, unless the Pacific's is much the shorter.
+  let shortest = east - west > 180 ? 0.8 * (east - west) : 0;
+  for (let at = 1; at < lons.length; at++) {
+    const width = lons[at - 1] + 360 - lons[at];
+    if (width < shortest) [west, east, shortest] = [lons[at], lons[at - 1] + 360, width];
+  }
+  return L.latLngBounds(places.flatMap(({ lat }) => [[lat, west], [lat, east]]));
+}
+
+/** One place is shown with its surroundings, by its radius. `options` are those of `fitBounds`. */
+function showPlaces(map, places, options = {}) {
   if (!places.length) return;
-  const bounds = L.latLngBounds(places.map((place) => [place.lat, place.lon]));
-  // One point would fill the map with no outline in sight; a city's own places need the zoom.
-  const maxZoom = places.length > 1 ? 15 : 5;
-  map.fitBounds(bounds.pad(0.05), { maxZoom, padding: [30, 30], animate: false });
+  const bounds = boundsOf(places).pad(0.05);
+  const radiusKm = places.reduce((least, place) => Math.min(least, place.radius_km ?? 10), Infinity);
+  // A shop needs its district in sight, and a town its region; a country needs only itself.
+  const acrossKm = Math.max(2 * radiusKm, Math.min(places.length > 1 ? 0 : 400, 20 * radiusKm), 1.5);
+  bounds.extend(bounds.getCenter().toBounds(1000 * Math.min(acrossKm, 8000)));
+  map.fitBounds(bounds, { maxZoom: 15, padding: [30, 30], animate: false, ...options });
 }
