@@ -5,10 +5,12 @@ import pytest
 from infra.demo import jorl
 from infra.demo_data import json_lines, labeled_reports
 from infra.events import one_epoch
+from jorl import Linker
 from jorl._places.model import Model
 from jorl._places.training import steps
 from jorl._places.training.pipeline import train_pipeline
 from jorl._service.retraining import Retraining
+from tests.io.readers.sheets import support as sheets
 from tests.service.conftest import bundle, publish
 from tests.support import labeled, town_model
 
@@ -168,3 +170,13 @@ def test_a_held_back_post_stays_held_back_as_data_grows(stack, registry):
         assert sum(map(len, texts)) == len(set.union(*texts)) == len(posts)
         held_back.append(texts[0])
     assert held_back[0] < held_back[1]
+
+
+def test_an_edited_sheet_is_read_as_labels(stack, registry):
+    posts = [{"id": str(n), "text": x["text"]} for n, x in enumerate(REPORTS)]
+    rows = sheets.output(posts, link=Linker(town_model()).link)
+    rows[0]["mention"] = ""
+    stack.bucket("TrainingBucket").write("labeled/a.csv", sheets.saved(rows, delimiter=";"))
+    report = stack.retrain()
+    (summary,) = report["problems"]
+    assert summary.startswith("labeled/a.csv: edited posts: 1 of") and report["posts"]["labeled"]

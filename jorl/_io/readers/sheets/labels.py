@@ -15,7 +15,7 @@ from jorl._io.readers.sheets.links import Links
 from jorl._io.readers.sheets.rows import Row, Sheet
 from jorl._io.readers.sheets.selection import Compared, for_training
 from jorl._io.readers.sheets.spans import copies, find_spans
-from jorl._io.readers.sheets.texts import Span, overlaps
+from jorl._io.readers.sheets.texts import Span, has_lost_letters, overlaps
 from jorl._places.linker import Linker
 from jorl._places.model import Model
 
@@ -86,6 +86,8 @@ def _labeled(sheet: Sheet, use: SheetUse) -> list[LabeledPost]:
     # A sheet that the default model wrote must mean the same when it scores a trained one.
     default = Linker(Model.load(use.model.gazetteer))
     writer = find_writer(sheet, [default, linker], use.options)
+    if not writer:
+        links.update_released_rows()
     posts: list[_Post] = []
     answers: list[Sequence[Mention]] = []
     for found in sheet.posts:
@@ -93,7 +95,8 @@ def _labeled(sheet: Sheet, use: SheetUse) -> list[LabeledPost]:
         is_same = writer and any(
             is_written(row, answer) or not row.filled("confidence") for row in found.rows
         )
-        written = answer if is_same else ()
+        is_whole = not any(has_lost_letters(row.mention) for row in found.rows)
+        written = answer if is_same and is_whole else ()
         find_spans(found, written, sheet)
         for rows in copies(found):
             for row in (x for x in rows if x.span and not x.is_unknown):
@@ -231,5 +234,6 @@ def _selection(
     )
     return summary + (not has_writer) * (
         " Another model or other options wrote the file, so only rows whose own cells show an "
-        "edit count as edited. Give that --model, or keep only the rows that you checked."
+        "edit count as edited. Give that --model, or, if you checked every row, delete the column "
+        "confidence."
     )

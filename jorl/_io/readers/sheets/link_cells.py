@@ -63,6 +63,16 @@ def is_at(row: Row, place: Link) -> bool:
     return bool(max(abs(point[0] - place.lat), abs(point[1] - place.lon)) <= 0.51 / 10**decimals)
 
 
+def is_around(row: Row, place: Link) -> bool:
+    """Whether the row may be the place, as another gazetteer has it."""
+    try:
+        point = point_of(row)
+    except PostError:
+        return False
+    is_close = point is not None and km_to(place, point) <= 2 * (place.radius_km or 0)
+    return is_close and shows(row.filled("country"), place.country)
+
+
 def is_rounded_id(id_: str, cell: str) -> bool:
     """A spreadsheet drops a number's leading zeros, and keeps its first 15 digits."""
     digits = id_.lstrip("0")

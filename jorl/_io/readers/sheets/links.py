@@ -14,6 +14,7 @@ from jorl._gazetteer.lookup import Lookup
 from jorl._io.readers.sheets.link_cells import (
     AREAS,
     SURE_DETAILS,
+    is_around,
     is_at,
     is_described,
     is_rounded_id,
@@ -59,6 +60,24 @@ class Links:
             row.link, row.is_edited = None, True
             self._sheet.refuse(row, f"{name[:60]!r} is read with no link, as {error}")
 
+    def update_released_rows(self) -> None:
+        """An earlier jorl wrote no radius, and its gazetteer had other centres, names and ids."""
+        rows = (row for post in self._sheet.posts for row in post.rows)
+        for row in (x for x in rows if "radius_km" not in x.cells and self._ids(x)):
+            id_, name = self._ids(row)[0], row.filled("place_name")
+            own = [self._gazetteer.link(self._rows[id_])] if id_ in self._rows else []
+            named = self._named(name)
+            places = sorted(
+                (x for x in [*own, *named] if is_around(row, x)),
+                key=lambda x: (x not in named, x.kind != row.filled("kind")),
+            )
+            for place in places[:1]:
+                row.cells |= {"lat": f"{place.lat}", "lon": f"{place.lon}"}
+                if place in named:
+                    row.cells["place_name"] = place.name
+                if not own and ":" in id_ and id_.split(":")[0] != place.id.split(":")[0]:
+                    row.cells["place_id"] = place.id
+
     @staticmethod
     def _ids(row: Row) -> list[str]:
         return [plain_id(x.strip()) for x in row.filled("place_id").split(";") if x.strip()]
@@ -82,7 +101,7 @@ class Links:
         if described and (ROUNDED_NUMBER.fullmatch(id_) or is_rounded_id(described.id, id_)):
             return described
         number = found[1] if (found := _GEONAMES_ADDRESS.match(id_)) else id_
-        for spelling in (id_.lower().replace(" ", ""), f"geonames:{number}"):
+        for spelling in (id_, id_.lower().replace(" ", ""), f"geonames:{number}"):
             if (at := self._lookup.columns.row_with_id(spelling)) is not None:
                 return self._gazetteer.link(at)
         if ":" in id_ or id_.isdecimal() or not self._lookup.meanings(id_):

@@ -202,6 +202,8 @@ def _gathered(
                 sheet.refuse(row, "the row has no text; copy its post into it")
         elif is_missing(id_) and with_text[text]:
             with_text[text][0].rows.append(row)
+        elif is_sure and (id_, text) not in posts and _is_retouched(row, text, with_id[id_]):
+            with_id[id_][0].rows.append(row)
         else:
             if (id_, text) not in posts:
                 posts[id_, text] = SheetPost(post, [], is_sure)
@@ -209,6 +211,14 @@ def _gathered(
                 with_text[text].append(posts[id_, text])
             posts[id_, text].rows.append(row)
     return list(posts.values())
+
+
+def _is_retouched(row: Row, text: str, with_id: list[SheetPost]) -> bool:
+    """Whether the text was changed in one row of a post. Ids may also repeat between files."""
+    if len(with_id) != 1 or any(x.mention == row.mention for x in with_id[0].rows):
+        return False
+    words, others = (set(re.findall(r"\w+", x)) for x in (text, with_id[0].post.text))
+    return row.mention in with_id[0].post.text and 3 * len(words & others) > 2 * len(words | others)
 
 
 def _remark_on_added_columns(

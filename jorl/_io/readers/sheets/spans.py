@@ -36,7 +36,9 @@ def find_spans(post: SheetPost, written: Sequence[Mention], sheet: Sheet) -> Non
     for row in sorted(waiting, key=lambda x: x.offsets or (len(text), 0)):
         name, key = row.mention.lstrip("#@"), (row.mention, row.offsets)
         if row.offsets is None or key not in found:
-            found[key] = best_occurrence(text, name, row.offsets, taken)
+            found[key] = _written_span(row, post, written, taken) or best_occurrence(
+                text, name, row.offsets, taken
+            )
         row.span = found[key]
         if row.span:
             _weigh_offsets(row, row.span, text, written, sheet)
@@ -48,6 +50,16 @@ def find_spans(post: SheetPost, written: Sequence[Mention], sheet: Sheet) -> Non
         if row.span and has_lost_letters(row.mention):
             row.is_unknown = True
             sheet.refuse(row, f"{row.mention[:60]!r} lost its letters; save as CSV UTF-8 or .xlsx")
+
+
+def _written_span(
+    row: Row, post: SheetPost, written: Sequence[Mention], taken: list[Span]
+) -> Span | None:
+    """For a row with no offsets, the use of its name that jorl marked."""
+    spans = [(x.start, x.end) for x in written if x.text == row.mention and not row.offsets]
+    span = min(spans, key=taken.count, default=None)
+    may_be_copy = not post.has_sure_id and "start" not in row.cells
+    return span if may_be_copy or span not in taken else None
 
 
 def _weigh_offsets(

@@ -141,3 +141,23 @@ def test_a_table_that_lacks_what_labels_need_is_refused(columns, cause):
 def test_another_gazetteer_is_refused_in_one_sentence():
     with pytest.raises(JorlError, match="give the --gazetteer"):
         labels_of(output(), SheetUse(town_model()))
+
+
+@pytest.mark.parametrize("cells", [{"place_id": PARIS_TEXAS}, {"place_name": "Paris, Texas"}])
+def test_the_released_output_has_fewer_columns_and_other_centres(cells):
+    rows = [
+        dict(list(x.items())[:-6]) | {"lat": str(float(x["lat"]) + 0.01), "confidence": "0.123"}
+        for x in output()
+    ]
+    expected = [("Paris", PARIS_TEXAS), *as_written(rows)[1:]]
+    row_of(rows, "Paris").update(cells)
+    row_of(rows, "Colorado")["place_id"] = "iso3166-2:US-CO"
+    found = labels_of(rows)
+    assert (found.labels, found.problems) == (expected, []) and "still mean" not in found.remarks
+
+
+def test_a_text_that_changed_in_one_row_is_still_one_post():
+    rows = output()
+    row_of(rows, "Leeds")["text"] += " !"
+    found = labels_of(rows)
+    assert (found.labels, len(found.posts)) == (as_written(rows), len(POSTS))
