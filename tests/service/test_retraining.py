@@ -173,10 +173,11 @@ def test_a_held_back_post_stays_held_back_as_data_grows(stack, registry):
 
 
 def test_an_edited_sheet_is_read_as_labels(stack, registry):
-    posts = [{"id": str(n), "text": x["text"]} for n, x in enumerate(REPORTS)]
-    rows = sheets.output(posts, link=Linker(town_model()).link)
-    rows[0]["mention"] = ""
+    posts = [{"id": str(n), "text": f"lunch at VivoCity at {n}"} for n in range(100)]
+    serving = Model.unpack(registry.fetch(registry.current().version), "serving")
+    rows = sheets.output(posts, link=Linker(serving).link)
+    rows.append(rows[0] | {"id": "new", "text": "bravo needs water", "mention": "bravo"})
     stack.bucket("TrainingBucket").write("labeled/a.csv", sheets.saved(rows, delimiter=";"))
     report = stack.retrain()
-    (summary,) = report["problems"]
-    assert summary.startswith("labeled/a.csv: edited posts: 1 of") and report["posts"]["labeled"]
+    assert report["problems"][0].startswith("labeled/a.csv: edited posts: 1 of 101")
+    assert sum(report["posts"].values()) == 101
