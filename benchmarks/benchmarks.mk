@@ -1,7 +1,7 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding paper entities limits stack-speed compatibility mutations
+.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding explaining paper entities limits stack-speed compatibility mutations
 
 accuracy adaptation languages pins radii frames city merging paper compatibility: $(INSTALLED)
 	$(RUN).$@ $(DATA)
@@ -9,7 +9,7 @@ accuracy adaptation languages pins radii frames city merging paper compatibility
 locating: $(INSTALLED)
 	for part in main_place offsets crossings harvey false_crossings speed; do $(RUN).locating.$$part $(DATA) || exit; done
 
-geocoding mutations: $(INSTALLED)
+geocoding explaining mutations: $(INSTALLED)
 	$(RUN).$@
 
 speed entities: $(INSTALLED) | $(SPACY_ENV)

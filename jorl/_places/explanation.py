@@ -1,12 +1,13 @@
 """Explains the decoder's choices by comparing its structure with each one-step alternative."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jorl._core.post import Point
 from jorl._core.results import Link
-from jorl._kernel.core import Segment, Template
+from jorl._kernel.core import MENTIONS_SEEN, Segment, Template
 from jorl._places.expectation import DETECTED, Expectation
 from jorl._places.model import Model
 
@@ -18,7 +19,7 @@ ENGLISH_NAME = "English"
 _NIL = -1
 # The features of one word, by how far it lies before (-) or after (+) their token or segment.
 # Their values cannot name it: a glossed word has the hash of its gloss.
-_WORD_OFFSETS = {
+_WORD_OFFSETS: dict[int, int] = {
     Template[name]: offset
     for offset, names in {
         0: "WORD_AS_WRITTEN WORD_FOLDED OWN_WORD",
@@ -27,6 +28,7 @@ _WORD_OFFSETS = {
     }.items()
     for name in names.split()
 }
+_NAMES = {int(template): template.name.lower().replace("_", " ") for template in Template}
 _PRIORS = "its record in the collection", "its sense or region in the collection"
 _WINDOWS = (Template.WORD_IN_WINDOW, Template.SEGMENT_WINDOW)  # the second value is the side
 
@@ -53,8 +55,7 @@ class Explainer:
     def __init__(
         self, model: Model, text: str, near: Sequence[Point], expected: Expectation = DETECTED
     ) -> None:
-        self._gazetteer, self._text, self._near = model.gazetteer, text, near
-        self._is_adapted = model.adaptation is not None
+        self._gazetteer, self._text = model.gazetteer, text
         self._decoder, tokenizer = model.decoder(), model.tokenizer()
         self._decoder.expect(*expected)
         tokenizer.expect(*expected)
@@ -64,6 +65,8 @@ class Explainer:
         self.languages = list(dict.fromkeys(names[x] for *_, x in tokenizer.languages(text)))
         _, self._structure, spans = self._decoder.inspect(text, near, as_decoded=True)
         self._rows = {(left, right): rows for left, right, _, rows in spans}
+        self._mentions = [step for step in self._structure if step[2] == Segment.POI]
+        self._decoder.trace(text, near)
 
     def decisions(self) -> list[Decision]:
         return [
@@ -94,26 +97,23 @@ class Explainer:
         )
 
     def _weights(self, at: int, steps: list[Step]) -> dict[str, float]:
-        structure = [*self._structure[:at], *steps, *self._structure[at + 1 :]]
-        weights: dict[str, float] = defaultdict(float)
-        for _, weight, template, _, side, step, token in self._decoder.features(
-            self._text, structure, self._near
-        ):
-            name = Template(template).name.lower().replace("_", " ")
-            offset = (
-                (2 if side else -2)
-                if template in _WINDOWS
-                else _WORD_OFFSETS.get(Template(template))
-            )
+        """What `steps` add to the score in place of that step. Only nearby mentions bear on it."""
+        mentions, replaced = self._mentions, self._structure[at]
+        first, stop = bisect_left(mentions, replaced), bisect_right(mentions, replaced)
+        before = mentions[max(0, first - MENTIONS_SEEN) : first]
+        features, *priors = self._decoder.share(
+            before, steps, mentions[stop : stop + MENTIONS_SEEN]
+        )
+        weights = defaultdict(float, zip(_PRIORS, priors, strict=True))
+        for _, weight, template, _, side, step, token in features:
+            name = _NAMES[template]
+            offset = (2 if side else -2) if template in _WINDOWS else _WORD_OFFSETS.get(template)
             if offset is not None:
-                word = offset + (token if token >= 0 else structure[step][offset > 0])
+                word = offset + (token if token >= 0 else steps[step][offset > 0])
                 if 0 <= word < len(self._tokens):
                     start, end, *_ = self._tokens[word]
                     name += f' "{self._text[start:end]}"'
             weights[name] += weight
-        if self._is_adapted:  # asking reads the post a second time
-            priors = self._decoder.priors(self._text, structure, self._near)
-            weights.update(zip(_PRIORS, priors, strict=True))
         return weights
 
     def _candidate(self, row: int, score: float) -> Candidate:

@@ -9,7 +9,7 @@ from jorl._places.linker import Linker
 from jorl._places.model import Model
 from jorl._places.scope import Near, Scope
 
-# Each choice is scored with the whole post, so time grows with the square of its length.
+# Each name takes some twenty lines, so a longer post's explanation could not be read.
 MAX_EXPLAINED_LENGTH = 1000
 SHOWN_FEATURES = 6
 

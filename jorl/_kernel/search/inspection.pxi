@@ -1,3 +1,7 @@
+# How many earlier mentions a mention's global features see.
+MENTIONS_SEEN = NEIGHBOURS
+
+
 @cython.final
 cdef class InspectingDecoder(Decoder):
     """A decoder that also shows its lattice and features: for explanations, training and tests."""
@@ -27,31 +31,40 @@ cdef class InspectingDecoder(Decoder):
     def features(self, str text not None, list structure not None, near=()):
         """Φ of any structure: (slot, weight, template, first value, second value, step, token)."""
         cdef vector[Firing] firings
-        cdef Firing firing
-        cdef Trace trace
-        cdef u32 slot
         self.collect(text, structure, near, &firings)
+        return [self.described(firing) for firing in firings]
+
+    def trace(self, str text not None, near=()):
+        """Score a post once, for any number of calls of `share`."""
+        self.read(text, near)
+        self.score(True, False)
+
+    def share(self, list before not None, list steps not None, list after not None):
+        """All of the traced post's score that depends on `steps`, given the mentions on each side.
+
+        Gives features as `features` does, numbering `steps` from 0, and then what a collection's
+        priors add for their being places and for their links.
+        """
+        cdef vector[Firing] firings
+        cdef Firing firing
+        cdef Step step
+        cdef double places = 0, links = 0
+        cdef int i, first = len(before), stop = first + len(steps)
+        if not self.scorer.tracing:
+            raise ValueError("no post is traced")
+        self.set_steps(before + steps + after)
+        self.scorer.collect(self.steps, &firings)
         described = []
         for firing in firings:
-            slot = self.scorer.slots[firing.feature] + firing.column
-            trace = self.scorer.traces[firing.feature]
-            described.append((
-                slot, self.weights.at(slot), trace.template, trace.first, trace.second,
-                firing.step, firing.token,
-            ))
-        return described
-
-    def priors(self, str text not None, list structure not None, near=()):
-        """What a collection's priors add to a structure's score: for its places, and for their links."""
-        cdef vector[Firing] firings
-        cdef double places = 0, links = 0
-        cdef Step step
-        self.collect(text, structure, near, &firings)
-        for step in self.steps:
+            if first <= firing.step and (firing.step < stop or self.is_global(firing)):
+                firing.step -= first
+                described.append(self.described(firing))
+        for i in range(first, stop):
+            step = self.steps[i]
             if step.segment == Segment.POI and self.candidates.priors is not None:
                 places += self.scorer.span_priors[step.span]
                 links += self.scorer.link(Choice(step.span, step.candidate)).prior
-        return places, links
+        return described, places, links
 
     def uses(self, str text not None, near=()):
         """The post's mentions, and the words that might have been, as packed `Use` structs."""
@@ -120,12 +133,29 @@ cdef class InspectingDecoder(Decoder):
         ]
 
     cdef int collect(self, str text, list structure, object near, vector[Firing]* firings) except -1:
-        self.read(text, near)
-        self.score(True, False)
+        self.trace(text, near)
+        self.set_steps(structure)
+        return self.scorer.collect(self.steps, firings)
+
+    cdef int set_steps(self, list structure) except -1:
         self.steps.clear()
         for left, right, segment, row in structure:
             self.steps.push_back(self.step_for(left, right, segment, row))
-        return self.scorer.collect(self.steps, firings)
+        return 0
+
+    cdef tuple described(self, Firing firing):
+        cdef u32 slot = self.scorer.slots[firing.feature] + firing.column
+        cdef Trace trace = self.scorer.traces[firing.feature]
+        return slot, self.weights.at(slot), trace.template, trace.first, trace.second, firing.step, firing.token
+
+    cdef bint is_global(self, Firing firing) noexcept:
+        """Whether it joins a mention to earlier ones, and so is no token's, segment's or link's."""
+        cdef Step step = self.steps[firing.step]
+        if firing.token >= 0 or step.segment != Segment.POI:
+            return False
+        cdef Range segment = self.scorer.spans[step.span].features
+        cdef Range link = self.scorer.link(Choice(step.span, step.candidate)).features
+        return not (segment.first <= firing.feature < segment.stop or link.first <= firing.feature < link.stop)
 
     cdef Step step_for(self, int left, int right, int segment, int row) except *:
         cdef int span, candidate
