@@ -19,7 +19,7 @@ from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.loading import load_model
 
 _MOST_SHARDS = 256
-_UNTOUCHED_POSTS = 20  # the fewest to take from an edited CSV
+_UNTOUCHED_POSTS = 20  # to take from a CSV with few edits
 _LISTED_LABELS = 20
 
 

@@ -28,12 +28,12 @@ _ROWS_READ_WHOLE = 200  # nobody is taken to have checked every row of a longer 
 class SheetUse:
     """The model that a sheet's labels are for, and the options that it links with.
 
-    `least_untouched` is for training that starts from the model: it gets the edited posts, and at
-    least this many others. With None, every post is kept.
+    `untouched_posts` is for training that starts from the model: it gets the edited posts, and up
+    to this many others while those are few. With None, every post is kept.
     """
 
     model: Model
-    least_untouched: int | None = None
+    untouched_posts: int | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -109,12 +109,12 @@ def _labeled(sheet: Sheet, use: SheetUse) -> list[LabeledPost]:
         _compared(post, answer, are_deleted, bool(writer), use, sheet)
         for post, answer in zip(posts, answers, strict=True)
     ]
-    if use.least_untouched is None:
+    if use.untouched_posts is None:
         labeled = [x.post for x in compared]
     else:
         is_long = sum(len(x.rows) for x in posts) > _ROWS_READ_WHOLE
         if writer or (is_long and any(x.edits for x in compared)):
-            labeled = for_training(compared, use.least_untouched)
+            labeled = for_training(compared, use.untouched_posts)
             summary.append(_selection(sheet.source, compared, labeled, bool(writer)))
         else:
             labeled = [x.post for x in compared]
@@ -191,7 +191,7 @@ def _compared(
     for mention in missing:
         if post.is_cleared(mention, len(missing)) or (post.written and are_deleted):
             edits.append(_span(mention))
-        elif has_writer or use.least_untouched is not None:
+        elif has_writer or use.untouched_posts is not None:
             labels.append(Label(mention.start, mention.end, ignore=True))
     number = min(post.rows, key=lambda row: (not row.is_edited, row.number)).number
     labeled = LabeledPost(

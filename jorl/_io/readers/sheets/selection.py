@@ -7,7 +7,8 @@ from random import Random
 from jorl._core.labels import Label, LabeledPost
 from jorl._io.readers.sheets.texts import Span, folded, occurrences, overlaps
 
-_UNTOUCHED_FOR_EACH_EDITED = 3
+_FEW = 50  # posts, on which training corrects names and leaves the weights alone
+_UNTOUCHED_FOR_EACH_EDITED = 3  # beyond those, so that the weights do not learn from errors alone
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,14 @@ class Compared:
     doubts: list[Span]  # rows that show no edit, and yet are not the model's answer
 
 
-def for_training(compared: Sequence[Compared], least_untouched: int) -> list[LabeledPost]:
+def for_training(compared: Sequence[Compared], untouched_posts: int) -> list[LabeledPost]:
     """The edited posts, and a sample of the others, in which no corrected name stands."""
     edited = [x for x in compared if x.edits]
     names = {folded(x.post.text[start:end]) for x in edited for start, end in x.edits}
     untouched = list({x.post.text: x for x in compared if not (x.edits or x.doubts)}.values())
     Random(0).shuffle(untouched)
-    wanted = max(least_untouched, _UNTOUCHED_FOR_EACH_EDITED * len(edited))
+    room = _FEW - len(edited)
+    wanted = min(untouched_posts, room) if room >= 0 else -room * _UNTOUCHED_FOR_EACH_EDITED
     chosen: list[LabeledPost] = []
     for post in (x.post for x in untouched):
         if len(chosen) == wanted:

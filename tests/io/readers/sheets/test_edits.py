@@ -104,7 +104,7 @@ def test_a_moved_point_that_is_still_the_same_place_is_not_lost_silently(rows):
 def test_a_cleared_mention_is_no_place(any_rows, cells, name):
     expected = [x for x in as_written(any_rows) if x[0] != name]
     row_of(any_rows, name).update(cells)
-    found = labels_of(any_rows, SheetUse(model(), least_untouched=20))
+    found = labels_of(any_rows, SheetUse(model(), untouched_posts=20))
     assert sorted(found.labels) == sorted(expected) and len(found.posts) == len(POSTS)
 
 
@@ -188,7 +188,7 @@ def test_training_gets_the_fixes_and_few_untouched_posts_that_do_not_contradict_
     posts = [{"id": f"{n}-{x['id']}", "text": f"{x['text']} {n}"} for n in range(20) for x in POSTS]
     rows = output(posts) if is_own else by_another(output(posts))
     row_of(rows, "Paris")["place_id"] = PARIS_TEXAS
-    found = labels_of(rows, SheetUse(model(), least_untouched=10))
+    found = labels_of(rows, SheetUse(model(), untouched_posts=10))
     assert len(found.posts) == 11 and "edited posts: 1 of 160" in found.remarks
     assert [x for x in found.labels if x[0] == "Paris"] == [("Paris", PARIS_TEXAS)]
 
@@ -198,5 +198,14 @@ def test_what_another_model_missed_is_not_taught_as_no_place():
         result = Linker(model()).link(post)
         return replace(result, mentions=result.mentions[:1])
 
-    found = labels_of(by_another(output(link=link)), SheetUse(model(), least_untouched=10))
+    found = labels_of(by_another(output(link=link)), SheetUse(model(), untouched_posts=10))
     assert ("Leeds", "unknown") in found.labels and "another model" in found.remarks
+
+
+@pytest.mark.parametrize(("edited", "taken"), [(0, 20), (40, 50), (50, 50), (55, 70)])
+def test_untouched_posts_do_not_make_a_few_fixes_look_like_many_labels(edited, taken):
+    texts = [f"Flooding in {'Paris' if n < edited else 'Leeds'} at {n}" for n in range(100)]
+    rows = output([{"text": x} for x in texts])
+    for row in rows[:edited]:
+        row["place_id"] = PARIS_TEXAS
+    assert len(labels_of(rows, SheetUse(model(), untouched_posts=20)).posts) == taken

@@ -66,7 +66,7 @@ SAVINGS = {
 def test_a_fix_and_the_other_rows_survive(save):
     rows = output(alternatives=2)
     row_of(rows, "Paris")["place_id"] = PARIS_TEXAS
-    found = labels_of(save(rows), SheetUse(model(), least_untouched=20))
+    found = labels_of(save(rows), SheetUse(model(), untouched_posts=20))
     assert (sorted(found.labels), found.problems) == (sorted(as_written(rows)), [])
     assert "edited posts: 1 of 8" in found.remarks
 
