@@ -1,9 +1,9 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding explaining paper entities limits stack-speed compatibility mutations
+.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding explaining paper entities limits stack-speed compatibility mutations report map-picture
 
-accuracy adaptation languages pins radii frames city merging paper compatibility: $(INSTALLED)
+accuracy adaptation languages pins radii frames city merging paper compatibility report: $(INSTALLED)
 	$(RUN).$@ $(DATA)
 
 locating: $(INSTALLED)
@@ -11,6 +11,9 @@ locating: $(INSTALLED)
 
 geocoding explaining mutations: $(INSTALLED)
 	$(RUN).$@
+
+map-picture: $(INSTALLED)
+	$(RUN).map_picture
 
 speed entities: $(INSTALLED) | $(SPACY_ENV)
 	$(RUN).$@ $(DATA) $(SPACY_ENV)/bin/python

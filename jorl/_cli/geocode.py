@@ -1,4 +1,4 @@
-from functools import partial
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -48,8 +48,10 @@ def geocode(
 ) -> None:
     """Give one place, or none, for each profile location or cell of a place column."""
 
+    loaded_model = cache(partial(load_model, model, gazetteer or (), encoding, rules))
+
     def load() -> Binder:
-        linker = Linker(load_model(model, gazetteer or (), encoding, rules))
+        linker = Linker(loaded_model())
         geocode_post = partial(
             linker.geocode,
             near=near,
@@ -76,5 +78,22 @@ def geocode(
         no_retweets,
         read_locations,
     )
-    style = Style("locations" if locate else "places", has_tiles=tiles, keeps_every_post=True)
+    shaping = {
+        "min_confidence": min_confidence,
+        "within": within,
+        "near": near,
+        "language": language,
+        "locate": locate,
+        "max_radius": max_radius,
+        "rules": rules,
+        "model": model,
+        "gazetteer": gazetteer,
+    }
+    style = Style(
+        "locations" if locate else "places",
+        has_tiles=tiles,
+        keeps_every_post=True,
+        options=shaping,
+        gazetteer=lambda: loaded_model().gazetteer,
+    )
     link_and_write(request, style, load, [*(gazetteer or ()), model, rules])

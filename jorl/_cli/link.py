@@ -1,5 +1,5 @@
 import os
-from functools import partial
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -51,6 +51,8 @@ def link(
 ) -> None:
     """Find the places in posts, and link them to coordinates."""
 
+    loaded_model = cache(partial(load_model, model, gazetteer or (), encoding, rules))
+
     def bound(loaded: Model) -> Binder:
         return partial(
             bound_batch,
@@ -65,7 +67,7 @@ def link(
         )
 
     def load() -> Binder:
-        loaded = load_model(model, gazetteer or (), encoding, rules)
+        loaded = loaded_model()
         unadapted = bound(loaded)
         unadapted()  # checks the options before any post is read
         return bound(_adapted(loaded, request, near, language)) if adapt else unadapted
@@ -74,7 +76,24 @@ def link(
     request = Request(
         files or [], text, named, encoding, author_context, format_, output, jobs, no_retweets
     )
-    style = Style("locations" if locate else "places", has_tiles=tiles)
+    shaping = {
+        "min_confidence": min_confidence,
+        "within": within,
+        "near": near,
+        "language": language,
+        "locate": locate,
+        "max_radius": max_radius,
+        "adapt": adapt,
+        "rules": rules,
+        "model": model,
+        "gazetteer": gazetteer,
+    }
+    style = Style(
+        "locations" if locate else "places",
+        has_tiles=tiles,
+        options=shaping,
+        gazetteer=lambda: loaded_model().gazetteer,
+    )
     link_and_write(request, style, load, [*(gazetteer or ()), model, rules])
 
 

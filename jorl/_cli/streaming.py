@@ -83,8 +83,11 @@ def link_and_write(
         has_colour=on_terminal and _shows_colour(),
         is_eager=on_terminal or (output is None and inputs.size is None),
     )
-    chosen = writer(format_, replace(style, left_out=run.left_out))
-    work = Work(bind, format_, style, request.drops_reposts)
+    options = {"no_retweets": request.drops_reposts, "author_context": request.author_context}
+    chosen = writer(
+        format_, replace(style, left_out=run.left_out, options={**style.options, **options})
+    )
+    work = Work(bind, format_, replace(style, gazetteer=None), request.drops_reposts)
     with (
         encoding(work, request.jobs, inputs.size is None) as encode,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,

@@ -13,6 +13,7 @@ from infra.demo_data import json_lines as as_lines
 from infra.demo_data import labeled_headlines, labeled_reports, unlabeled_headlines
 from jorl import Linker
 from jorl._places.loading import load_model
+from tests.io.writers.map_data.support import unpacked
 from tests.support import FIXTURES, ROOT, jorl, json_lines, serving
 
 HEADLINES = unlabeled_headlines()
@@ -86,6 +87,8 @@ def test_each_format_has_the_adapted_links(paper, model, format_):
         jorl("link", paper, "--format", format_, *x).stdout
         for x in (["--adapt"], ["--model", model])
     )
+    if format_ == "html":  # the report says which of the two it was
+        adapted, loaded = unpacked(adapted), unpacked(loaded)
     assert adapted == loaded != ""
 
 

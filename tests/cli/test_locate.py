@@ -8,6 +8,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from jorl import Linker
+from tests.io.writers.map_data.support import unpacked
 from tests.support import ROOT, jorl, json_lines, serving
 
 TEXTS = ["Flooding in Houston, Texas", "RT @a: snow in Oslo", "so what", "Fires across Australia"]
@@ -33,7 +34,7 @@ def test_one_text_may_be_a_repost():
 
 
 def places_on(page):
-    return json.loads(re.search(r'id="report">(.*?)</script>', page)[1])["places"]
+    return unpacked(page).places
 
 
 def test_the_report_maps_the_locations_alone():
@@ -41,7 +42,8 @@ def test_the_report_maps_the_locations_alone():
     posts = "".join(f"{json.dumps({'text': x})}\n" for x in texts)
     page = jorl("link", "--locate", "--format", "html", stdin=posts).stdout
     spots = [x["location"] for x in json_lines(jorl("link", "--locate", stdin=posts).stdout)]
-    pins = places_on(page)
+    named = {x["name"]: x for x in places_on(page)}
+    pins = [named[x.mentions[0][0]] for x in unpacked(page).posts]
     assert [x["name"] for x in pins] == ["Houston", texts[1][5:], texts[2][8:]]
     assert [(x["lat"], x["lon"]) for x in pins] == [(x["lat"], x["lon"]) for x in spots[:3]]
     assert "Posts with no location: 1" in page

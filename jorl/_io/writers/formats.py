@@ -1,7 +1,7 @@
 """The output formats. Each has an encoder of one result, for any process, and a writer of all."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 from importlib.util import find_spec
@@ -12,6 +12,7 @@ from jorl._core.errors import JorlError
 from jorl._core.frames.added import Layout
 from jorl._core.post import FilePost
 from jorl._core.results import Result
+from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._io.writers import geojson, table
 from jorl._io.writers.jsonl import json_line
 from jorl._io.writers.text import highlighted
@@ -64,6 +65,8 @@ class Style:
     has_tiles: bool = False
     keeps_every_post: bool = False  # in a table, even one with no mention
     left_out: Callable[[], list[str]] = list  # called once all posts are read
+    options: Mapping[str, object] = field(default_factory=dict)  # those that shape the results
+    gazetteer: Callable[[], Gazetteer] | None = None  # for the names on the report's base map
 
 
 def format_named_by(path: Path) -> Format:
@@ -102,15 +105,30 @@ def writer(format_: Format, style: Style) -> Writer:
             return Writer(geojson.encode_entities, geojson.write)
         case Format.GEOJSON:
             return Writer(geojson.encode, geojson.write)
-    from jorl._io.writers import report  # Jinja is slow to import
-
     if style.layout == "entities":
-        page = partial(report.write_entities, style.title, style.left_out)
-        return Writer(lambda _, result: result, page)
-    locates = style.layout == "locations"
-    for_map = report.location_for_map if locates else report.for_map
-    page = partial(report.write_map, locates, style.has_tiles, style.title, style.left_out)
-    return Writer(lambda _, result: for_map(result), page)
+        from jorl._io.writers.entities_page import write_entities  # Jinja is slow to import
+
+        return Writer(
+            lambda _, result: result, partial(write_entities, style.title, style.left_out)
+        )
+    from jorl._io.writers.map_data import entries
+
+    entry = entries.of_location if style.layout == "locations" else entries.of_mentions
+    return Writer(lambda _, result: entry(result), partial(_write_map, style))
+
+
+def _write_map(style: Style, entries: Iterable[Any], stream: BinaryIO) -> None:
+    from jorl._io.writers.report import MapReport  # workers need neither Jinja nor numpy
+
+    report = MapReport(
+        style.title,
+        style.layout == "locations",
+        style.has_tiles,
+        style.options,
+        style.left_out,
+        style.gazetteer and style.gazetteer(),
+    )
+    report.write(entries, stream)
 
 
 def _write_parquet(layout: Layout, posts: Iterable[table.Values], stream: BinaryIO) -> None:

@@ -1,13 +1,26 @@
-"""The HTML results: a map of places, and a list of posts with their entities."""
+"""The map report: one page with every mention, and as many of the texts as fit."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from jorl._core.results import Article, Link, Mention, Result
+from jorl._gazetteer.gazetteer import Gazetteer
+from jorl._io.basemap import BaseMap
 from jorl._io.pages import render
-from jorl._io.writers.tally import Tally
-from jorl._io.writers.text import parts
+from jorl._io.writers.disclosure import disclosed
+from jorl._io.writers.map_data.columns import Columns, sampling_step
+from jorl._io.writers.map_data.entries import CONFIDENCE_STEPS, Entry
+from jorl._io.writers.map_data.names import Names
+from jorl._io.writers.map_data.spool import Spool
+from jorl._io.writers.map_data.texts import kept_texts
+
+MAX_BYTES = 14_500_000
+
+_PLACES_WITH_DISTRICTS = 5000
 
 # Credits by a row's id prefix. The page itself credits the outlines.
 _CREDITS = {
@@ -15,60 +28,78 @@ _CREDITS = {
     "osm": "Places © OpenStreetMap contributors, ODbL.",
     "wiki": "Places from Wikipedia, CC BY-SA.",
 }
-_LONGEST_PIN_NAME = 80
 
 
-def for_map(result: Result) -> Result | None:
-    return result if result.mentions else None
+@dataclass(frozen=True)
+class MapReport:
+    title: str
+    is_of_locations: bool
+    has_tiles: bool
+    options: Mapping[str, object]
+    left_out: Callable[[], list[str]]
+    gazetteer: Gazetteer | None
 
+    def write(self, entries: Iterable[Entry | None], stream: BinaryIO) -> None:
+        with TemporaryFile() as facts, TemporaryFile() as texts:
+            spool = Spool(facts, texts)
+            spool.fill(entries)
+            names, lost = Names(spool), Counter[str]()
+            columns = Columns.of(spool, names, lost)
+            base_map = BaseMap(self.gazetteer)
+            prefixes = {x.get("id", "").partition(":")[0] for x in names.read_places()}
+            page = partial(
+                render,
+                "report.html",
+                title=self.title,
+                has_tiles=self.has_tiles,
+                is_of_locations=self.is_of_locations,
+                options=disclosed(self.options),
+                notes=[*self.left_out(), *self._notes(spool, len(names.places), lost)],
+                credits=[_CREDITS[x] for x in sorted(_CREDITS.keys() & prefixes)],
+                base_map=base_map.around((x["lat"], x["lon"]) for x in names.read_places()),
+                report={
+                    "read": spool.posts,
+                    "isOfLocations": self.is_of_locations,
+                    "samplingStep": sampling_step(spool),
+                    "confidenceSteps": CONFIDENCE_STEPS,
+                    "places": names.places.runs,
+                    "wordings": names.wordings.runs,
+                    "columns": columns.to_dict(),
+                    "districts": _districts(names, base_map),
+                },
+            )
+            room = MAX_BYTES - sum(map(len, page(texts={})))
+            stream.writelines(page(texts=kept_texts(spool, names, columns, room)))
 
-def location_for_map(result: Result) -> Result | None:
-    """With its location as its one mention, which is as sure as the surest name in its words."""
-    if (spot := result.location) is None:
-        return None
-    words = result.text[spot.start : spot.end]
-    names = [x for x in result.mentions if x.link and spot.start < x.end and x.start < spot.end]
-    confidence = max((x.confidence for x in names), default=1.0)
-    pin = spot.link
-    if pin is None or spot.method != "place":
-        # A row's id in the pin's gets its source credited.
-        rows = filter(None, (spot.link, *(x.link for x in names)))
-        id_ = f"{next((row.id for row in rows), spot.method)} {spot.lat},{spot.lon}"
-        pin = Link(id_, words[:_LONGEST_PIN_NAME], spot.method, None, spot.lat, spot.lon)
-        pin = replace(pin, radius_km=spot.radius_km)
-    return replace(result, mentions=(Mention(spot.start, spot.end, words, confidence, pin),))
-
-
-def write_map(
-    is_of_locations: bool,
-    has_tiles: bool,
-    title: str,
-    left_out: Callable[[], list[str]],
-    results: Iterable[Result | None],
-    stream: BinaryIO,
-) -> None:
-    tally = Tally()
-    for result in results:
-        tally.add(result)
-    stream.writelines(
-        render(
-            "report.html",
-            title=title,
-            has_tiles=has_tiles,
-            totals=tally.totals,
-            report=tally.to_dict(),
-            notes=[*left_out(), *tally.notes(is_of_locations)],
-            credits=[_CREDITS[x] for x in sorted(_CREDITS.keys() & tally.id_prefixes())],
+    def _notes(self, spool: Spool, places: int, lost: Counter[str]) -> list[str]:
+        """Lines that say what the report leaves out. The page adds those on its samples."""
+        unplaced = (
+            "with no location" if self.is_of_locations else "that name no place with coordinates"
         )
-    )
+        notes = {
+            f"Posts {unplaced}": spool.posts - spool.placed,
+            "Mentions with no row in the gazetteer, and so no coordinates": (
+                spool.mentions - spool.linked
+            ),
+            f"Mentions of rarer places than the {places:,} on the map, not counted": lost["places"],
+            "Mentions of the rarest unlinked names, not listed": lost["unlinked"],
+            "Mentions in a rare spelling, which search does not know": lost["words"],
+            "Posts with no time, not on the timeline": (
+                spool.untimed if spool.untimed < spool.placed else 0
+            ),
+            "Posts whose time is ambiguous, not on the timeline (write it as 2024-01-31)": (
+                spool.unclear_times
+            ),
+        }
+        return [f"{what}: {count:,}" for what, count in notes.items() if count]
 
 
-def write_entities(
-    title: str,
-    left_out: Callable[[], list[str]],
-    results: Iterable[Result[Article]],
-    stream: BinaryIO,
-) -> None:
-    stream.writelines(
-        render("entities.html", title=title, results=results, parts=parts, notes=left_out)
-    )
+def _districts(names: Names, base_map: BaseMap) -> dict[int, str]:
+    """By position, the districts of namesakes that share their areas, such as a chain's shops."""
+    namesakes = defaultdict(list)
+    for at, place in enumerate(islice(names.read_places(), _PLACES_WITH_DISTRICTS)):
+        key = place["name"].lower(), *map(place.get, ("kind", "country", "admin1", "admin2"))
+        namesakes[key].append((at, (place["lat"], place["lon"])))
+    points = dict(x for group in namesakes.values() if len(group) > 1 for x in group)
+    found = zip(points, base_map.districts(points.values()), strict=True)
+    return {at: district for at, district in found if district}

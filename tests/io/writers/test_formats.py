@@ -5,8 +5,6 @@ import subprocess
 
 import pytest
 
-from jorl import Link, Mention, Result
-from jorl._io.writers import tally
 from tests.support import jorl, json_lines
 
 EXPORT = (
@@ -81,19 +79,6 @@ def test_entities_html_links_names_and_escapes_text(kb):
     assert re.search(
         r'&lt;img src=x&gt; I met <a href="\S+/wiki/Barack_Obama"[^>]*><mark>Barack Obama<', page
     )
-
-
-def test_the_report_counts_every_post_and_says_what_it_does_not_list(monkeypatch):
-    monkeypatch.setattr(tally, "_MOST_KEPT_CHARACTERS", 5000)
-    monkeypatch.setattr(tally, "_MOST_BINS", 100)
-    counted, oslo = tally.Tally(), Link("1", "Oslo", "city", "NO", 60, 11)
-    for at in range(1000):
-        mentions = (Mention(0, 4, "Oslo", 0.95 if at % 4 else 0.5, oslo),) * 2
-        counted.add(Result(None, f"Oslo {at}", mentions, time=str(1_700_000_000 + 7 * at)))
-    report = counted.to_dict()
-    assert report["places"][0]["counts"] == [(10, 250), (19, 750)]
-    assert 10 < len(report["posts"]) < 60 and "counted, not listed" in counted.notes()[-1]
-    assert len(report["bins"]) <= 100 and sum(count for *_, count in report["bins"]) == 1000
 
 
 def test_a_long_text_is_written_once_and_the_report_shows_its_passages(tmp_path):
