@@ -12,12 +12,13 @@ from jorl._cli.explain import explain
 from jorl._cli.geocode import geocode
 from jorl._cli.link import link
 from jorl._cli.publish import publish
+from jorl._cli.review import review
 from jorl._cli.serve import serve
 from jorl._cli.several import SeveralValues
 from jorl._cli.train import train
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (link, geocode, entities, explain, evaluate, adapt, train, serve, publish):
+for command in (link, geocode, entities, explain, evaluate, adapt, review, train, serve, publish):
     app.command(cls=SeveralValues)(command)
 for name, commands, help_ in (
     ("gazetteer", (gazetteer.build, fetch.fetch), "Make gazetteers from open data or your lists."),
