@@ -31,6 +31,7 @@ async function send(request, said) {
     tellApart(view.question?.choices ?? []);
     draw(review);
     closeBoxes();
+    byId("post").scrollIntoView({ block: "nearest" });
   }
   review.isBusy = false;
   byId("work").ariaBusy = false;

@@ -3,6 +3,7 @@
 const map = createMap({ route: "basemap" });
 const pins = L.layerGroup().addTo(map);
 const PIN_PIXELS = 24;
+const VENUE_KM = 0.5;
 const WALK_BUTTONS = { chosen: "chosen", sample: "sample", unmarked: "unmarked", found: "find" };
 
 const buttonFor = (action) => document.querySelector(`[data-action="${action}"]`);
@@ -151,9 +152,12 @@ function drawStanding({ standing, commands }) {
 function drawChoices(question, onChoose) {
   const choices = question?.choices ?? [];
   byId("choices").replaceChildren(...choices.map((place, at) => {
+    const details = element("small", {}, ...placeDetails(place));
+    const isVague = place.radius_km < VENUE_KM && !place.address && place.district;
+    if (isVague && !details.textContent.includes(place.district)) details.prepend("near ", isolated(place.district), ", ");
     const button = element(
       "button", { type: "button", onclick: (event) => onChoose(place, event) },
-      element("kbd", {}, `${at + 1}`), " ", isolated(place.name), " ", element("small", {}, ...placeDetails(place)),
+      element("kbd", {}, `${at + 1}`), " ", isolated(place.name), " ", details,
     );
     button.ariaCurrent = place.id === question.proposed;
     return element("li", {}, button);

@@ -136,7 +136,8 @@ class Trial:
             )
         if reach.longer:
             names = ", ".join(list(dict.fromkeys(f"“{x.mention.text}”" for x in reach.longer))[:3])
-            yield f"It would put a pin inside {counted(_total(reach.longer), 'other name')}: {names}."
+            count = counted(_total(reach.longer), "other name")
+            yield f"It would put a pin inside {count}: {names}."
         uses = self.collection.uses_of(self.rule.text)
         if _total(reach.added) > _FEW_ADDED * self.collection.count(uses):
             yield f"It would add {counted(_total(reach.added), 'mention')} where none is found now."
