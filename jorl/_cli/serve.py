@@ -15,6 +15,7 @@ from jorl._places.loading import load_model
 def serve(
     model: options.Model = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     kb: options.KnowledgeBase = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
 ) -> None:
@@ -25,7 +26,7 @@ def serve(
     from jorl._service.site import Site
     from jorl._service.versions import Loaded, entity_linker
 
-    loaded, entities = load_model(model, gazetteer or ()), None
+    loaded, entities = load_model(model, gazetteer or (), rules=rules), None
     places = Loaded(bundle_version(loaded.pack()), Linker(loaded))
     if kb:
         source = fetched(kb, KNOWLEDGE)

@@ -1,7 +1,9 @@
 """Ranks the rows that a person may mean by what they have typed so far."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,8 @@ import numpy as np
 from jorl._core.errors import PostError
 from jorl._core.post import Point, checked_point
 from jorl._core.results import Link
+from jorl._gazetteer.districts import Districts
+from jorl._gazetteer.gazetteer import shared_world
 from jorl._gazetteer.lookup import Lookup
 from jorl._gazetteer.nearby import km_from
 from jorl._gazetteer.stacking import rows_of
@@ -70,7 +74,15 @@ class PlaceSearch:
         if not (limit.isdecimal() and 0 < int(limit) <= MAX_LIMIT):
             raise PostError(f'"limit" must be a whole number from 1 to {MAX_LIMIT}')
         found = self.search(text, checked_point(query.get("near") or None), int(limit))
-        return {"places": [place.to_dict() for place in found]}
+        places, uses = [x.to_dict() for x in found], Counter(x.name.lower() for x in found)
+        for place, fields in zip(found, places, strict=True):
+            if uses[place.name.lower()] > 1:
+                fields["district"] = self._districts.at((place.lat, place.lon))
+        return {"places": places}
+
+    @cached_property
+    def _districts(self) -> Districts:
+        return Districts([shared_world(), self._gazetteer])
 
     def _named(self, text: str) -> Iterator[tuple[int, float]]:
         """The rows of which the text is the id, a code, or a whole name in any form."""
@@ -93,10 +105,10 @@ class PlaceSearch:
             return
         mentions = self._linker.geocode(text, near=near, alternatives=LIMIT).mentions
         for mention in mentions:
-            for choice in (mention, *mention.alternatives):
-                row = self._lookup.columns.row_with_id(choice.link.id) if choice.link else None
-                if row is not None:
-                    yield row, self._gazetteer.prominence(row) + _GEOCODED * choice.confidence
+            others = ((x.link, x.confidence) for x in mention.alternatives)
+            for link, confidence in ((mention.link, mention.confidence), *others):
+                if link and (row := self._lookup.columns.row_with_id(link.id)) is not None:
+                    yield row, self._gazetteer.prominence(row) + _GEOCODED * confidence
         if not mentions:
             yield from ((x, -at) for at, x in enumerate(self._lookup.near_misses(text)))
 

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
-from io import BufferedReader, BytesIO
+from io import BufferedReader
+from threading import Thread
 from typing import cast
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIApplication
@@ -14,82 +14,81 @@ from bottle import Bottle, HTTPResponse, request
 
 from jorl._core.errors import JorlError
 from jorl._core.opening import PEEK_BYTES
-from jorl._core.post import checked_post
-from jorl._core.tables.columns import NamedFields
-from jorl._core.tables.lines import BadLine
-from jorl._io.batches import Work
+from jorl._core.post import checked_point, checked_post
+from jorl._io.basemap import BaseMap
 from jorl._io.pages import render
-from jorl._io.readers.files import PostFiles
-from jorl._io.run import Run, encoding
 from jorl._io.writers.explanation import explanation
-from jorl._io.writers.formats import Format, Style, writer
-from jorl._places.linker import Linker, bound_batch
+from jorl._places.linker import Linker
 from jorl._places.model import Model
+from jorl._places.scope import Scope
+from jorl._service import upload
 from jorl._service.api import MAX_BODY_BYTES, Api, RefusedError, Reply
-from jorl._service.typed_options import is_on, link_options
+from jorl._service.origins import origin_point
+from jorl._service.place_search import PlaceSearch
 from jorl._service.validation import parse_request
 
 MAX_UPLOAD_BYTES = 1_000_000_000
 
-_NAMED_LINES = 10
+_MOST_DISTRICTS = 200
 _ANY_PATH = "<:re:(?s:.*)>"
 
 
-@dataclass(frozen=True)
 class Site:
-    api: Api
-    model: Model
-    linker: Linker
+    def __init__(self, api: Api, model: Model, linker: Linker) -> None:
+        self._api, self._model, self._linker = api, model, linker
+        self._search, self._scope = PlaceSearch(model), Scope(model.gazetteer)
+        self._base_map = BaseMap(model.gazetteer)
 
     def application(self) -> WSGIApplication:
         app = Bottle()
-        app.route("/", "GET", partial(_respond, self._playground))
-        app.route("/explain", "POST", partial(_respond, self._explain))
-        app.route("/report", "POST", partial(_respond, self._report))
+        routes: list[tuple[str, str, Callable[[], Reply]]] = [
+            ("GET", "/", self._playground),
+            ("GET", "/basemap", lambda: _json(self._base_map.answer(_query()))),
+            ("GET", "/districts", self._districts),
+            ("GET", "/origin", self._origin),
+            ("GET", "/places", lambda: _json(self._search.answer(_query()))),
+            ("POST", "/explain", self._explain),
+            ("POST", "/report", lambda: upload.report(self._linker, _body(), _query())),
+        ]
+        for method, path, route in routes:
+            app.route(path, method, partial(_respond, route))
         # The API words its own 404 and 405, as it does on Lambda.
         app.route(_ANY_PATH, ["HEAD", "ANY"], partial(_respond, self._call_api))
         return cast(WSGIApplication, app)
 
     def _playground(self) -> Reply:
-        languages = self.model.lexicons.languages if self.model.lexicons else []
-        page = render("playground.html", title="jorl", credits=(), languages=languages)
-        return _page(b"".join(page))
+        Thread(target=self._search.prepare, daemon=True).start()  # the API alone never needs it
+        page = render(
+            "playground.html",
+            title="jorl",
+            credits=(),
+            languages=self._model.lexicons.languages if self._model.lexicons else [],
+            has_entities=self._api.entities() is not None,
+            most_bytes=MAX_UPLOAD_BYTES,
+        )
+        html = b"".join(page).decode()
+        return Reply(HTTPStatus.OK, html, {"Content-Type": "text/html; charset=utf-8"})
 
     def _call_api(self) -> Reply:
-        return self.api.respond(request.method, request.path, _body().read())
+        return self._api.respond(request.method, request.path, _body().read())
+
+    def _origin(self) -> Reply:
+        point = origin_point(_query().get("q", ""), self._scope)
+        return _json({"point": point, "district": point and self._base_map.districts([point])[0]})
+
+    def _districts(self) -> Reply:
+        points = map(checked_point, _query().get("points", "").split(";")[:_MOST_DISTRICTS])
+        return _json({"districts": self._base_map.districts(filter(None, points))})
 
     def _explain(self) -> Reply:
         fields = parse_request(_body().read())
         near, language = fields.pop("near", None), fields.pop("language", None)
         post = checked_post(fields)
         try:
-            text = explanation(self.model, post.text, near, language=language)
+            text = explanation(self._model, post.text, near, language=language)
         except JorlError as error:
             text = str(error)
-        return Reply(HTTPStatus.OK, json.dumps({"explanation": text}))
-
-    def _report(self) -> Reply:
-        query = {key.replace("_", "-"): x for key, x in parse_qsl(request.query_string)}
-        name, named_lines = query.get("name", "Posts"), list[BadLine]()
-        run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
-        remarks: list[str] = []
-        named, drops_reposts = NamedFields(query.get("text-field")), is_on(query, "no-retweets")
-        files = PostFiles(named, warn=remarks.append, drops_reposts=drops_reposts)
-        locate = is_on(query, "locate")
-        style = Style(
-            "locations" if locate else "places",
-            title=name,
-            left_out=lambda: [*run.left_out(), *remarks, *map(str, named_lines)],
-        )
-        link = bound_batch(self.linker, locate=locate, **link_options(query))
-        work = Work(lambda: link, Format.HTML, style, drops_reposts)
-        html, page = writer(Format.HTML, style), BytesIO()
-        try:
-            with encoding(work) as encode:
-                html.write(run.count(encode(files.only(_body(), name))), page)
-        except JorlError as error:
-            raise JorlError(" ".join(map(str, (error, *named_lines[:1])))) from None
-        return _page(page.getvalue())
+        return _json({"explanation": text})
 
 
 def body_limit(method: str, path: str) -> int:
@@ -105,10 +104,14 @@ def _respond(route: Callable[[], Reply]) -> HTTPResponse:
     return HTTPResponse(reply.body, int(reply.status), reply.headers)
 
 
+def _query() -> dict[str, str]:
+    return {key.replace("_", "-"): x for key, x in parse_qsl(request.query_string)}
+
+
 def _body() -> BufferedReader:
     """The body as waitress has spooled it. Bottle's `request.body` would copy it."""
     return BufferedReader(request.environ["wsgi.input"], PEEK_BYTES)
 
 
-def _page(html: bytes) -> Reply:
-    return Reply(HTTPStatus.OK, html.decode(), {"Content-Type": "text/html; charset=utf-8"})
+def _json(fields: object) -> Reply:
+    return Reply(HTTPStatus.OK, json.dumps(fields))

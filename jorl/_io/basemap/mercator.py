@@ -39,7 +39,7 @@ def squares(
     """A number for the square of a grid that each point is in, or for one of its neighbours."""
     count = max(1, (WORLD_PX << zoom) // pixels)
     row, column = (y * count).astype(np.int64) + south, (x * count).astype(np.int64) + east
-    return row * count + column % count
+    return np.asarray(row * count + column % count)
 
 
 def nearest_ranks(

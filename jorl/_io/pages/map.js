@@ -37,28 +37,35 @@ function areaNames(place) {
 const coordinates = (place, digits) => `${place.lat.toFixed(digits)}, ${place.lon.toFixed(digits)}`;
 const distinctions = new WeakMap();
 
+/** A spot with no address, such as a chain's branch, is best known by its district. */
+const needsDistrict = (place) => ["poi", "station", "street"].includes(place.kind) && !place.address;
+
+/** The groups of different rows that have one key. */
+function alike(places, key) {
+  const groups = new Map();
+  for (const place of places) groups.get(key(place))?.push(place) ?? groups.set(key(place), [place]);
+  return [...groups.values()].filter((group) => group.some((place) => place.id !== group[0].id));
+}
+
 /** Among these places, `placeDetails` will give no two namesakes the same words. */
 function tellApart(places) {
-  const describe = (place) => [place.name.toLowerCase(), place.kind, ...areaNames(place)].join("\n");
+  const name = (place) => place.name.toLowerCase();
+  const label = (place) => [name(place), place.kind, ...distinctions.get(place), ...areaNames(place)].join("\n");
+  const district = (place) => place.district && `near ${place.district}`;
   const ways = [
-    (place) => place.district && `near ${place.district}`,
+    (place) => !needsDistrict(place) && district(place),
     (place) => place.categories?.[0]?.replaceAll("_", " "),
     (place) => coordinates(place, 4),
     (place) => place.id,
   ];
-  const refine = (group, key, [way, ...rest]) => {
-    const alike = new Map();
-    for (const place of group) alike.get(key(place))?.push(place) ?? alike.set(key(place), [place]);
-    for (const same of alike.values()) {
-      if (!way || new Set(same.map((place) => place.id)).size < 2) continue;
-      const differs = new Set(same.map(way)).size > 1 || way === ways[0];
-      if (differs) same.forEach((place) => distinctions.get(place).push(way(place)));
-      refine(same, way, rest);
+  places.forEach((place) => distinctions.delete(place));
+  const namesakes = alike(new Set(places), name).flat();
+  namesakes.forEach((place) => distinctions.set(place, needsDistrict(place) ? [district(place)] : []));
+  for (const way of ways) {
+    for (const group of alike(namesakes, label)) {
+      if (new Set(group.map(way)).size > 1) group.forEach((place) => distinctions.get(place).push(way(place)));
     }
-  };
-  const unique = [...new Set(places)];
-  unique.forEach((place) => distinctions.set(place, []));
-  refine(unique, describe, ways);
+  }
   return places;
 }
 

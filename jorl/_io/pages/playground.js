@@ -1,125 +1,131 @@
 "use strict";
+// Links the form's post. An answer goes as soon as anything that it rests on is edited.
 
 const ALTERNATIVES = 4;
+const SLOW_MS = 5000;
+const PIN_PX = 13;
 
-const map = createMap();
+const map = createMap({ route: "basemap" });
 const markers = L.layerGroup().addTo(map);
-let latestQuestion = 0;
+const renewAnswer = latestOnly();
+const withdrawReport = fileField(readOptions);
+const postOrigin = originField(map, { onEdit: withdrawAll, onChoose: linkAgain });
 
-async function post(path, body) {
-  const reply = await fetch(path, { method: "POST", body });
-  if (!reply.ok) throw new Error((await reply.json()).error);
-  return reply;
+async function readOptions(signal) {
+  const point = await postOrigin.resolve(signal);
+  return {
+    near: point && [point.lat, point.lon],
+    within: byId("within").value.split(";").filter((area) => area.trim()),
+    language: byId("language").value || null,
+    locate: byId("locate").checked,
+  };
 }
 
-const ask = async (path, fields) => (await post(path, JSON.stringify(fields))).json();
-
-const areas = () => byId("within").value.split(";").filter((area) => area.trim());
-
-async function linkPost(event) {
-  event.preventDefault();
-  const question = ++latestQuestion;
-  const text = byId("text").value;
-  const near = byId("near").value.trim() || null;
-  const within = areas();
-  const language = byId("language").value || null;
-  const locate = byId("locate").checked;
-  try {
-    const [result, { explanation }] = await Promise.all([
-      ask("link", { text, near, within, language, locate, alternatives: ALTERNATIVES }),
-      ask("explain", { text, near, language }),
-    ]);
-    if (question === latestQuestion) showResult(result, explanation, within.length > 0);
-  } catch (error) {
-    byId("answer").replaceChildren();
-    markers.clearLayers();
-    byId("problem").textContent = error.message;
-  }
-}
-
-function showResult({ text, mentions, location }, explanation, isLimited) {
-  const characters = Array.from(text); // offsets count code points
-  const between = (from, to) => characters.slice(from, to).join("");
-  const pieces = mentions.flatMap((mention, at) => [
-    between(mentions[at - 1]?.end ?? 0, mention.start),
-    element("mark", { className: mention.link ? "" : "unlinked" }, mention.text),
-  ]);
-  const items = mentions.length ? mentions.map(mentionItem) : [element("li", {}, "No place found.")];
-  if (location !== undefined) items.push(locationItem(location, between));
-  const why = isLimited ? "Why, with no limit on the area" : "Why";
+/** Returns the signal of whatever is asked next. */
+function withdrawAnswer(progress = "") {
+  byId("answer").replaceChildren();
   byId("problem").textContent = "";
-  byId("answer").replaceChildren(
-    postElement({ className: "post" }, ...pieces, between(mentions.at(-1)?.end ?? 0)),
-    element("ul", { className: "posts" }, ...items),
-    element("details", {}, element("summary", {}, why), element("pre", {}, explanation)),
-  );
+  byId("progress").textContent = progress;
   markers.clearLayers();
-  const places = mentions.map((mention) => mention.link).filter(Boolean);
-  const others = mentions.flatMap((mention) => mention.alternatives ?? []);
-  others.forEach(({ link }) => placeMarker(link, 4, "#566270").addTo(markers));
-  places.forEach((place) => placeMarker(place, 10, ACCENT).addTo(markers));
-  if (location) {
-    const style = { radius: 1000 * location.radius_km, color: CHOSEN, weight: 1, interactive: false };
-    L.circle([location.lat, location.lon], style).addTo(markers);
-    L.circleMarker([location.lat, location.lon], { ...style, radius: 3 }).addTo(markers);
-  }
-  showPlaces(map, location ? [location, ...places] : places);
+  map.redrawLabels();
+  return renewAnswer();
 }
 
-function locationItem(location, between) {
-  if (!location) return element("li", {}, "No location.");
-  const { lat, lon, radius_km, start, end, method } = location;
-  const point = ` (${method}) at ${lat.toFixed(4)}, ${lon.toFixed(4)} ± ${radius_km} km`;
-  return element("li", {}, element("b", {}, "Location"), ": ", isolated(between(start, end)), point);
+function noteEdit() {
+  const hadAnswer = byId("progress").textContent && byId("text").value.trim();
+  withdrawAnswer(hadAnswer ? "Changed. Link it again for a new answer." : "");
 }
 
-function mentionItem(mention) {
-  const named = (link) => [
-    ...placeLabel(link),
-    ` at ${link.lat.toFixed(2)}, ${link.lon.toFixed(2)}`,
-    link.radius_km ? ` ± ${link.radius_km} km` : "",
-  ];
-  const describe = ({ link, confidence }) =>
-    [...(link ? named(link) : ["no row in the gazetteer"]), ` · confidence ${confidence}`];
-  const others = (mention.alternatives ?? []).map((other) =>
-    element("div", { className: "quiet" }, "or ", ...describe(other)),
-  );
-  const name = element("b", {}, isolated(mention.text));
-  return element("li", {}, name, ": ", ...describe(mention), ...others);
+function withdrawAll() {
+  noteEdit();
+  withdrawReport();
 }
 
-async function showReport(file) {
-  if (!file) return;
-  byId("status").textContent = `Linking ${file.name}…`;
-  byId("download").hidden = byId("result").hidden = true;
-  const query = new URLSearchParams({ name: file.name, text_field: byId("text-field").value });
-  query.set("near", byId("near").value.trim());
-  query.set("within", areas().join(";"));
-  query.set("language", byId("language").value);
-  query.set("locate", byId("locate").checked);
+function linkAgain() {
+  if (byId("text").value.trim()) linkPost();
+}
+
+async function linkPost() {
+  const signal = withdrawAnswer("Linking…");
+  const text = byId("text").value;
+  const slow = setTimeout(() => {
+    if (!signal.aborted) byId("progress").textContent = "Still waiting for jorl. Is “jorl serve” running?";
+  }, SLOW_MS);
   try {
-    const page = await (await post(`report?${query}`, file)).blob();
-    URL.revokeObjectURL(byId("download").href);
-    byId("download").hidden = byId("result").hidden = false;
-    byId("download").href = byId("result").src = URL.createObjectURL(page);
-    byId("status").textContent = `Linked ${file.name}.`;
+    const options = await readOptions(signal);
+    signal.throwIfAborted();
+    if (!text.trim()) {
+      byId("progress").textContent = "Type a post first.";
+      return;
+    }
+    const result = await ask("link", signal, { text, ...options, alternatives: ALTERNATIVES });
+    showResult(result, options, signal);
   } catch (error) {
-    byId("status").textContent = error.message;
+    if (signal.aborted) return;
+    withdrawAnswer();
+    const isLong = error.status === 413;
+    byId("problem").textContent = isLong ? "That text is too long for this box. Give it as a file." : error.message;
+  } finally {
+    clearTimeout(slow);
   }
-  byId("drop").scrollIntoView();
 }
 
-byId("ask").addEventListener("submit", linkPost);
-byId("text").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) linkPost(event);
-});
-for (const id of ["file", "text-field"]) {
-  byId(id).addEventListener("change", () => showReport(byId("file").files[0]));
+/** A part of the answer that the places do not wait for, and whose failure leaves them be. */
+function later(holder, signal, request, show) {
+  holder.textContent = "Working…";
+  request.then(show, (error) => error.message).then((shown) => signal.aborted || holder.replaceChildren(shown));
+  return holder;
 }
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
+
+function showResult(result, { near, within, language }, signal) {
+  const { text, mentions, location } = result;
+  const places = tellApart(placesOf(mentions));
+  const { list, retell } = showMentions(result, markers, map);
+  const all = [...places, location, near && { lat: near[0], lon: near[1] }].filter(Boolean);
+  const showAll = element("button", { onclick: () => showPlaces(map, all) }, "Fit all on the map");
+  byId("answer").append(markedPost(result), list, element("p", { hidden: all.length < 2 }, showAll));
+  if (byId("answer").dataset.entities === "true") {
+    const request = ask("entities", signal, { text, alternatives: ALTERNATIVES });
+    byId("answer").append(element("h2", {}, "Entities"), later(element("div", { id: "entities" }), signal, request, entityList));
+  }
+  const why = ask("explain", signal, { text, near, language });
+  byId("answer").append(element(
+    "details", {}, element("summary", {}, within.length ? "Why, with no limit on the area" : "Why"),
+    later(element("pre"), signal, why, ({ explanation }) => explanation),
+  ));
+  byId("progress").textContent = `${counted(mentions.length, "place name")} found.`;
+  showPlaces(map, all);
+  nameDistricts(places, signal).then(retell, () => {}); // their coordinates tell them apart too
+}
+
+/** For namesakes in one area, such as a chain's branches. */
+async function nameDistricts(places, signal) {
+  const unclear = places.filter((place) => distinctions.get(place)?.length).slice(0, LISTED_MENTIONS);
+  if (!unclear.length) return;
+  const points = unclear.map(({ lat, lon }) => [lat, lon]).join(";");
+  const { districts } = await ask(`districts?${new URLSearchParams({ points })}`, signal);
+  unclear.forEach((place, at) => (place.district = districts[at]));
+  tellApart(places);
+}
+
+map.yieldLabelsTo(() => markers.getLayers().map((marker) => {
+  const { x, y } = map.latLngToContainerPoint(marker.getLatLng());
+  return { left: x - PIN_PX, right: x + PIN_PX, top: y - PIN_PX, bottom: y + PIN_PX };
+}));
+byId("ask").addEventListener("submit", (event) => {
   event.preventDefault();
-  byId("file").files = event.dataTransfer.files;
-  showReport(byId("file").files[0]);
+  linkPost();
 });
+byId("ask").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  linkPost();
+});
+byId("text").addEventListener("input", noteEdit);
+byId("within").addEventListener("input", withdrawAll);
+for (const id of ["language", "locate"]) {
+  byId(id).addEventListener("change", () => {
+    withdrawAll();
+    linkAgain();
+  });
+}

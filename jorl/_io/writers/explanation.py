@@ -1,7 +1,11 @@
 """Formats a post's candidates, and the features that decided between them, as text."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from jorl._core.errors import JorlError
 from jorl._core.post import as_points
+from jorl._core.results import Result
 from jorl._io.writers.text import describe, highlighted, shown
 from jorl._places.expectation import DETECTED, Expectations
 from jorl._places.explanation import ENGLISH_NAME, Decision, Explainer, Reasons
@@ -27,7 +31,15 @@ def explanation(
         raise JorlError("Explain shows the joint model's features; this model is a pipeline.")
     point = Scope(model.gazetteer).point(near)
     result = Linker(model).link(text, near=point, language=language)
-    answer, starts = highlighted(result, colour=False), {x.start for x in result.mentions}
+    answer = highlighted(result, colour=False)
+    if model.rules:
+        ruled, result = (
+            result,
+            Linker(replace(model, rules=())).link(text, near=point, language=language),
+        )
+        if lines := list(_ruled_lines(ruled, result)):
+            answer += "".join(lines) + "What follows is the model's own view, without the rules.\n"
+    starts = {x.start for x in result.mentions}
     expected = Expectations(model.lexicons).of_option(language) or DETECTED
     explainer = Explainer(model, text, as_points(point), expected)
     if (names := explainer.languages) and (language or names != [ENGLISH_NAME]):
@@ -37,6 +49,15 @@ def explanation(
     )
     nothing = "No word is a name in the gazetteer, or looks enough like a place."
     return answer + "\n" + ("\n\n".join(blocks) or nothing)
+
+
+def _ruled_lines(ruled: Result, plain: Result) -> Iterator[str]:
+    for mention in ruled.mentions:
+        if mention.confidence == 1 and mention not in plain.mentions:
+            yield f'"{shown(mention.text)}" follows a rule: {describe(mention.link)}\n'
+    for mention in plain.mentions:
+        if not any(x.start < mention.end and mention.start < x.end for x in ruled.mentions):
+            yield f'"{shown(mention.text)}" is no place, by a rule\n'
 
 
 def _lines(decision: Decision, text: str, count: int, is_found: bool) -> list[str]:
