@@ -32,8 +32,10 @@ def serve(
         source = fetched(kb, KNOWLEDGE)
         linker = entity_linker(source, kb)
         entities = Loaded(bundle_version(source), linker)
+    files = {"rules": rules, "model": model, "gazetteer": gazetteer}
+    site = Site(Api(lambda: places, lambda: entities), loaded, places.linker, files)
     try:
-        server = Server(Site(Api(lambda: places, lambda: entities), loaded, places.linker), port)
+        server = Server(site, port)
     except OSError as error:
         raise JorlError(f"Cannot listen on port {port}: {reason(error)}; try --port.") from None
     note(f"Serving on http://{HOST}:{server.port}/ until Ctrl-C")

@@ -1,7 +1,7 @@
 """The routes of `jorl serve`: the playground's, and the API for every other request."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from http import HTTPStatus
 from io import BufferedReader
@@ -18,6 +18,7 @@ from jorl._core.post import checked_point, checked_post
 from jorl._io.basemap import BaseMap
 from jorl._io.pages import render
 from jorl._io.writers.explanation import explanation
+from jorl._io.writers.formats import Style
 from jorl._places.linker import Linker
 from jorl._places.model import Model
 from jorl._places.scope import Scope
@@ -34,7 +35,9 @@ _ANY_PATH = "<:re:(?s:.*)>"
 
 
 class Site:
-    def __init__(self, api: Api, model: Model, linker: Linker) -> None:
+    def __init__(self, api: Api, model: Model, linker: Linker, files: Mapping[str, object]) -> None:
+        """`files` are the options that named the model, its gazetteers and its rules."""
+        self._style = Style(options=files, gazetteer=lambda: model.gazetteer)
         self._api, self._model, self._linker = api, model, linker
         self._search, self._scope = PlaceSearch(model), Scope(model.gazetteer)
         self._base_map = BaseMap(model.gazetteer)
@@ -48,7 +51,11 @@ class Site:
             ("GET", "/origin", self._origin),
             ("GET", "/places", lambda: _json(self._search.answer(_query()))),
             ("POST", "/explain", self._explain),
-            ("POST", "/report", lambda: upload.report(self._linker, _body(), _query())),
+            (
+                "POST",
+                "/report",
+                lambda: upload.report(self._linker, self._style, _body(), _query()),
+            ),
         ]
         for method, path, route in routes:
             app.route(path, method, partial(_respond, route))

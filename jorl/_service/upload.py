@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from http import HTTPStatus
 from io import BufferedReader, BytesIO
 
@@ -33,7 +34,7 @@ _PAGE_WORDING = {
 }
 
 
-def report(linker: Linker, body: BufferedReader, query: Mapping[str, str]) -> Reply:
+def report(linker: Linker, base: Style, body: BufferedReader, query: Mapping[str, str]) -> Reply:
     """The report's page, or a refusal with `advice` in a page's words. Both list the columns."""
     name, named_lines = query.get("name", "Posts"), list[BadLine]()
     run = Run(lambda line: named_lines.extend([line][: _NAMED_LINES - len(named_lines)]))
@@ -45,8 +46,15 @@ def report(linker: Linker, body: BufferedReader, query: Mapping[str, str]) -> Re
     def left_out() -> list[str]:
         return [*run.left_out(), *map(_for_a_page, [*remarks, *map(str, named_lines)])]
 
-    style = Style("locations" if locate else "places", title=name, left_out=left_out)
-    link = bound_batch(linker, locate=locate, **link_options(query))
+    options = link_options(query) | {"locate": locate}
+    style = replace(
+        base,
+        layout="locations" if locate else "places",
+        title=name,
+        left_out=left_out,
+        options={**options, **base.options},
+    )
+    link = bound_batch(linker, **options)
     work = Work(lambda: link, Format.HTML, style, drops_reposts)
     html, page = writer(Format.HTML, style), BytesIO()
     columns = list(column_samples(body, name).items())

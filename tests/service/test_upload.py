@@ -4,6 +4,7 @@ from io import BufferedReader, BytesIO
 
 import pytest
 
+from jorl._io.writers.formats import Style
 from jorl._service.upload import SUMMARY_HEADER, report
 from tests.support import workbook, zipped
 
@@ -11,7 +12,7 @@ TABLE = b"key,words\n1,snow in Oslo\n"
 
 
 def upload(linker, name, content, **query):
-    return report(linker, BufferedReader(BytesIO(content)), {"name": name, **query})
+    return report(linker, Style(), BufferedReader(BytesIO(content)), {"name": name, **query})
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,7 @@ def test_changed_options_withdraw_the_report(page, address):
     expect(page.locator("#download")).to_be_hidden()
     page.get_by_role("button", name="Link it again").click()
     expect(report(page)).to_contain_text("20 miles north of Calgary")
+    expect(page.frame_locator("#result").locator("#options")).to_contain_text("--locate")
 
 
 def test_skipped_records_are_counted(page, address):
