@@ -63,8 +63,8 @@ class Links:
     def update_released_rows(self) -> None:
         """An earlier jorl wrote no radius, and its gazetteer had other centres, names and ids."""
         rows = (row for post in self._sheet.posts for row in post.rows)
-        for row in (x for x in rows if "radius_km" not in x.cells and self._ids(x)):
-            id_, name = self._ids(row)[0], row.filled("place_name")
+        for row in (x for x in rows if "radius_km" not in x.cells and x.filled("kind")):
+            id_, name = next(iter(self._ids(row)), ""), row.filled("place_name")
             own = [self._gazetteer.link(self._rows[id_])] if id_ in self._rows else []
             named = self._named(name)
             places = sorted(
@@ -156,6 +156,8 @@ class Links:
             has_column = not row.cells.keys().isdisjoint(("place_id", "place_name", "lat"))
             return NIL if has_column and not (is_new and self._named(name)) else None
         old = self._original(row, name, written)
+        if not (old or written) and row.filled("kind"):
+            old = self._described(row)
         is_left = old is not None and is_described(row, old)
         if "place_id" not in row.cells:
             place = old if is_left else self._described(row)

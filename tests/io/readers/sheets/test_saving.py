@@ -143,13 +143,20 @@ def test_another_gazetteer_is_refused_in_one_sentence():
         labels_of(output(), SheetUse(town_model()))
 
 
-@pytest.mark.parametrize("cells", [{"place_id": PARIS_TEXAS}, {"place_name": "Paris, Texas"}])
-def test_the_released_output_has_fewer_columns_and_other_centres(cells):
+@pytest.mark.parametrize(
+    ("cells", "meaning"),
+    [
+        ({"place_id": PARIS_TEXAS}, PARIS_TEXAS),
+        ({"place_name": "Paris, Texas"}, PARIS_TEXAS),
+        ({"place_id": ""}, "NIL"),
+    ],
+)
+def test_the_released_output_has_fewer_columns_and_other_centres(cells, meaning):
     rows = [
         dict(list(x.items())[:-6]) | {"lat": str(float(x["lat"]) + 0.01), "confidence": "0.123"}
         for x in output()
     ]
-    expected = [("Paris", PARIS_TEXAS), *as_written(rows)[1:]]
+    expected = [("Paris", meaning), *as_written(rows)[1:]]
     row_of(rows, "Paris").update(cells)
     row_of(rows, "Colorado")["place_id"] = "iso3166-2:US-CO"
     found = labels_of(rows)
