@@ -10,6 +10,7 @@ from jorl._cli.outputs import check_output, check_writable
 from jorl._cli.problems import Problems
 from jorl._cli.streaming import Request
 from jorl._core.errors import JorlError
+from jorl._core.garbage import collect_seldom
 from jorl._core.opening import reason
 from jorl._core.replacing import is_replaced
 from jorl._core.tables.columns import NamedFields
@@ -102,6 +103,7 @@ def review(
         raise JorlError(f"Cannot listen on port {port}: {reason(error)}; try --port.") from None
     with store.opened():
         store.create_rules()
+    collect_seldom()  # the posts stay for good
     try:
         note(f"Serving on http://{HOST}:{server.port}/ until Ctrl-C")
         _note_size(collection, run)

@@ -1,5 +1,6 @@
 """Links posts as `jorl link --rules` would now."""
 
+import gc
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -31,4 +32,5 @@ class Linking:
     def _with_rules(self, rules: tuple[Rule, ...]) -> Finding:
         if not rules:
             return self._plain
+        gc.collect()  # a model and its decoders form a cycle, with megabytes of caches
         return replace(self._plain, model=self._plain.model.with_rules(rules))
