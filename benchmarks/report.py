@@ -17,6 +17,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -44,7 +45,7 @@ _FILTERS = {
 _TIMED = """async () => {
   const $ = (id) => document.getElementById(id);
   const set = (id, value, type) => Object.assign($(id), { value }).dispatchEvent(new Event(type));
-  const started = performance.now();
+  let started = performance.now();
   %s;
   while ($("posts").ariaBusy === "true") await new Promise((done) => setTimeout(done));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -77,12 +78,13 @@ def _towns() -> list[str]:
 
 
 def long_and_not_latin(_: Path) -> Posts:
-    """Random letters, which hardly compress, around one town."""
+    """800 characters of made-up Cyrillic words, around one town."""
     towns = _towns()
-    letters = [chr(x) for x in range(ord("а"), ord("я"))] + [" "] * 5
+    letters, speller = [chr(x) for x in range(ord("а"), ord("я"))], Random(0)
+    words = ["".join(speller.choices(letters, k=7)) for _ in range(5000)]
 
     def text(rng: Random) -> str:
-        before, after = ("".join(rng.choices(letters, k=400)) for _ in range(2))
+        before, after = (" ".join(rng.choices(words, k=50)) for _ in range(2))
         return f"{before}. Flooding in {rng.choice(towns)}. {after}"
 
     return _made_up(text)
@@ -107,10 +109,14 @@ CASES: dict[str, tuple[Callable[[Path], Posts], tuple[str, ...]]] = {
 }
 
 
+class Timing(NamedTuple):
+    wall_ms: float
+    cpu_ms: float  # of the page's main thread, which a busy machine disturbs less
+
+
 @dataclass(frozen=True)
 class Visit:
-    opening_ms: float
-    filtering_ms: dict[str, float]
+    timings: dict[str, Timing]  # of opening, and of each filter
     megabytes: float  # the peak of the page's process
     summary: str
 
@@ -118,21 +124,29 @@ class Visit:
 def visit(browser: Browser, report: Path) -> Visit:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.set_default_timeout(120_000)
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_ms() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * float(next(x["value"] for x in metrics if x["name"] == "TaskDuration"))
+
+    def timed(action: str) -> Timing:
+        before = cpu_ms()
+        return Timing(page.evaluate(_TIMED % action), cpu_ms() - before)
+
     page.goto(report.as_uri())
-    page.wait_for_function(f"document.querySelector('{_READY}')")
-    opening = page.evaluate(_TIMED.replace("- started", "") % "")
+    page.wait_for_selector(_READY)
+    timings = {"opening": Timing(page.evaluate(_TIMED % "started = 0"), cpu_ms())}
     summary = page.inner_text("#summary")
-    filtering = {}
     for name, action in _FILTERS.items():
         page.wait_for_timeout(500)  # as a reader pauses
-        filtering[name] = page.evaluate(_TIMED % action)
-        filtering[f"{name}, cleared"] = page.evaluate(
-            _TIMED % "$('clear').click(); $('tab-places').click()"
-        )
+        timings[name] = timed(action)
+        timings[f"{name}, cleared"] = timed("$('clear').click(); $('tab-places').click()")
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     megabytes = max(_peak_megabytes(x["id"]) for x in processes if x["type"] == "renderer")
     page.close()
-    return Visit(opening, filtering, megabytes, summary)
+    return Visit(timings, megabytes, summary)
 
 
 def _peak_megabytes(process: int) -> float:
@@ -148,17 +162,26 @@ def measure(
     cost = jorl_cost("link", posts, "-o", report, *options)
     size = report.stat().st_size / 1e6
     visits = [visit(browser, report) for _ in range(_RUNS)]
-    opening, memory = median(x.opening_ms for x in visits), median(x.megabytes for x in visits)
-    filtering, slowest = max(
-        (median(x.filtering_ms[name] for x in visits), name) for name in visits[0].filtering_ms
-    )
+    memory = median(x.megabytes for x in visits)
+    filters = {
+        name: Timing(*map(median, zip(*(x.timings[name] for x in visits), strict=True)))
+        for name in visits[0].timings
+    }
+    opening, slowest = filters.pop("opening"), max(filters, key=filters.__getitem__)
+    filtering = Timing(filters[slowest].wall_ms, max(x.cpu_ms for x in filters.values()))
     print(
-        f"{posts.stem:16} {size:5.1f} MB; opens in {opening:5.0f} ms; slowest filter "
-        f"{filtering:4.0f} ms ({slowest}); page {memory:4.0f} MB; writer {cost.megabytes:4.0f} MB, "
-        f"{cost.cpu_seconds:.0f} CPU s\n{'':16} {visits[0].summary}",
+        f"{posts.stem}: {visits[0].summary}",
+        f"  {size:.1f} MB; opens in {opening.wall_ms:.0f} ms (CPU {opening.cpu_ms:.0f})",
+        f"  slowest filter: {filtering.wall_ms:.0f} ms, {slowest} (CPU {filtering.cpu_ms:.0f})",
+        f"  page {memory:.0f} MB; writer {cost.megabytes:.0f} MB, {cost.cpu_seconds:.0f} CPU s",
+        sep="\n",
         flush=True,
     )
-    holds = [size < MOST_MEGABYTES, opening < MOST_OPENING_MS, filtering < MOST_FILTERING_MS]
+    holds = [
+        size < MOST_MEGABYTES,
+        opening.wall_ms < MOST_OPENING_MS,
+        filtering.wall_ms < MOST_FILTERING_MS,
+    ]
     return holds, cost.megabytes, memory
 
 

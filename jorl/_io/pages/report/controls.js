@@ -1,5 +1,7 @@
 // The header and the filters' controls. They show the state, and change nothing but the state.
 
+const MOST_OPTIONS = [300, 150]; // countries, states
+
 const option = (value, text) => element("option", { value }, text);
 
 function showSummary() {
@@ -32,9 +34,9 @@ function fillOptions() {
   const { compare } = new Intl.Collator("en");
   const kinds = [...new Set(data.places.map((place) => place.kind))].sort(compare);
   byId("kind").replaceChildren(option("", "All kinds"), ...kinds.map((kind) => option(kind, kind)));
-  // Counties are too many for a menu; the ranking of areas has them.
-  const groups = ["Countries", "States and provinces"].map((label, level) => {
-    const areas = [...data.areas.values()].filter((area) => area.level === level).map((area) => [area.key, areaText(area)]);
+  // The ranking of areas has the counties, and the rarer states, which would make the menu slow.
+  const groups = ["Countries", "Top states and provinces"].map((label, level) => {
+    const areas = [...data.areas.values()].filter((area) => area.level === level).slice(0, MOST_OPTIONS[level]).map((area) => [area.key, areaText(area)]);
     return element("optgroup", { label }, ...areas.sort((a, b) => compare(a[1], b[1])).map((area) => option(...area)));
   });
   byId("area").replaceChildren(option("", "Everywhere"), ...groups.filter((group) => group.children.length));

@@ -51,14 +51,7 @@ async function loadData() {
 function numberedSenses(places, wordings) {
   const senses = [...places];
   const senseOfName = new Int32Array(1 + places.length + wordings.length).fill(LEFT_OUT);
-  const byKey = new Map();
-  places.forEach((place, at) => {
-    place.at = senseOfName[1 + at] = at;
-    const isRow = !place.method && !byKey.has(place.id);
-    place.key = isRow ? place.id : `${place.name}@${place.lat},${place.lon}`;
-    if (byKey.has(place.key)) place.key += `#${at}`;
-    byKey.set(place.key, place);
-  });
+  places.forEach((place, at) => (place.at = senseOfName[1 + at] = at));
   const unlinked = new Map();
   wordings.forEach(([place, words], at) => {
     const key = place < 0 && (folded(words) || words);
@@ -73,8 +66,10 @@ function numberedSenses(places, wordings) {
 
 /** Gives each place its `areas`: its country, state and county, each null where unknown. */
 function gatheredAreas(places) {
-  const areas = new Map();
+  const [areas, known] = [new Map(), new Map()];
   for (const place of places) {
+    const whole = `${place.country}|${place.admin1}|${place.admin2}`;
+    if ((place.areas = known.get(whole))) continue;
     const names = [place.country_name ?? place.country, place.admin1, place.admin2];
     const path = [place.country, place.admin1, place.admin2];
     place.areas = names.map((name, level) => {
@@ -87,9 +82,17 @@ function gatheredAreas(places) {
       }
       return areas.get(key);
     });
+    known.set(whole, place.areas);
   }
   return areas;
 }
+
+const pointKey = ({ name, lat, lon, radius_km }) => `${name}@${lat},${lon},${radius_km ?? ""}`;
+
+/** What names a place in the address: its id, unless it is no row or another row has that id too. */
+const placeKey = (place) => (placeWithKey(place.id ?? "") === place ? place.id : pointKey(place));
+const placeWithKey = (key) =>
+  data.places.find((place) => (place.id === key && !place.method) || (key.startsWith(place.name) && pointKey(place) === key));
 
 const senseOf = (mention) => data.senseOfName[data.names[mention]];
 const confidenceOf = (mention) => data.confidences[mention] / data.confidenceSteps;

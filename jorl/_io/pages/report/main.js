@@ -22,8 +22,7 @@ function show() {
     const { total, isEstimate } = (isFiltered() ? select(NO_FILTERS) : selection).placed;
     shown.unfiltered = { total, isEstimate };
   }
-  const isChosen = (sense) => sense.key === (sense.isUnlinked ? state.name : state.place);
-  shown.chosen = ((state.place || state.name) && data.senses.find(isChosen)) || null;
+  shown.chosen = (state.place ? placeWithKey(state.place) : state.name && data.senses.find(({ key }) => key === state.name)) || null;
   shown.posts = shown.chosen ? postsOf(selection, shown.chosen) : state.tab === "unlinked" ? selection.unplaced : selection.placed;
   if (hasChanged("ranking", [...FILTERS, "tab", "level"])) [listed, byId("places").scrollTop] = [LISTED_AT_FIRST, 0];
   if (hasChanged("posts", [...FILTERS, "tab", "place", "name"])) [postsWanted, byId("reading").scrollTop] = [POSTS_AT_FIRST, 0];

@@ -2,11 +2,12 @@
 
 const SAME_SPOT = 7; // pixels
 const MOST_NEARBY = 500;
+const MOST_FITTED = 5000;
 const CLOSEST_REVEAL = 14;
 
 function createMapView() {
   const map = createMap();
-  const points = { xs: data.places.map(({ lon }) => worldX(lon)), ys: data.places.map(({ lat }) => worldY(lat)) };
+  const points = { xs: Float64Array.from(data.places, ({ lon }) => worldX(lon)), ys: Float64Array.from(data.places, ({ lat }) => worldY(lat)) };
   const [canvas, names] = [element("canvas", {}), element("div", { ariaHidden: "true" })];
   const layer = element("div", { className: "circles leaflet-zoom-hide" }, canvas, names);
   map.createPane("circles").append(layer);
@@ -22,7 +23,7 @@ function createMapView() {
     L.DomEvent.disableClickPropagation(content);
     Object.assign(L.control({ position }), { onAdd: () => content }).addTo(map);
   }
-  let [circles, labels, frame, isMoving] = [[], [], 0, false];
+  let [circles, labels, frame, isMoving, isStale] = [[], [], 0, false, false];
 
   function controlBoxes() {
     const own = map.getContainer().getBoundingClientRect();
@@ -32,12 +33,19 @@ function createMapView() {
     });
   }
 
+  /** One action may filter and then move, which needs only one drawing. */
+  function drawSoon() {
+    if (!isStale) queueMicrotask(draw);
+    isStale = true;
+  }
+
   function draw() {
     cancelAnimationFrame(frame);
+    isStale = false;
     if (!shown.selection) return;
     const { selection, chosen } = shown;
     const top = selection.counts[selection.places[0]?.at] ?? 0;
-    const radiusOf = radiusScale(map, top);
+    const radiusOf = radiusScale(map, top, selection.places.length);
     drawSizeKey(key, top, radiusOf);
     L.DomUtil.setPosition(layer, map.containerPointToLayerPoint([0, 0]));
     circles = circlesInView(map, points, selection, radiusOf);
@@ -69,7 +77,8 @@ function createMapView() {
   function fit() {
     const { places, counts } = shown.selection;
     let left = 0.9 * places.reduce((sum, place) => sum + counts[place.at], 0);
-    showPlaces(map, places.filter((place, at) => (left -= counts[place.at]) > 0 || at < 30), { padding: [16, 16] });
+    const most = places.filter((place, at) => (left -= counts[place.at]) > 0 || at < 30);
+    showPlaces(map, most.slice(0, MOST_FITTED), { padding: [16, 16] });
   }
 
   /** Near enough to tell it from its neighbours, and far enough to see where it is. */
@@ -91,7 +100,7 @@ function createMapView() {
     frame = requestAnimationFrame(draw);
   });
   map.on("moveend", () => {
-    draw();
+    drawSoon();
     if (isMoving || !shown.selection) return;
     state.view = viewText();
     writeState(false);
@@ -120,10 +129,10 @@ function createMapView() {
     map,
     fit,
     reveal,
-    isInView: (place) => circles.some((circle) => circle.place === place),
+    isInView: (place) => map.getBounds().contains(nearestCopy(map, place)),
     show() {
       tooltip.remove();
-      draw();
+      drawSoon();
       map.redrawLabels();
     },
     /** Looks where the address says, or at the places if it does not. */

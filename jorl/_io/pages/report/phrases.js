@@ -12,9 +12,11 @@ let namesakes;
 
 /** The places that share its name, itself included. */
 function namesakesOf(place) {
+  if (place.method) return [place]; // a point shows its coordinates
   if (!namesakes) {
     namesakes = new Map();
     for (const each of data.places) {
+      if (each.method) continue;
       const key = each.name.toLowerCase();
       namesakes.get(key)?.push(each) ?? namesakes.set(key, [each]);
     }
@@ -36,7 +38,7 @@ function detailsOf(place) {
 /** Its name, with the widest area that no namesake of some weight shares. */
 function shortName(place) {
   const { counts } = shown.selection;
-  const others = place.method ? [] : namesakesOf(place).filter((other) => other !== place && 10 * counts[other.at] >= counts[place.at]);
+  const others = namesakesOf(place).filter((other) => other !== place && 10 * counts[other.at] >= counts[place.at]);
   if (!others.length) return place.name;
   const district = (each) => data.districts[each.at];
   const ways = [(x) => x.country_name, (x) => x.admin1, (x) => x.admin2, district, (x) => x.kind];

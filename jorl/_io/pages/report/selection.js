@@ -8,7 +8,8 @@ function select(filters) {
   const { places, senses, starts, weights, names, senseOfName, confidences } = data;
   const found = matches(filters.search);
   const fits = placeFilter(filters);
-  const isInside = Uint8Array.from(places, fits ?? (() => true));
+  const isInside = new Uint8Array(places.length).fill(1);
+  if (fits) places.forEach((place, at) => (isInside[at] = fits(place)));
   const least = Math.round(Number(filters.confidence) * data.confidenceSteps);
   const passes = new Uint8Array(names.length);
   const counts = new Uint32Array(senses.length);
@@ -66,7 +67,10 @@ function rankedSenses(counts, from, to) {
   const keys = new Float64Array(to - from);
   let length = 0;
   for (let at = from; at < to; at++) if (counts[at]) keys[length++] = counts[at] * size + (size - 1 - at);
-  return Array.from(keys.subarray(0, length).sort().reverse(), (key) => data.senses[size - 1 - (key % size)]);
+  keys.subarray(0, length).sort();
+  const ranked = [];
+  while (length--) ranked.push(data.senses[size * (Math.floor(keys[length] / size) + 1) - 1 - keys[length]]);
+  return ranked;
 }
 
 /** Null if every place fits. */

@@ -52,4 +52,4 @@ function change(changes, gesture = null) {
 }
 
 const isFiltered = () => FILTERS.some((key) => state[key]);
-const choose = (sense) => change({ place: "", name: "", ...(sense && { [sense.isUnlinked ? "name" : "place"]: sense.key }) });
+const choose = (sense) => change({ place: sense && !sense.isUnlinked ? placeKey(sense) : "", name: sense?.isUnlinked ? sense.key : "" });

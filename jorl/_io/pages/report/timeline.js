@@ -1,9 +1,11 @@
 // The posts over time. Choosing bars filters by their period, which the timeline then spreads out.
 
 const PIXELS_A_BAR = 7;
+const STRAY_BAR_PIXELS = 22; // with its margin, as in report.css
 const PIXELS_A_TICK = 130;
 
 let bars = [];
+let timelineWidth = 0; // asking for it at each change would lay the page out once more
 let anchorBar = null; // where a drag, or Shift with the arrows, began
 
 /** Bars over the chosen period, or over the usual times with one more at each end for strays. */
@@ -63,7 +65,7 @@ function showTimeline() {
   byId("timeline").hidden = !data.times.length && !hasPeriod;
   if (byId("timeline").hidden) return;
   const { selection, chosen, posts } = shown;
-  const width = byId("bars").clientWidth;
+  const width = (timelineWidth ||= byId("bars").clientWidth);
   const timeline = timelineBars(width);
   bars = timeline.bars;
   const { counts, untimed } = countsByBar(selection.placed);
@@ -84,7 +86,7 @@ function showTimeline() {
   byId("bars").replaceChildren(...buttons);
   if (hadFocus) (buttons[0] ?? byId("from")).focus({ preventScroll: true });
   anchorBar = null;
-  showTicks(buttons, width, timeline.step);
+  showTicks(width, timeline.step);
 
   const peak = element("small", {}, ` UTC, at most ${number(top)}`);
   byId("step").replaceChildren(...(bars.length ? [`Posts by ${timeline.step.name}`, peak] : ["No posts in this period"]));
@@ -104,9 +106,11 @@ function showTimeline() {
   );
 }
 
-function showTicks(buttons, width, step) {
+function showTicks(width, step) {
   const every = Math.ceil(bars.length / Math.max(2, Math.floor(width / PIXELS_A_TICK)));
-  const usual = bars.map((bar, at) => ({ bar, left: buttons[at].offsetLeft })).filter(({ bar }) => !bar.stray);
+  const inner = bars.filter((bar) => !bar.stray);
+  const each = (width - STRAY_BAR_PIXELS * (bars.length - inner.length)) / inner.length;
+  const usual = inner.map((bar, at) => ({ bar, left: (bars[0].stray ? STRAY_BAR_PIXELS : 0) + at * each }));
   const ticks = usual.filter(({ left }, at) => at % every === 0 && left < width - 6 * step.digits).map(({ bar, left }) => {
     const tick = element("span", {}, timeText(bar.start, step.digits));
     tick.style.left = `${left}px`;
@@ -162,6 +166,5 @@ function listenToTimeline() {
     change({ from: "", to: "" });
     holder.firstChild?.focus({ preventScroll: true });
   });
-  let width = 0;
-  new ResizeObserver(() => width !== (width = holder.clientWidth) && showTimeline()).observe(holder);
+  new ResizeObserver(() => timelineWidth !== (timelineWidth = holder.clientWidth) && showTimeline()).observe(holder);
 }

@@ -18,6 +18,7 @@ _PASSAGE_REACH = 150
 _LONGEST_NAME = 80
 _LONGEST_DETAIL = 300
 _CACHED_LINKS = 8192
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 # Only with its semicolon, unlike "?a=1&copy=2". Posts are often escaped twice: "&amp;amp;".
 _ESCAPE = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
@@ -75,7 +76,7 @@ def shortened(pieces: Sequence[Piece], reach: int) -> list[Piece]:
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return _JSON.encode(value).encode(errors="replace")
 
 
 def _entry(result: Result, mentions: list[tuple[Mention, tuple[str, str]]]) -> Entry | None:
@@ -137,7 +138,8 @@ def _spot_json(spot: Location, name: str, anchor: Link | None) -> str:
 
 
 def _fields(link: Link) -> dict[str, Any]:
-    fields = replace(link, categories=()).to_dict()
+    fields = link.to_dict()
+    fields.pop("categories", None)
     return {
         name: value[:_LONGEST_DETAIL] if isinstance(value, str) and name != "id" else value
         for name, value in fields.items()

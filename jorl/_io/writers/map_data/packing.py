@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.integer[Any]]
 
-_RUN_BYTES = 48_000  # the page unpacks a whole run to show one post
+_RUN_BYTES = 200_000  # few long runs unpack sooner than many short ones
 _LONGEST_PLAIN_RUN = 8000  # a short one stays readable in the page's source
 _MOST_UNPACKED_BYTES = 40_000_000  # what the browser may have to hold of one list
 
@@ -29,10 +29,10 @@ class Packed:
         return sum(self.counts)
 
 
-def packed(items: Iterable[bytes], budget: float) -> Packed:
+def packed(items: Iterable[bytes], budget: float, run_bytes: int = _RUN_BYTES) -> Packed:
     """The first of the items, each given as JSON, that fit in so many bytes."""
     kept, unpacked = Packed(), 0
-    for run in _runs(items):
+    for run in _runs(items, run_bytes):
         text = b"[%b]" % b",".join(run)
         is_plain = len(text) <= _LONGEST_PLAIN_RUN
         runs = json.loads(text) if is_plain else [_compressed(text)]
@@ -51,11 +51,11 @@ def column(values: Integers) -> str:
     return _compressed(b"".join((values >> 8 * x).astype(np.uint8).tobytes() for x in range(width)))
 
 
-def _runs(items: Iterable[bytes]) -> Iterator[list[bytes]]:
+def _runs(items: Iterable[bytes], run_bytes: int) -> Iterator[list[bytes]]:
     run, size = [], 0
     for item in items:
         run.append(item)
-        if (size := size + len(item)) >= _RUN_BYTES:
+        if (size := size + len(item)) >= run_bytes:
             yield run
             run, size = [], 0
     if run:

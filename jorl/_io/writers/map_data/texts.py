@@ -15,6 +15,7 @@ from jorl._io.writers.map_data.spool import Spool
 _PERIODS, _CONFIDENCE_BANDS = 32, 5
 _TEXTS_OF_A_PLACE_FOR_EACH_OF_A_CELL = 4
 _FEWEST_TEXTS = 5000
+_RUN_BYTES = 40_000  # the page unpacks a whole run to show one post
 _SHARE_OF_IDS = 1 / 4
 _REACHES = (None, 100, 30)  # characters around a mention, tried in turn
 _BYTES_OF_A_STEP = 4  # from one text's post to the next one's
@@ -26,13 +27,13 @@ def kept_texts(spool: Spool, names: Names, columns: Columns, budget: float) -> d
     posts, reach = len(columns.sizes), None
     order: Integers = np.arange(posts)
     ids = Packed()
-    texts = packed(_read(spool, columns.texts_at, reach), budget)
+    texts = packed(_read(spool, columns.texts_at, reach), budget, _RUN_BYTES)
     if len(texts) < posts:
         ids = _ids(spool, columns, budget * _SHARE_OF_IDS)
         budget -= ids.size
         order, needed = _by_need(columns, names)
         for reach in _REACHES:
-            texts = packed(_read(spool, columns.texts_at[order], reach), budget)
+            texts = packed(_read(spool, columns.texts_at[order], reach), budget, _RUN_BYTES)
             while texts.runs and texts.size + _BYTES_OF_A_STEP * len(texts) > budget:
                 texts.size -= len(json.dumps(texts.runs.pop()))
                 texts.counts.pop()
