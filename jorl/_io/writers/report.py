@@ -59,6 +59,7 @@ class MapReport:
                 base_map=base_map.around((x["lat"], x["lon"]) for x in names.read_places()),
                 report={
                     "read": spool.posts,
+                    "mentionsLeftOut": lost["places"],
                     "isOfLocations": self.is_of_locations,
                     "samplingStep": sampling_step(spool),
                     "confidenceSteps": CONFIDENCE_STEPS,
@@ -84,6 +85,7 @@ class MapReport:
             f"Mentions of rarer places than the {places:,} on the map, not counted": lost["places"],
             "Mentions of the rarest unlinked names, not listed": lost["unlinked"],
             "Mentions in a rare spelling, which search does not know": lost["words"],
+            "Long texts of which only the passages around names are kept, cut at […]": spool.cut,
             "Posts with no time, not on the timeline": (
                 spool.untimed if spool.untimed < spool.placed else 0
             ),

@@ -190,7 +190,7 @@ def test_search_areas_and_unlinked_names(page, show):
     show(results := mixed())
     for typed, names in {
         "MONTREAL": ["Montréal"],
-        "nyc": ["New York City"],
+        "nyc": ["New York City.*written as NYC"],
         "portland maine": ["Maine"],
         "quebec": ["Montréal"],
         "zzz": [],
@@ -251,7 +251,9 @@ def test_fiji_and_samoa_are_shown_together_and_a_box_crosses_the_date_line(page,
     expect(page.locator(".place-label")).to_have_count(2)
     assert page.evaluate("map.getBounds().getEast() - map.getBounds().getWest()") < 30
     page.get_by_role("button", name="Filter to this view").click()
-    expect(page.locator("#summary")).to_contain_text("2 places · inside the box")
+    expect(page.locator("#summary")).to_contain_text(
+        "2 places Filtered from 2 posts: inside the box"
+    )
 
 
 def test_by_keyboard_a_place_is_revealed_and_its_posts_are_one_tab_away(page, show):
@@ -310,13 +312,16 @@ def test_locations_have_their_radii(page, open_report):
 
 def test_in_a_sandboxed_frame_it_filters_and_downloads(page):
     page.set_content(
-        '<iframe sandbox="allow-scripts allow-downloads" width=1200 height=700></iframe>'
+        '<iframe sandbox="allow-scripts allow-downloads" width=1200 height=700 hidden></iframe>'
     )
     page.locator("iframe").evaluate(
         "(frame, html) => frame.src = URL.createObjectURL(new Blob([html], { type: 'text/html' }))",
         page_of(mixed()),
     )
     frame = page.frame_locator("iframe")
+    expect(frame.locator("#places li")).to_have_count(5)
+    page.locator("iframe").evaluate("frame => frame.hidden = false")
+    expect(frame.locator(".place-label")).to_have_count(5)
     frame.locator("#kind").select_option("state")
     expect(frame.locator("#places li")).to_have_count(1)
     frame.locator("#download summary").click()

@@ -1,7 +1,8 @@
 // Draws the places on one canvas, and finds the one that a pointer is aimed at.
 
 const SMALLEST_RADIUS = 2.5;
-const LEAST_TOP_COUNT = 6; // so that a few posts do not get the largest circle
+const LARGEST_DOT = 4;
+const LEAST_TOP_COUNT = 16; // so that a few posts do not get the largest circle
 const PLACES_A_TOP_COUNT = 20;
 const MOST_DRAWN = 400; // the smaller circles past these are stamped
 const CROWD = 400; // with more circles than this, the dots are fainter
@@ -45,14 +46,14 @@ function drawCircles(canvas, map, circles, chosen) {
 
   if (circles.length > MOST_DRAWN) pen.drawImage(stamped(circles, width, height), 0, 0);
   for (const circle of circles.slice(0, MOST_DRAWN)) {
-    if (circle.radius > SMALLEST_RADIUS) disc(pen, circle, `${ACCENT}59`, "#ffffff99", 1);
-    else disc(pen, circle, `${ACCENT}${circles.length > CROWD ? "66" : "bf"}`);
+    if (circle.radius > LARGEST_DOT) disc(pen, circle, `${ACCENT}59`, "#ffffff99", 1);
+    else disc(pen, circle, `${ACCENT}${circles.length > CROWD ? "66" : "a6"}`);
   }
   // An outline over the dots keeps the large circles whole where places crowd.
-  for (const circle of circles.slice(0, OUTLINED)) if (circle.radius > 5) disc(pen, circle, null, "#9a3412b3", 1);
+  for (const circle of circles.slice(0, OUTLINED)) if (circle.radius > LARGEST_DOT) disc(pen, circle, null, "#9a3412b3", 1);
   if (own) {
     disc(pen, { ...own, radius: Math.max(own.radius, 5) + 2 }, null, "#fff", 2);
-    disc(pen, { ...own, radius: Math.max(own.radius, 5) }, `${CHOSEN}b3`, CHOSEN, 2);
+    disc(pen, { ...own, radius: Math.max(own.radius, 5) }, `${CHOSEN}80`, CHOSEN, 2);
   }
 }
 

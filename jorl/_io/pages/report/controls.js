@@ -8,8 +8,9 @@ function showSummary() {
   const { placed, places } = shown.selection;
   const what = data.isOfLocations ? "with a location" : "with a place";
   const counts = [element("b", {}, capitalised(postCount(placed))), ` ${what} · `, element("b", {}, counted(places.length, "place"))];
-  const whole = isFiltered() ? [" · ", ...joined(filterPhrases(), ", "), ` · of ${postCount(shown.unfiltered)} ${what} and`] : [" · of"];
-  byId("summary").replaceChildren(...counts, ...whole, ` ${counted(data.read, "post")} read`);
+  const scope = isFiltered() ? ["Filtered from ", postCount(shown.unfiltered), ": ", ...joined(filterPhrases(), ", ")] : ["No filter"];
+  const rarer = data.mentionsLeftOut ? ` Not counted: ${counted(data.mentionsLeftOut, "mention")} of rarer places.` : "";
+  byId("summary").replaceChildren(...counts, " ", element("small", {}, ...scope, `. ${counted(data.read, "post")} read.${rarer}`));
 }
 
 function showFilters() {

@@ -5,7 +5,8 @@ const LABEL_HEIGHT = 16;
 const LONGEST_LABEL = 30;
 const PIXELS_A_LABEL = 17_000;
 const TRIED_LABELS = 120;
-const ALWAYS_NAMED = 10; // these may cover a lesser circle, or stand apart on a line, before they go unnamed
+const ALWAYS_NAMED = 10; // these may cover a lesser circle, or stand far off, before they go unnamed
+const GAPS = [1, 14, 30, 48]; // from its circle; past the first, a line joins them
 const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 
 const ruler = Object.assign(element("canvas", {}).getContext("2d"), { font: LABEL_FONT });
@@ -17,6 +18,7 @@ function placeLabels(circles, chosen, size, taken) {
   const tried = [...new Set([...circles.filter(({ place }) => place === chosen), ...circles.slice(0, TRIED_LABELS)])]
     .filter((circle) => !taken.some((control) => overlaps(control, boxAround(circle, 0))));
   const cores = tried.slice(0, most).map((circle) => boxAround(circle, Math.max(3, circle.radius * 0.6)));
+  const margins = tried.slice(0, most).map((circle) => boxAround(circle, circle.radius + 4));
   const labels = [];
   const isFree = (box) =>
     box.left >= 2 && box.top >= 2 && box.right <= size.x - 2 && box.bottom <= size.y - 2
@@ -26,10 +28,12 @@ function placeLabels(circles, chosen, size, taken) {
     const letters = [...shortName(circle.place)];
     const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : letters.join("");
     const width = Math.ceil(ruler.measureText(text).width) + 4;
-    const gaps = rank < ALWAYS_NAMED ? [1, 14, 30, 48] : [1];
+    const gaps = rank < ALWAYS_NAMED ? GAPS : GAPS.slice(0, 2);
     const free = gaps.flatMap((gap) => SIDES.map((side) => boxBeside(circle, side, gap, width))).filter(isFree);
-    const clearOf = (some) => free.find((each) => !some.some((core) => overlaps(each, core)));
-    const box = clearOf(cores) ?? (rank < ALWAYS_NAMED && clearOf(cores.slice(0, rank)));
+    const clearOf = (some, boxes = free) => boxes.find((each) => !some.some((other) => overlaps(each, other)));
+    // Right beside another circle, it would seem to name that one.
+    const near = free.filter(({ gap }) => gap <= GAPS[1]);
+    const box = clearOf(margins.filter((_, at) => at !== rank), near) ?? clearOf(cores) ?? (rank < ALWAYS_NAMED && clearOf(cores.slice(0, rank)));
     if (box) labels.push({ ...box, text, circle, name: circle.place.name });
   });
   return labels;
@@ -40,7 +44,7 @@ function boxBeside({ x, y, radius }, [across, down], gap, width) {
   const anchor = { x: x + across * reach, y: y + down * reach };
   const left = anchor.x + ((across - 1) * width) / 2;
   const top = anchor.y + ((down - 1) * LABEL_HEIGHT) / 2;
-  return { left, top, right: left + width, bottom: top + LABEL_HEIGHT, anchor, isApart: gap > 1 };
+  return { left, top, right: left + width, bottom: top + LABEL_HEIGHT, anchor, gap, isApart: gap > GAPS[0] };
 }
 
 function drawLabels(holder, canvas, labels, chosen) {

@@ -1,6 +1,6 @@
 // The rankings of places, areas and unlinked names. A list is one stop for Tab; arrows move inside it.
 
-const LISTED_AT_FIRST = 100;
+const LISTED_AT_FIRST = 60;
 const LEVEL_NOUNS = [["country", "countries"], ["state or province", "states or provinces"], ["county or district", "counties or districts"]];
 
 let listed = LISTED_AT_FIRST;
@@ -30,13 +30,19 @@ function placeRanking({ selection, chosen }) {
     counts,
     noun: ["place"],
     current: chosen,
-    details: detailsOf,
+    details: (place) => [...detailsOf(place), ...matchingWording(place)],
     pick(place) {
       choose(place);
       mapView.reveal(place);
       revealOnPhone();
     },
   };
+}
+
+/** The words by which a search found it, if its name does not show that. */
+function matchingWording(place) {
+  const words = shown.selection.found[place.at] === BY_NAME && wordingFound(place, state.search);
+  return words ? [" · written as ", isolated(words)] : [];
 }
 
 function areaRanking({ selection }) {
@@ -52,7 +58,7 @@ function areaRanking({ selection }) {
     items: ranked,
     counts,
     noun: LEVEL_NOUNS[level],
-    remark: elsewhere ? `Also ${counted(elsewhere, "post")} with a place in no one ${LEVEL_NOUNS[level][0]}.` : "",
+    remark: elsewhere ? `Also ${counted(elsewhere, "post")} with a place that has no ${LEVEL_NOUNS[level][0]}.` : "",
     current: data.areas.get(state.area),
     details: (area) => joined([...area.holders, counted(places[area.at], "place")], ", "),
     pick: (area) => filterByArea(area.key === state.area ? "" : area.key),

@@ -95,6 +95,17 @@ function createMapView() {
     return [lat.toFixed(5), lng.toFixed(5), map.getZoom().toFixed(2)].map(Number).join();
   }
 
+  /** Looks where the address says, or at the places if it does not. */
+  function restore() {
+    isMoving = true;
+    map.invalidateSize({ animate: false });
+    const view = numbersIn(state.view, 3);
+    if (view) map.setView([Math.max(-85, Math.min(85, view[0])), view[1]], view[2], { animate: false });
+    else if (shown.chosen && !shown.chosen.isUnlinked) reveal(shown.chosen);
+    else fit();
+    isMoving = false;
+  }
+
   map.on("move", () => {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(draw);
@@ -123,7 +134,14 @@ function createMapView() {
   });
   map.on("mouseout movestart", () => tooltip.remove());
   map.yieldLabelsTo(() => [...labels, ...controlBoxes(), ...circles.slice(0, 15).map((circle) => boxAround(circle, circle.radius))]);
-  new ResizeObserver(() => map.invalidateSize({ animate: false })).observe(map.getContainer());
+  // In a frame that was hidden while it loaded, the map had no size to fit the places to.
+  let hadSize = map.getSize().x > 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    if (!contentRect.width) return;
+    if (hadSize) map.invalidateSize({ animate: false });
+    else restore();
+    hadSize = true;
+  }).observe(map.getContainer());
 
   return {
     map,
@@ -135,15 +153,6 @@ function createMapView() {
       drawSoon();
       map.redrawLabels();
     },
-    /** Looks where the address says, or at the places if it does not. */
-    restore() {
-      isMoving = true;
-      map.invalidateSize({ animate: false });
-      const view = numbersIn(state.view, 3);
-      if (view) map.setView([Math.max(-85, Math.min(85, view[0])), view[1]], view[2], { animate: false });
-      else if (shown.chosen && !shown.chosen.isUnlinked) reveal(shown.chosen);
-      else fit();
-      isMoving = false;
-    },
+    restore,
   };
 }

@@ -68,8 +68,8 @@ function samplingNotes() {
     data.samplingStep > 1
       && `Counts are estimates: past the rarest places, one post in ${data.samplingStep} was drawn at random to stand for the others`,
     texts.total < data.postCount
-      && `Texts and authors: ${number(texts.total)} posts’ are kept, drawn over places, time and confidence. The others still count`,
-    texts.areCut ? "Texts are cut to the words around their mentions, at […]" : "Texts of over 2,000 characters are cut to their passages, at […]",
+      && `Only ${counted(texts.total, "post")} kept a text and an author, drawn over places, time and confidence. The others still count`,
+    texts.areCut && "Texts are cut to the words around their mentions, at […]",
     !texts.hasAllIds && "Posts whose text is not kept have no id either",
   ].filter(Boolean);
 }

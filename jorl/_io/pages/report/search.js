@@ -13,22 +13,26 @@ const folded = (text) =>
     .replace(UNPLAIN_LETTER, (letter) => PLAIN_LETTERS[letter])
     .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ").trim();
 
+/** Without its spaces too, as in a hashtag. */
+const searchKeys = (words) => ` ${(words = folded(words))} ${words.includes(" ") ? words.replaceAll(" ", "") : ""}`;
+const searchWords = (typed) => folded(typed).split(" ").filter(Boolean).map((word) => (UNSPACED_SCRIPT.test(word) ? word : ` ${word}`));
+
 const searchIndex = { names: [], areas: [], wordings: 0 };
 
 /** Indexes up to so many more senses and wordings, and says whether any are left. */
 function extendIndex(count) {
   const { names, areas } = searchIndex;
-  // Without its spaces too, as in a hashtag.
-  const keys = (words) => ` ${(words = folded(words))} ${words.includes(" ") ? words.replaceAll(" ", "") : ""}`;
   const areaKeys = (area) => (area ? (area.keys ??= ` ${folded(`${area.name} ${area.code ?? ""}`)}`) : "");
   for (; count > 0 && names.length < data.senses.length; count--) {
     const sense = data.senses[names.length];
-    names.push(keys(sense.name));
-    areas.push(`${sense.address ? keys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""}`);
+    names.push(searchKeys(sense.name));
+    areas.push(`${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""}`);
   }
   for (; count > 0 && searchIndex.wordings < data.wordings.length; count--) {
     const [place, words] = data.wordings[searchIndex.wordings++];
-    if (place >= 0) names[place] += keys(words);
+    if (place < 0) continue;
+    names[place] += searchKeys(words);
+    (data.places[place].wordings ??= []).push(words);
   }
   return count <= 0;
 }
@@ -42,7 +46,7 @@ function matches(typed) {
   const found = new Uint8Array(data.senses.length);
   if (!typed.trim()) return found.fill(BY_NAME);
   extendIndex(Infinity);
-  const words = folded(typed).split(" ").filter(Boolean).map((word) => (UNSPACED_SCRIPT.test(word) ? word : ` ${word}`));
+  const words = searchWords(typed);
   const id = typed.trim();
   for (let at = 0; at < found.length; at++) {
     const [name, area] = [searchIndex.names[at], searchIndex.areas[at]];
@@ -53,4 +57,11 @@ function matches(typed) {
     found[at] = data.senses[at].id === id ? BY_NAME : match;
   }
   return found;
+}
+
+/** The wording that has all the words typed, unless the place's own name does. */
+function wordingFound(place, typed) {
+  const words = searchWords(typed);
+  const hasAll = (name) => words.every((word) => searchKeys(name).includes(word));
+  return !hasAll(place.name) && place.wordings?.find(hasAll);
 }

@@ -2,7 +2,7 @@
 
 const PIXELS_A_BAR = 7;
 const STRAY_BAR_PIXELS = 22; // with its margin, as in report.css
-const PIXELS_A_TICK = 130;
+const PIXELS_A_DIGIT = 7;
 
 let bars = [];
 let timelineWidth = 0; // asking for it at each change would lay the page out once more
@@ -107,12 +107,14 @@ function showTimeline() {
 }
 
 function showTicks(width, step) {
-  const every = Math.ceil(bars.length / Math.max(2, Math.floor(width / PIXELS_A_TICK)));
   const inner = bars.filter((bar) => !bar.stray);
   const each = (width - STRAY_BAR_PIXELS * (bars.length - inner.length)) / inner.length;
   const usual = inner.map((bar, at) => ({ bar, left: (bars[0].stray ? STRAY_BAR_PIXELS : 0) + at * each }));
-  const ticks = usual.filter(({ left }, at) => at % every === 0 && left < width - 6 * step.digits).map(({ bar, left }) => {
-    const tick = element("span", {}, timeText(bar.start, step.digits));
+  const midnights = usual.filter(({ bar }) => bar.start % DAY === 0);
+  const [marked, digits] = step?.seconds < DAY && midnights.length > 2 ? [midnights, 10] : [usual, step?.digits];
+  const every = Math.ceil(marked.length / Math.max(2, Math.floor(width / (PIXELS_A_DIGIT * (digits + 5)))));
+  const ticks = marked.filter(({ left }, at) => at % every === 0 && left < width - PIXELS_A_DIGIT * digits).map(({ bar, left }) => {
+    const tick = element("span", {}, timeText(bar.start, digits));
     tick.style.left = `${left}px`;
     return tick;
   });

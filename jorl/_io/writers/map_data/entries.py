@@ -32,6 +32,7 @@ Piece = str | tuple[int, str]
 class Entry(NamedTuple):
     seconds: int | None
     has_unclear_time: bool
+    is_cut: bool
     mentions: list[Named]
     text: bytes  # as JSON: its id, author and time, then its pieces
 
@@ -93,6 +94,7 @@ def _entry(result: Result, mentions: list[tuple[Mention, tuple[str, str]]]) -> E
     return Entry(
         int(time.timestamp()) if time else None,
         bool(result.time) and not time,
+        len(result.text) > _LONGEST_WHOLE_TEXT,
         named,
         as_json([*details, *pieces]),
     )

@@ -53,6 +53,7 @@ class Spool:
     placed: int = 0  # the posts with a place
     untimed: int = 0  # of those
     unclear_times: int = 0
+    cut: int = 0  # the texts that were too long to keep whole
     mentions: int = 0
     linked: int = 0
     _chunks: int = 0
@@ -75,6 +76,7 @@ class Spool:
 
     def _count(self, entry: Entry) -> None:
         self.mentions += len(entry.mentions)
+        self.cut += entry.is_cut
         if linked := sum(1 for place, _, _ in entry.mentions if place):
             self.linked += linked
             self.placed += 1
