@@ -89,8 +89,10 @@ class PlaceSearch:
         lookup = self._lookup
         if (row := lookup.columns.row_with_id(text)) is not None:
             yield row, _ID
-        matches = lookup.matches(text)
-        yield from ((x.row, x.score + _WHOLE_NAME) for x in matches)
+        for match in lookup.matches(text):
+            # "san" is sooner the start of a name than San Diego's airport.
+            is_doubtful = match.form == Form.CODE and not text.isupper()
+            yield match.row, match.score + (_FULL_FIT / 2 if is_doubtful else _WHOLE_NAME)
         if len(text) <= len("US-TX") and text.isupper():
             yield from (
                 (x, self._gazetteer.prominence(x) + _WHOLE_NAME) for x in lookup.meanings(text)

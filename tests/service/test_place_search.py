@@ -19,6 +19,7 @@ def search(default_model):
         ("san fran", "San Francisco", "California"),
         ("MONTRÉ", "Montréal", "Quebec"),
         ("montreal", "Montréal", "Quebec"),
+        ("lax", "Los Angeles", "California"),
         ("nyc", "New York City", "New York"),
         ("geonames:4717560", "Paris", "Texas"),
         ("Albuquerqe", "Albuquerque", "New Mexico"),
@@ -59,3 +60,8 @@ def test_a_branch_by_its_address(tmp_path):
 def test_a_bad_query_is_refused(search, query):
     with pytest.raises(PostError):
         search.answer(query)
+
+
+def test_a_code_in_small_letters_yields_to_names_that_start_so(search):
+    assert search.search("san")[0].kind != "airport"
+    assert search.search("SAN")[0].kind == "airport"

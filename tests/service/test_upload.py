@@ -20,12 +20,13 @@ def upload(linker, name, content, **query):
     [
         ("a.csv", TABLE, "words"),
         ("a.csv", TABLE.decode().replace(",", ";").encode("utf-16"), "words"),
+        ("a.csv", b"Details,,Values\nkey,words,score\n1,snow in Oslo,3\n", "words"),
         ("a.csv.gz", gzip.compress(TABLE), "words"),
         ("a.zip", zipped({"a.csv": TABLE}), "words"),
         ("a.xlsx", workbook(posts=[["key", "words"], [1, "snow in Oslo"]]), "words"),
         ("a.jsonl", b'{"key": 1, "said": {"words": "snow in Oslo"}}\n', "said.words"),
     ],
-    ids=["csv", "utf-16", "gzip", "zip", "xlsx", "json"],
+    ids=["csv", "utf-16", "grouped", "gzip", "zip", "xlsx", "json"],
 )
 def test_an_unclear_file_lists_columns_that_then_work(linker, name, content, column):
     refusal = json.loads(upload(linker, name, content).body)

@@ -57,7 +57,11 @@ def _runs(stream: BufferedReader, source: str) -> Iterator[Records | tuple[int, 
         return iter(())
     lines = whole_lines(pieces, source)
     top = list(islice(lines, LINES_BEFORE_HEADER))
-    header = find_post_header([x for x in top if isinstance(x, tuple)], USUAL_FIELDS)
+    readable = [x for x in top if isinstance(x, tuple)]
+    header = find_post_header(readable, USUAL_FIELDS)
+    if header and "" in header.names[1:-1]:  # merged cells that group the true header's columns
+        below = [x for x in readable if x[0] > header.number]
+        header = find_post_header(below, USUAL_FIELDS) or header
     names = [(0, dict.fromkeys(header.names, ""))] if header else []
     return chain(names, records_below(header, top, lines, source))
 
