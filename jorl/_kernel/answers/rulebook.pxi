@@ -225,15 +225,17 @@ cdef class Overruler:
         return not (wording.is_ordinary and rule.has_capital) or (first - 1).lexeme.usage.word_class == WordClass.PREPOSITION
 
     cdef bint is_named_after(self, const Wording* wording, const Found* mention) noexcept nogil:
-        """Whether an unlinked mention is another place that has a known name in it: "New Paris", "York Road"."""
+        """Whether an unlinked mention is another name that has a known one in it: "York road", "Paris Hilton"."""
+        cdef const Token* token
         cdef int i = wording.left
         if not self.lattice.matches(wording.left, wording.right):
             return False
         while self.lattice.tokens[i].start > mention.start and i > 0:
             i -= 1
         while i < self.lattice.count and self.lattice.tokens[i].end <= mention.end:
+            token = &self.lattice.tokens[i]
             if not wording.left <= i <= wording.right and (
-                opens_place_name(self.lattice.tokens[i].lexeme) or self.lattice.tokens[i].lexeme.head_class
+                opens_place_name(token.lexeme) or token.lexeme.head_class or token.lexeme.shape >= SHAPE_TITLE
             ):
                 return True
             i += 1

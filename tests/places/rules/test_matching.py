@@ -48,6 +48,7 @@ def by_rule(result):
         ("a comparison of Parisian hats", []),
         ("York is not New York", ["York"]),
         ("a crash on Paris Road", []),
+        ("checked in at Zorbex Paris Suites", []),
         ("dinner at The Uni, #theuni, not the university", ["The Uni", "theuni"]),
         ("pass the. Uni is shut", []),
         ("camp\nzorbu", []),
