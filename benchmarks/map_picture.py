@@ -20,7 +20,7 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 740})
         page.goto(report.as_uri())
         page.get_by_role("button", name="Houston").click()
-        page.evaluate("void map.setView([31, -92.5], 5.75, { animate: false })")
+        page.evaluate("void map.setView([30.3, -93.6], 6, { animate: false })")
         page.wait_for_selector("#posts mark.chosen")
         page.mouse.move(0, 0)
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")

@@ -52,7 +52,7 @@ def report(linker: Linker, base: Style, body: BufferedReader, query: Mapping[str
         layout="locations" if locate else "places",
         title=name,
         left_out=left_out,
-        options={**options, **base.options},
+        options={**options, "no_retweets": drops_reposts, **base.options},
     )
     link = bound_batch(linker, **options)
     work = Work(lambda: link, Format.HTML, style, drops_reposts)

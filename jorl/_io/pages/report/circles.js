@@ -30,7 +30,8 @@ function circlesInView(map, { xs, ys }, { places, counts }, radiusOf) {
     const x = (xs[place.at] - Math.round(xs[place.at] - centre)) * world - corner.x;
     const y = ys[place.at] * world - corner.y;
     const radius = radiusOf(counts[place.at]);
-    if (x > -radius && y > -radius && x < size.x + radius && y < size.y + radius) circles.push({ place, x, y, radius });
+    if (x > -radius && y > -radius && x < size.x + radius && y < size.y + radius)
+      circles.push({ place, x, y, radius });
   }
   return circles;
 }
@@ -50,7 +51,8 @@ function drawCircles(canvas, map, circles, chosen) {
     else disc(pen, circle, `${ACCENT}${circles.length > CROWD ? "66" : "a6"}`);
   }
   // An outline over the dots keeps the large circles whole where places crowd.
-  for (const circle of circles.slice(0, OUTLINED)) if (circle.radius > LARGEST_DOT) disc(pen, circle, null, "#9a3412b3", 1);
+  for (const circle of circles.slice(0, OUTLINED))
+    if (circle.radius > LARGEST_DOT) disc(pen, circle, null, "#9a3412b3", 1);
   if (own) {
     disc(pen, { ...own, radius: Math.max(own.radius, 5) + 2 }, null, "#fff", 2);
     disc(pen, { ...own, radius: Math.max(own.radius, 5) }, `${CHOSEN}80`, CHOSEN, 2);
@@ -79,11 +81,15 @@ function stamped(circles, width, height) {
   }
   const [red, green, blue] = ACCENT.match(/\w\w/g).map((hex) => parseInt(hex, 16));
   // Never quite opaque, so that the base map shows through a crowd.
-  const shades = Uint8Array.from({ length: 256 }, (_, count) => [red, green, blue, 150 * (1 - 0.4 ** (count >> 2))][count & 3]);
+  const shades = Uint8Array.from(
+    { length: 256 },
+    (_, count) => [red, green, blue, 150 * (1 - 0.4 ** (count >> 2))][count & 3],
+  );
   const palette = new Uint32Array(shades.buffer);
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  for (let at = 0; at < layers.length; at++) if (layers[at]) pixels[at] = palette[Math.min(layers[at], palette.length - 1)];
+  for (let at = 0; at < layers.length; at++)
+    if (layers[at]) pixels[at] = palette[Math.min(layers[at], palette.length - 1)];
   canvas.getContext("2d").putImageData(image, 0, 0);
   return canvas;
 }
@@ -92,9 +98,13 @@ function stamped(circles, width, height) {
 function drawRings(pen, map, circles, own) {
   const world = 256 * 2 ** map.getZoom();
   const widest = Math.min(map.getSize().x, map.getSize().y) / 2;
-  const reach = ({ place }) => ((place.radius_km ?? 0) * world) / (EQUATOR_KM * Math.cos((place.lat * Math.PI) / 180));
-  const ringed = circles.slice(0, TRIED_RINGS).filter((circle) => reach(circle) > circle.radius + 2 && reach(circle) < widest);
-  for (const circle of ringed.slice(0, MOST_RINGS)) disc(pen, { ...circle, radius: reach(circle) }, null, `${ACCENT}59`, 1);
+  const reach = ({ place }) =>
+    ((place.radius_km ?? 0) * world) / (EQUATOR_KM * Math.cos((place.lat * Math.PI) / 180));
+  const ringed = circles
+    .slice(0, TRIED_RINGS)
+    .filter((circle) => reach(circle) > circle.radius + 2 && reach(circle) < widest);
+  for (const circle of ringed.slice(0, MOST_RINGS))
+    disc(pen, { ...circle, radius: reach(circle) }, null, `${ACCENT}59`, 1);
   if (own) disc(pen, { ...own, radius: Math.min(reach(own), 20 * widest) }, `${CHOSEN}14`, CHOSEN, 1.5);
 }
 

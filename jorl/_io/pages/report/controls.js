@@ -7,10 +7,22 @@ const option = (value, text) => element("option", { value }, text);
 function showSummary() {
   const { placed, places } = shown.selection;
   const what = data.isOfLocations ? "with a location" : "with a place";
-  const counts = [element("b", {}, capitalised(postCount(placed))), ` ${what} · `, element("b", {}, counted(places.length, "place"))];
-  const scope = isFiltered() ? ["Filtered from ", postCount(shown.unfiltered), ": ", ...joined(filterPhrases(), ", ")] : ["No filter"];
-  const rarer = data.mentionsLeftOut ? ` Not counted: ${counted(data.mentionsLeftOut, "mention")} of rarer places.` : "";
-  byId("summary").replaceChildren(...counts, " ", element("small", {}, ...scope, `. ${counted(data.read, "post")} read.${rarer}`));
+  const counts = [
+    element("b", {}, capitalised(postCount(placed))),
+    ` ${what} · `,
+    element("b", {}, counted(places.length, "place")),
+  ];
+  const scope = isFiltered()
+    ? ["Filtered from ", postCount(shown.unfiltered), ": ", ...joined(filterPhrases(), ", ")]
+    : ["No filter"];
+  const rarer = data.mentionsLeftOut
+    ? ` Not counted: ${counted(data.mentionsLeftOut, "mention")} of rarer places.`
+    : "";
+  byId("summary").replaceChildren(
+    ...counts,
+    " ",
+    element("small", {}, ...scope, `. ${counted(data.read, "post")} read.${rarer}`),
+  );
 }
 
 function showFilters() {
@@ -20,14 +32,17 @@ function showFilters() {
   byId("clear").disabled = !isFiltered();
   showOptions(byId("kind"), state.kind, state.kind);
   const area = data.areas.get(state.area);
-  const areaName = [state.box && "The box on the map", area ? areaText(area) : state.area].filter(Boolean).join(", ");
+  const areaName = [state.box && "The box on the map", area ? areaText(area) : state.area]
+    .filter(Boolean)
+    .join(", ");
   showOptions(byId("area"), state.box ? "box" : state.area, areaName);
 }
 
 /** Selects the value, with an option of its own if it is none of the usual ones. */
 function showOptions(select, value, text) {
   select.querySelector(".extra")?.remove();
-  if (![...select.options].some((each) => each.value === value)) select.add(Object.assign(option(value, text), { className: "extra" }), 1);
+  if (![...select.options].some((each) => each.value === value))
+    select.add(Object.assign(option(value, text), { className: "extra" }), 1);
   select.value = value;
 }
 
@@ -37,8 +52,15 @@ function fillOptions() {
   byId("kind").replaceChildren(option("", "All kinds"), ...kinds.map((kind) => option(kind, kind)));
   // The ranking of areas has the counties, and the rarer states, which would make the menu slow.
   const groups = ["Countries", "Top states and provinces"].map((label, level) => {
-    const areas = [...data.areas.values()].filter((area) => area.level === level).slice(0, MOST_OPTIONS[level]).map((area) => [area.key, areaText(area)]);
-    return element("optgroup", { label }, ...areas.sort((a, b) => compare(a[1], b[1])).map((area) => option(...area)));
+    const areas = [...data.areas.values()]
+      .filter((area) => area.level === level)
+      .slice(0, MOST_OPTIONS[level])
+      .map((area) => [area.key, areaText(area)]);
+    return element(
+      "optgroup",
+      { label },
+      ...areas.sort((a, b) => compare(a[1], b[1])).map((area) => option(...area)),
+    );
   });
   byId("area").replaceChildren(option("", "Everywhere"), ...groups.filter((group) => group.children.length));
 }
@@ -70,9 +92,20 @@ function unchoose() {
 function listenToControls() {
   const on = (id, type, listener) => byId(id).addEventListener(type, listener);
   on("search", "input", ({ target }) => filterAndFollow({ search: target.value }, "search"));
-  on("search", "keydown", ({ key }) => key === "ArrowDown" && byId("places").querySelector("button")?.focus());
-  on("search", "keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && byId("places").querySelector("button")?.click());
-  on("confidence", "input", ({ target }) => change({ confidence: Number(target.value) ? target.value : "" }, "confidence"));
+  on(
+    "search",
+    "keydown",
+    ({ key }) => key === "ArrowDown" && byId("places").querySelector("button")?.focus(),
+  );
+  on(
+    "search",
+    "keydown",
+    ({ key, isComposing }) =>
+      key === "Enter" && !isComposing && byId("places").querySelector("button")?.click(),
+  );
+  on("confidence", "input", ({ target }) =>
+    change({ confidence: Number(target.value) ? target.value : "" }, "confidence"),
+  );
   for (const id of ["search", "confidence"]) on(id, "blur", () => (lastGesture = null));
   on("confidence", "pointerdown", () => (lastGesture = null));
   on("area", "change", ({ target }) => filterByArea(target.value));
@@ -94,7 +127,10 @@ function listenToControls() {
     byId("download").open = false;
     byId("download").firstElementChild.focus();
   });
-  addEventListener("pointerdown", ({ target }) => byId("download").contains(target) || (byId("download").open = false));
+  addEventListener(
+    "pointerdown",
+    ({ target }) => byId("download").contains(target) || (byId("download").open = false),
+  );
 
   const tabs = document.querySelector("[role=tablist]");
   const openTab = ({ dataset: { tab } }) => tab && change({ tab: tab === "places" ? "" : tab });

@@ -10,16 +10,34 @@ function embedded(id) {
   return value;
 }
 
-function inflated(base64) {
+/** A `Response` around the stream would be shorter, but slower. */
+async function inflated(base64) {
   const bytes = Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (x) => x.charCodeAt(0));
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")));
+  const source = new ReadableStream({
+    start(stream) {
+      stream.enqueue(bytes);
+      stream.close();
+    },
+  });
+  const reader = source.pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
+  for (let chunk; (chunk = (await reader.read()).value);) chunks.push(chunk);
+  if (chunks.length === 1) return chunks[0];
+  const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
+  return whole;
 }
 
-const unpackedRun = async (run) => (typeof run === "string" ? inflated(run).json() : [run]);
+const unpackedRun = async (run) =>
+  typeof run === "string" ? JSON.parse(new TextDecoder().decode(await inflated(run))) : [run];
 const unpackedList = async (runs) => (await Promise.all(runs.map(unpackedRun))).flat();
 
 async function unpackedColumn(base64, length, Type = Uint32Array) {
-  const bytes = new Uint8Array(await inflated(base64).arrayBuffer());
+  const bytes = await inflated(base64);
   const values = new Type(length);
   for (let start = 0, unit = 1; start < bytes.length; start += length, unit *= 256) {
     for (let at = 0; at < length; at++) values[at] += bytes[start + at] * unit;
@@ -92,7 +110,9 @@ const pointKey = ({ name, lat, lon, radius_km }) => `${name}@${lat},${lon},${rad
 /** What names a place in the address: its id, unless it is no row or another row has that id too. */
 const placeKey = (place) => (placeWithKey(place.id ?? "") === place ? place.id : pointKey(place));
 const placeWithKey = (key) =>
-  data.places.find((place) => (place.id === key && !place.method) || (key.startsWith(place.name) && pointKey(place) === key));
+  data.places.find(
+    (place) => (place.id === key && !place.method) || (key.startsWith(place.name) && pointKey(place) === key),
+  );
 
 const senseOf = (mention) => data.senseOfName[data.names[mention]];
 const confidenceOf = (mention) => data.confidences[mention] / data.confidenceSteps;

@@ -1,7 +1,11 @@
 // The rankings of places, areas and unlinked names. A list is one stop for Tab; arrows move inside it.
 
 const LISTED_AT_FIRST = 60;
-const LEVEL_NOUNS = [["country", "countries"], ["state or province", "states or provinces"], ["county or district", "counties or districts"]];
+const LEVEL_NOUNS = [
+  ["country", "countries"],
+  ["state or province", "states or provinces"],
+  ["county or district", "counties or districts"],
+];
 
 let listed = LISTED_AT_FIRST;
 
@@ -12,11 +16,21 @@ function roveFocus(holder, selector, onMove = () => {}) {
     if (target.matches(selector)) all().forEach((each) => (each.tabIndex = each === target ? 0 : -1));
   });
   holder.addEventListener("keydown", (event) => {
-    const moves = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+    const moves = {
+      ArrowDown: 1,
+      ArrowRight: 1,
+      ArrowUp: -1,
+      ArrowLeft: -1,
+      PageDown: 10,
+      PageUp: -10,
+      End: Infinity,
+      Home: -Infinity,
+    };
     if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const buttons = all();
-    const next = buttons[Math.max(0, Math.min(buttons.length - 1, buttons.indexOf(event.target) + moves[event.key]))];
+    const next =
+      buttons[Math.max(0, Math.min(buttons.length - 1, buttons.indexOf(event.target) + moves[event.key]))];
     next.focus();
     onMove(next, event);
   });
@@ -51,14 +65,18 @@ function areaRanking({ selection }) {
     const first = selection.places.find((place) => place.areas[level])?.areas[level];
     return selection.places.some((place) => place.areas[level] && place.areas[level] !== first);
   };
-  const level = state.level ? Number(state.level) : [0, 1, 2].find(varies) ?? data.areas.get(state.area)?.level ?? 0;
+  const level = state.level
+    ? Number(state.level)
+    : ([0, 1, 2].find(varies) ?? data.areas.get(state.area)?.level ?? 0);
   const { ranked, counts, places, elsewhere } = areaCounts(selection, level);
   byId("level").value = level;
   return {
     items: ranked,
     counts,
     noun: LEVEL_NOUNS[level],
-    remark: elsewhere ? `Also ${counted(elsewhere, "post")} with a place that has no ${LEVEL_NOUNS[level][0]}.` : "",
+    remark: elsewhere
+      ? `Also ${counted(elsewhere, "post")} with a place that has no ${LEVEL_NOUNS[level][0]}.`
+      : "",
     current: data.areas.get(state.area),
     details: (area) => joined([...area.holders, counted(places[area.at], "place")], ", "),
     pick: (area) => filterByArea(area.key === state.area ? "" : area.key),
@@ -70,7 +88,9 @@ function unlinkedRanking({ selection, chosen }) {
     items: selection.unlinked,
     counts: selection.counts,
     noun: ["name"],
-    remark: placeFilter(state) ? "They are in posts with a place that passes the filters." : "They have no row in the gazetteer, and so no pin.",
+    remark: placeFilter(state)
+      ? "They are in posts with a place that passes the filters."
+      : "They have no row in the gazetteer, and so no pin.",
     current: chosen,
     details: () => [],
     pick: choose,
@@ -91,7 +111,8 @@ function showRanking() {
   const rows = items.slice(0, listed);
   if (current && !rows.includes(current) && items.includes(current)) rows.push(current);
   const buttons = rows.map((item) => rankingButton(item, ranking, top));
-  if (items.length > listed) buttons.push(element("button", { className: "show-more", tabIndex: -1, onclick: listMore }, "Show more"));
+  if (items.length > listed)
+    buttons.push(element("button", { className: "show-more", tabIndex: -1, onclick: listMore }, "Show more"));
 
   const list = byId("places");
   const hadFocus = list.contains(document.activeElement);
@@ -101,13 +122,15 @@ function showRanking() {
   if (hadFocus) stop?.focus({ preventScroll: true });
   if (rows.includes(current)) scrollWithin(list, stop);
   const part = rows.length < items.length ? `Top ${number(listed)} of ` : "";
-  byId("more").textContent = `${part}${counted(items.length, ...noun)}${items.length ? `, by posts. ${remark}` : "."}`;
+  byId("more").textContent =
+    `${part}${counted(items.length, ...noun)}${items.length ? `, by posts. ${remark}` : "."}`;
 }
 
 function rankingButton(item, { counts, current, details, pick }, top) {
   const estimate = data.samplingStep > 1 ? "≈ " : "";
   const button = element(
-    "button", { onclick: () => pick(item), ariaCurrent: String(item === current), tabIndex: -1 },
+    "button",
+    { onclick: () => pick(item), ariaCurrent: String(item === current), tabIndex: -1 },
     element("span", {}, isolated(item.name), " ", element("small", {}, ...details(item))),
     element("b", {}, estimate + number(counts[item.at])),
   );

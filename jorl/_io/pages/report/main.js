@@ -1,7 +1,8 @@
 // Opens the report, and shows the state: one selection, then every part of the page from it.
 
 const data = await loadData().catch((error) => {
-  byId("summary").textContent = "This report cannot be opened: the file is damaged, or the browser is older than 2023.";
+  byId("summary").textContent =
+    "This report cannot be opened: the file is damaged, or the browser is older than 2023.";
   throw error;
 });
 const texts = await loadTexts(data.postCount);
@@ -22,10 +23,23 @@ function show() {
     const { total, isEstimate } = (isFiltered() ? select(NO_FILTERS) : selection).placed;
     shown.unfiltered = { total, isEstimate };
   }
-  shown.chosen = (state.place ? placeWithKey(state.place) : state.name && data.senses.find(({ key }) => key === state.name)) || null;
-  shown.posts = shown.chosen ? postsOf(selection, shown.chosen) : state.tab === "unlinked" ? selection.unplaced : selection.placed;
-  if (hasChanged("ranking", [...FILTERS, "tab", "level"])) [listed, byId("places").scrollTop] = [LISTED_AT_FIRST, 0];
-  if (hasChanged("posts", [...FILTERS, "tab", "place", "name"])) [postsWanted, byId("reading").scrollTop] = [POSTS_AT_FIRST, 0];
+  shown.chosen =
+    (state.place
+      ? placeWithKey(state.place)
+      : state.name && data.senses.find(({ key }) => key === state.name)) || null;
+  shown.posts = shown.chosen
+    ? postsOf(selection, shown.chosen)
+    : state.tab === "unlinked"
+      ? selection.unplaced
+      : selection.placed;
+  if (hasChanged("ranking", [...FILTERS, "tab", "level"])) {
+    listed = LISTED_AT_FIRST;
+    byId("places").scrollTop = 0;
+  }
+  if (hasChanged("posts", [...FILTERS, "tab", "place", "name"])) {
+    postsWanted = POSTS_AT_FIRST;
+    byId("reading").scrollTop = 0;
+  }
   showPosts();
   showSummary();
   showFilters();

@@ -7,7 +7,10 @@ const CLOSEST_REVEAL = 14;
 
 function createMapView() {
   const map = createMap();
-  const points = { xs: Float64Array.from(data.places, ({ lon }) => worldX(lon)), ys: Float64Array.from(data.places, ({ lat }) => worldY(lat)) };
+  const points = {
+    xs: Float64Array.from(data.places, ({ lon }) => worldX(lon)),
+    ys: Float64Array.from(data.places, ({ lat }) => worldY(lat)),
+  };
   const [canvas, names] = [element("canvas", {}), element("div", { ariaHidden: "true" })];
   const layer = element("div", { className: "circles leaflet-zoom-hide" }, canvas, names);
   map.createPane("circles").append(layer);
@@ -15,11 +18,15 @@ function createMapView() {
   const tooltip = L.tooltip({ direction: "top" });
   const key = element("div", { id: "size-key" });
   const buttons = element(
-    "div", { id: "map-buttons" },
+    "div",
+    { id: "map-buttons" },
     element("button", { onclick: () => fit() }, "Fit to places"),
     element("button", { onclick: () => change({ box: boxInView(), area: "" }) }, "Filter to this view"),
   );
-  for (const [content, position] of [[key, "bottomright"], [buttons, "topright"]]) {
+  for (const [content, position] of [
+    [key, "bottomright"],
+    [buttons, "topright"],
+  ]) {
     L.DomEvent.disableClickPropagation(content);
     Object.assign(L.control({ position }), { onAdd: () => content }).addTo(map);
   }
@@ -54,7 +61,10 @@ function createMapView() {
     drawLabels(names, canvas, labels, chosen);
     const own = circles.find(({ place }) => place === chosen);
     const near = own ? circles.filter(({ x, y }) => Math.hypot(x - own.x, y - own.y) <= SAME_SPOT) : [];
-    showNearby(near.map(({ place }) => place).filter((place, at) => at < MOST_NEARBY || place === chosen), near.length);
+    showNearby(
+      near.map(({ place }) => place).filter((place, at) => at < MOST_NEARBY || place === chosen),
+      near.length,
+    );
   }
 
   function aimedAt({ containerPoint, originalEvent }) {
@@ -62,15 +72,20 @@ function createMapView() {
     const slack = originalEvent.pointerType === "touch" ? 14 : 4;
     const circle = circleAimedAt(circles, containerPoint, slack);
     // A name lies over the circles, but for the very centre of one.
-    const isAtCentre = circle && Math.hypot(circle.x - containerPoint.x, circle.y - containerPoint.y) <= AIM_ERROR;
-    return isAtCentre ? circle : label?.circle ?? circle;
+    const isAtCentre =
+      circle && Math.hypot(circle.x - containerPoint.x, circle.y - containerPoint.y) <= AIM_ERROR;
+    return isAtCentre ? circle : (label?.circle ?? circle);
   }
 
   function boxInView() {
     const bounds = map.getBounds();
     const isWhole = bounds.getEast() - bounds.getWest() >= 360;
-    const [west, east] = isWhole ? [-180, 180] : [bounds.getSouthWest().wrap().lng, bounds.getNorthEast().wrap().lng];
-    return [west, bounds.getSouth(), east, bounds.getNorth()].map((degrees) => Number(degrees.toFixed(4))).join();
+    const [west, east] = isWhole
+      ? [-180, 180]
+      : [bounds.getSouthWest().wrap().lng, bounds.getNorthEast().wrap().lng];
+    return [west, bounds.getSouth(), east, bounds.getNorth()]
+      .map((degrees) => Number(degrees.toFixed(4)))
+      .join();
   }
 
   /** The long tail is left out, where one stray place would show the whole globe. */
@@ -129,11 +144,25 @@ function createMapView() {
     const { place, x, y, radius } = circle;
     const count = counted(shown.selection.counts[place.at], "post");
     // Leaflet would read a string as HTML.
-    const content = element("span", {}, element("b", {}, isolated(place.name)), ` · ${count}`, element("br", {}), ...detailsOf(place));
-    tooltip.setLatLng(map.containerPointToLatLng([x, y - radius])).setContent(content).addTo(map);
+    const content = element(
+      "span",
+      {},
+      element("b", {}, isolated(place.name)),
+      ` · ${count}`,
+      element("br", {}),
+      ...detailsOf(place),
+    );
+    tooltip
+      .setLatLng(map.containerPointToLatLng([x, y - radius]))
+      .setContent(content)
+      .addTo(map);
   });
   map.on("mouseout movestart", () => tooltip.remove());
-  map.yieldLabelsTo(() => [...labels, ...controlBoxes(), ...circles.slice(0, 15).map((circle) => boxAround(circle, circle.radius))]);
+  map.yieldLabelsTo(() => [
+    ...labels,
+    ...controlBoxes(),
+    ...circles.slice(0, 15).map((circle) => boxAround(circle, circle.radius)),
+  ]);
   // In a frame that was hidden while it loaded, the map had no size to fit the places to.
   let hadSize = map.getSize().x > 0;
   new ResizeObserver(([{ contentRect }]) => {

@@ -19,7 +19,8 @@ const STEPS = [
   { name: "500 years", seconds: 500 * YEAR, digits: 4, months: 6000 },
 ];
 
-const timeText = (seconds, digits = 19) => new Date(seconds * 1000).toISOString().slice(0, digits).replace("T", " ");
+const timeText = (seconds, digits = 19) =>
+  new Date(seconds * 1000).toISOString().slice(0, digits).replace("T", " ");
 
 /** Unlike `Date.UTC`, this does not move the year 1 to 1901. */
 function secondsAt(year, month = 1, day = 1, hour = 0, minute = 0, second = 0) {
@@ -30,11 +31,15 @@ function secondsAt(year, month = 1, day = 1, hour = 0, minute = 0, second = 0) {
 
 /** All of "2024", "2024-01", "2024-01-31" or "2024-01-31 10:00". Null for anything else. */
 function periodNamed(text) {
-  const found = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[T ]+(\d\d?)(?::(\d\d)(?::(\d\d))?)?Z?)?)?)?$/.exec(text.trim());
+  const found = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[T ]+(\d\d?)(?::(\d\d)(?::(\d\d))?)?Z?)?)?)?$/.exec(
+    text.trim(),
+  );
   if (!found) return null;
   const parts = found.slice(1).filter(Boolean).map(Number);
   const start = secondsAt(...parts);
-  const isReal = timeText(start).split(/\D/).every((part, at) => at >= parts.length || Number(part) === parts[at]);
+  const isReal = timeText(start)
+    .split(/\D/)
+    .every((part, at) => at >= parts.length || Number(part) === parts[at]);
   return isReal ? { start, end: secondsAt(...parts.slice(0, -1), parts.at(-1) + 1) } : null;
 }
 
@@ -56,7 +61,10 @@ function barEdges(first, last, most) {
 function usualTimes(times) {
   let [low, high] = [-Infinity, Infinity];
   // A few are strays if they lie far out; more are if they lie very far out.
-  for (const [share, spans, least] of [[0.01, 2, times.length < 20 ? YEAR : 30 * DAY], [0.3, 30, 10 * YEAR]]) {
+  for (const [share, spans, least] of [
+    [0.01, 2, times.length < 20 ? YEAR : 30 * DAY],
+    [0.3, 30, 10 * YEAR],
+  ]) {
     const skipped = Math.min(Math.ceil(share * times.length), times.length >> 1);
     const last = times[Math.max(skipped, times.length - 1 - skipped)];
     const reach = Math.max(least, spans * (last - times[skipped]));

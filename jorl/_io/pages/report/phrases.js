@@ -38,13 +38,17 @@ function detailsOf(place) {
 /** Its name, with the widest area that no namesake of some weight shares. */
 function shortName(place) {
   const { counts } = shown.selection;
-  const others = namesakesOf(place).filter((other) => other !== place && 10 * counts[other.at] >= counts[place.at]);
+  const others = namesakesOf(place).filter(
+    (other) => other !== place && 10 * counts[other.at] >= counts[place.at],
+  );
   if (!others.length) return place.name;
   const district = (each) => data.districts[each.at];
   const ways = [(x) => x.country_name, (x) => x.admin1, (x) => x.admin2, district, (x) => x.kind];
-  const isOwn = (way) => way(place) && way(place) !== place.name && others.every((x) => way(x) !== way(place));
+  const isOwn = (way) =>
+    way(place) && way(place) !== place.name && others.every((x) => way(x) !== way(place));
   // Inside one country, a state says more than the country does.
-  const way = (isOwn(ways[1]) && others.some((x) => x.country === place.country) && ways[1]) || ways.find(isOwn);
+  const way =
+    (isOwn(ways[1]) && others.some((x) => x.country === place.country) && ways[1]) || ways.find(isOwn);
   if (place.kind === "country" || !way) return place.name;
   const differsInKind = isOwn(ways.at(-1)) && ways.indexOf(way) > 1;
   return differsInKind ? `${place.name} (${place.kind})` : `${place.name}, ${way(place)}`;
@@ -58,17 +62,19 @@ function filterPhrases() {
     box && `inside the box ${box}`,
     kind && `of the kind ${kind}`,
     confidence && `confidence at least ${confidence}`,
-    from && from === to ? `during ${from}` : [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(" "),
+    from && from === to
+      ? `during ${from}`
+      : [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(" "),
   ].filter(Boolean);
 }
 
 /** What the report has only in part, for the page and for each download. */
 function samplingNotes() {
   return [
-    data.samplingStep > 1
-      && `Counts are estimates: past the rarest places, one post in ${data.samplingStep} was drawn at random to stand for the others`,
-    texts.total < data.postCount
-      && `Only ${counted(texts.total, "post")} kept a text and an author, drawn over places, time and confidence. The others still count`,
+    data.samplingStep > 1 &&
+      `Counts are estimates: past the rarest places, one post in ${data.samplingStep} was drawn at random to stand for the others`,
+    texts.total < data.postCount &&
+      `Only ${counted(texts.total, "post")} kept a text and an author, drawn over places, time and confidence. The others still count`,
     texts.areCut && "Texts are cut to the words around their mentions, at […]",
     !texts.hasAllIds && "Posts whose text is not kept have no id either",
   ].filter(Boolean);

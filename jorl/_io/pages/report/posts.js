@@ -21,13 +21,17 @@ function spreadOver(list, count, isUsable) {
     if (isUsable(list.posts[at])) slices[Math.floor((before * count) / list.total)].push(at);
   }
   if (slices.reduce((sum, slice) => sum + slice.length, 0) <= count) return slices.flat();
-  return slices.filter((slice) => slice.length).map((slice, at, all) => {
-    if (at === 0 || at === all.length - 1) return slice.at(at ? -1 : 0);
-    const stride = Math.ceil(slice.length / CANDIDATES_A_SLICE);
-    const confidence = (position) => data.confidences[list.surest[position]];
-    const candidates = slice.filter((_, each) => each % stride === 0).sort((a, b) => confidence(a) - confidence(b));
-    return candidates[Math.floor(((at * GOLDEN_RATIO) % 1) * candidates.length)];
-  });
+  return slices
+    .filter((slice) => slice.length)
+    .map((slice, at, all) => {
+      if (at === 0 || at === all.length - 1) return slice.at(at ? -1 : 0);
+      const stride = Math.ceil(slice.length / CANDIDATES_A_SLICE);
+      const confidence = (position) => data.confidences[list.surest[position]];
+      const candidates = slice
+        .filter((_, each) => each % stride === 0)
+        .sort((a, b) => confidence(a) - confidence(b));
+      return candidates[Math.floor(((at * GOLDEN_RATIO) % 1) * candidates.length)];
+    });
 }
 
 function sampleOf(list) {
@@ -49,18 +53,25 @@ async function showPosts() {
   byId("posts").ariaBusy = "true";
   const read = await Promise.all(sample.map((at) => texts.of(list.posts[at])));
   if (listing !== latestListing) return;
-  byId("posts").replaceChildren(...sample.map((at, each) => postItem(list.posts[at], list.surest[at], read[each], chosen)));
+  byId("posts").replaceChildren(
+    ...sample.map((at, each) => postItem(list.posts[at], list.surest[at], read[each], chosen)),
+  );
   byId("posts").ariaBusy = "false";
 }
 
 function samplePhrase(list, count, readable) {
   if (!list.length) {
-    if (!isFiltered()) return [state.tab === "unlinked" ? "No post has an unlinked name." : "No post has a place on the map."];
+    if (!isFiltered())
+      return [state.tab === "unlinked" ? "No post has an unlinked name." : "No post has a place on the map."];
     const clear = element("button", { onclick: clearFilters }, "Clear filters");
     return [shown.chosen ? "None of its posts passes the filters. " : "No post passes the filters. ", clear];
   }
-  const kept = readable < list.length ? ` The report holds the ${readable === 1 ? "text" : "texts"} of ${readable ? number(readable) : "none"}.` : "";
-  if (count === list.total) return [count === 1 ? `1 post.${kept}` : `All ${postCount(list)}, in time order.${kept}`];
+  const kept =
+    readable < list.length
+      ? ` The report holds the ${readable === 1 ? "text" : "texts"} of ${readable ? number(readable) : "none"}.`
+      : "";
+  if (count === list.total)
+    return [count === 1 ? `1 post.${kept}` : `All ${postCount(list)}, in time order.${kept}`];
   const order = data.times.length ? "time and confidence, in time order" : "the file and confidence";
   return [`${number(count)} of ${postCount(list)}, spread over ${order}.${kept}`];
 }
@@ -72,16 +83,24 @@ function showHeading() {
   byId("unchoose").hidden = !chosen;
   byId("behind").classList.toggle("open", Boolean(chosen));
   const missing = state.place || state.name;
-  byId("about").replaceChildren(...(chosen ? aboutSense(chosen) : missing ? ["This report has no ", isolated(missing), "."] : []));
+  byId("about").replaceChildren(
+    ...(chosen ? aboutSense(chosen) : missing ? ["This report has no ", isolated(missing), "."] : []),
+  );
   const wordings = posts.wordings ?? [];
   const isPlain = wordings.every(([name]) => wordsOf(name) === chosen.name);
-  const phrases = wordings.slice(0, LISTED_WORDINGS).flatMap(([name, count]) => [", ", isolated(wordsOf(name)), `\u00a0(${number(count)})`]);
-  const rest = wordings.length > LISTED_WORDINGS ? ` and ${counted(wordings.length - LISTED_WORDINGS, "other way")}` : "";
+  const phrases = wordings
+    .slice(0, LISTED_WORDINGS)
+    .flatMap(([name, count]) => [", ", isolated(wordsOf(name)), `\u00a0(${number(count)})`]);
+  const rest =
+    wordings.length > LISTED_WORDINGS
+      ? ` and ${counted(wordings.length - LISTED_WORDINGS, "other way")}`
+      : "";
   byId("written").replaceChildren(...(isPlain ? [] : ["Written as ", ...phrases.slice(1), rest]));
 }
 
 function aboutSense(sense) {
-  if (sense.isUnlinked) return ["Not in the gazetteer. A rule can give it a row, or say that it is no place."];
+  if (sense.isUnlinked)
+    return ["Not in the gazetteer. A rule can give it a row, or say that it is no place."];
   const radius = sense.radius_km ? [` · radius ${radiusText(sense.radius_km)}`] : [];
   const id = sense.id ? [sense.method ? " · from " : " · ", element("code", {}, isolated(sense.id))] : [];
   return [...detailsOf(sense), ...radius, ...id];
@@ -90,11 +109,14 @@ function aboutSense(sense) {
 /** Circles on one spot cannot be told apart by a click, so they are offered by name. */
 function showNearby(places, total) {
   byId("nearby-label").hidden = places.length < 2;
-  byId("nearby-count").textContent = `${counted(total, "place")} on this spot${total > places.length ? ", the top ones" : ""}:`;
-  byId("nearby").replaceChildren(...places.map((place) => {
-    const text = `${place.name} (${place.kind}): ${number(shown.selection.counts[place.at])}`;
-    return element("option", { value: place.at, selected: place === shown.chosen }, text);
-  }));
+  byId("nearby-count").textContent =
+    `${counted(total, "place")} on this spot${total > places.length ? ", the top ones" : ""}:`;
+  byId("nearby").replaceChildren(
+    ...places.map((place) => {
+      const text = `${place.name} (${place.kind}): ${number(shown.selection.counts[place.at])}`;
+      return element("option", { value: place.at, selected: place === shown.chosen }, text);
+    }),
+  );
 }
 
 function postItem(post, surest, text, chosen) {
@@ -108,7 +130,9 @@ function postItem(post, surest, text, chosen) {
     const title = `${name}, confidence ${confidenceOf(mention)}${passes || !sense ? "" : ", filtered out"}`;
     return element("mark", { className, title }, words);
   };
-  const pieces = text ? around(text.pieces, (position) => senseOf(first + position) === senseOf(surest)) : [[surest - first, wordsOf(data.names[surest])]];
+  const pieces = text
+    ? around(text.pieces, (position) => senseOf(first + position) === senseOf(surest))
+    : [[surest - first, wordsOf(data.names[surest])]];
   const body = postElement({}, ...pieces.map((piece) => (typeof piece === "string" ? piece : mark(piece))));
   if (!text) body.append(element("i", { className: "quiet" }, " (the text is not kept)"));
   const time = post < data.times.length ? timeText(data.times[post]) : text?.time;

@@ -1,21 +1,42 @@
 // Finds senses by their names, the words that posts used for them, their areas and their ids.
 
-const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ħ: "h", ς: "σ" };
+const PLAIN_LETTERS = {
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ð: "d",
+  þ: "th",
+  ı: "i",
+  ħ: "h",
+  ς: "σ",
+};
 const UNPLAIN_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}\p{sc=Hebrew}]/u;
+const UNSPACED_SCRIPT =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const [NO_MATCH, BY_AREA, BY_NAME] = [0, 1, 2];
 const INDEXED_AT_ONCE = 2000;
 
 /** Lower case, with no accents, vowel points or punctuation. */
 const folded = (text) =>
-  text.normalize("NFKD").toLowerCase()
+  text
+    .normalize("NFKD")
+    .toLowerCase()
     .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640.'’ʻʼ]/g, "")
     .replace(UNPLAIN_LETTER, (letter) => PLAIN_LETTERS[letter])
-    .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ").trim();
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")
+    .trim();
 
 /** Without its spaces too, as in a hashtag. */
-const searchKeys = (words) => ` ${(words = folded(words))} ${words.includes(" ") ? words.replaceAll(" ", "") : ""}`;
-const searchWords = (typed) => folded(typed).split(" ").filter(Boolean).map((word) => (UNSPACED_SCRIPT.test(word) ? word : ` ${word}`));
+const searchKeys = (words) =>
+  ` ${(words = folded(words))} ${words.includes(" ") ? words.replaceAll(" ", "") : ""}`;
+const searchWords = (typed) =>
+  folded(typed)
+    .split(" ")
+    .filter(Boolean)
+    .map((word) => (UNSPACED_SCRIPT.test(word) ? word : ` ${word}`));
 
 const searchIndex = { names: [], areas: [], wordings: 0 };
 
@@ -26,7 +47,9 @@ function extendIndex(count) {
   for (; count > 0 && names.length < data.senses.length; count--) {
     const sense = data.senses[names.length];
     names.push(searchKeys(sense.name));
-    areas.push(`${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""}`);
+    areas.push(
+      `${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""}`,
+    );
   }
   for (; count > 0 && searchIndex.wordings < data.wordings.length; count--) {
     const [place, words] = data.wordings[searchIndex.wordings++];

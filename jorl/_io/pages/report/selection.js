@@ -26,7 +26,8 @@ function select(filters) {
     for (let at = starts[post]; at < starts[post + 1]; at++) {
       const sense = senseOfName[names[at]];
       const isPlace = sense < places.length;
-      if (sense === LEFT_OUT || confidences[at] < least || !found[sense] || (isPlace && !isInside[sense])) continue;
+      if (sense === LEFT_OUT || confidences[at] < least || !found[sense] || (isPlace && !isInside[sense]))
+        continue;
       passes[at] = 1;
       (isPlace ? placed : unplaced).add(post, at);
       if (lastPost[sense] !== post) counts[sense] += weights[post];
@@ -34,7 +35,15 @@ function select(filters) {
     }
   }
   const ranked = (from, to) => rankedSenses(counts, from, to);
-  return { passes, counts, found, placed, unplaced, places: ranked(0, places.length), unlinked: ranked(places.length, senses.length) };
+  return {
+    passes,
+    counts,
+    found,
+    placed,
+    unplaced,
+    places: ranked(0, places.length),
+    unlinked: ranked(places.length, senses.length),
+  };
 }
 
 /** Posts in time order, each with its surest mention of those that were added. */
@@ -79,10 +88,11 @@ function placeFilter({ area, kind, box }) {
   const wanted = data.areas.get(area);
   const [west, south, east, north] = numbersIn(box, 4) ?? [-180, -90, 180, 90];
   return (place) =>
-    (!area || (wanted !== undefined && place.areas[wanted.level] === wanted))
-    && (!kind || place.kind === kind)
-    && place.lat >= south && place.lat <= north
-    && (west <= east ? place.lon >= west && place.lon <= east : place.lon >= west || place.lon <= east);
+    (!area || (wanted !== undefined && place.areas[wanted.level] === wanted)) &&
+    (!kind || place.kind === kind) &&
+    place.lat >= south &&
+    place.lat <= north &&
+    (west <= east ? place.lon >= west && place.lon <= east : place.lon >= west || place.lon <= east);
 }
 
 const periodOf = ({ from, to }) => [periodNamed(from)?.start ?? -Infinity, periodNamed(to)?.end ?? Infinity];
@@ -97,7 +107,8 @@ function forEachMention({ passes }, list, visit) {
   const { starts, names, senseOfName } = data;
   for (let index = 0; index < list.length; index++) {
     const post = list.posts[index];
-    for (let at = starts[post]; at < starts[post + 1]; at++) if (passes[at]) visit(post, at, senseOfName[names[at]]);
+    for (let at = starts[post]; at < starts[post + 1]; at++)
+      if (passes[at]) visit(post, at, senseOfName[names[at]]);
   }
 }
 
@@ -128,6 +139,8 @@ function areaCounts(selection, level, list = selection.placed) {
     lastPost[area] = post;
     isSeen[sense] = 1;
   });
-  const ranked = [...data.areas.values()].filter(({ at }) => counts[at]).sort((a, b) => counts[b.at] - counts[a.at]);
+  const ranked = [...data.areas.values()]
+    .filter(({ at }) => counts[at])
+    .sort((a, b) => counts[b.at] - counts[a.at]);
   return { ranked, counts, places, elsewhere: counts[none] };
 }

@@ -52,4 +52,8 @@ function change(changes, gesture = null) {
 }
 
 const isFiltered = () => FILTERS.some((key) => state[key]);
-const choose = (sense) => change({ place: sense && !sense.isUnlinked ? placeKey(sense) : "", name: sense?.isUnlinked ? sense.key : "" });
+const choose = (sense) =>
+  change({
+    place: sense && !sense.isUnlinked ? placeKey(sense) : "",
+    name: sense?.isUnlinked ? sense.key : "",
+  });

@@ -6,8 +6,11 @@ async function loadTexts(postCount) {
   const { runs, counts, steps, reach, ids } = embedded("texts");
   const total = counts.reduce((sum, count) => sum + count, 0);
   const slots = new Int32Array(postCount).fill(-1);
-  let post = 0;
-  (await unpackedColumn(steps, total)).forEach((step, slot) => (slots[(post = (post + step) % postCount)] = slot));
+  const stepsToPosts = await unpackedColumn(steps, total);
+  for (let slot = 0, post = 0; slot < total; slot++) {
+    post = (post + stepsToPosts[slot]) % postCount;
+    slots[post] = slot;
+  }
   let end = 0;
   const ends = counts.map((count) => (end += count));
   const cache = new Map();

@@ -28,9 +28,13 @@ function timelineBars(width) {
   return {
     step,
     bars: [
-      ...(inside[0] < edges[0] ? strays(inside[0], inside[firstAtLeast(inside, edges[0]) - 1] + 1, "earlier") : []),
+      ...(inside[0] < edges[0]
+        ? strays(inside[0], inside[firstAtLeast(inside, edges[0]) - 1] + 1, "earlier")
+        : []),
       ...edges.slice(1).map((edge, at) => bar(edges[at], edge)),
-      ...(inside.at(-1) >= edges.at(-1) ? strays(inside[firstAtLeast(inside, edges.at(-1))], inside.at(-1) + 1, "later") : []),
+      ...(inside.at(-1) >= edges.at(-1)
+        ? strays(inside[firstAtLeast(inside, edges.at(-1))], inside.at(-1) + 1, "later")
+        : []),
     ],
   };
 }
@@ -52,12 +56,16 @@ function countsByBar(list) {
 
 /** The shortest `from` and `to` that name exactly these bars' period. */
 function periodText(first, last) {
-  const shortest = (time, digits, isExact) =>
-    [4, 7, 10, 16, 19].filter((each) => each >= Math.min(digits, 10)).map((each) => timeText(time, each)).find((text) => isExact(periodNamed(text)));
-  return {
-    from: shortest(first.start, first.digits, (period) => period?.start === first.start) ?? "",
-    to: shortest(last.end - 1, last.digits, (period) => period?.end === last.end) ?? "",
-  };
+  const named = (digits) => ({ from: timeText(first.start, digits), to: timeText(last.end - 1, digits) });
+  const isExact = ({ from, to }) =>
+    periodNamed(from)?.start === first.start && periodNamed(to)?.end === last.end;
+  const fewest = Math.min(first.digits, last.digits, 10);
+  return (
+    [4, 7, 10, 16]
+      .filter((digits) => digits >= fewest)
+      .map(named)
+      .find(isExact) ?? named(19)
+  );
 }
 
 function showTimeline() {
@@ -80,7 +88,11 @@ function showTimeline() {
       fill.style.height = count ? `max(2px, ${Math.min(100, (100 * count) / Math.max(top, 1))}%)` : "0";
       return fill;
     });
-    return element("button", { title, ariaLabel: title, tabIndex: at ? -1 : 0, className: bar.stray ?? "" }, ...fills);
+    return element(
+      "button",
+      { title, ariaLabel: title, tabIndex: at ? -1 : 0, className: bar.stray ?? "" },
+      ...fills,
+    );
   });
   const hadFocus = byId("bars").contains(document.activeElement);
   byId("bars").replaceChildren(...buttons);
@@ -89,20 +101,31 @@ function showTimeline() {
   showTicks(width, timeline.step);
 
   const peak = element("small", {}, ` UTC, at most ${number(top)}`);
-  byId("step").replaceChildren(...(bars.length ? [`Posts by ${timeline.step.name}`, peak] : ["No posts in this period"]));
-  for (const [id, time] of [["from", data.times[0]], ["to", data.times.at(-1)]]) {
+  byId("step").replaceChildren(
+    ...(bars.length ? [`Posts by ${timeline.step.name}`, peak] : ["No posts in this period"]),
+  );
+  for (const [id, time] of [
+    ["from", data.times[0]],
+    ["to", data.times.at(-1)],
+  ]) {
     Object.assign(byId(id), { value: state[id], placeholder: timeText(time ?? 0, 10), ariaInvalid: "false" });
   }
   byId("all-time").disabled = !hasPeriod;
-  const strays = bars.flatMap((bar, at) => (bar.stray && counts[at] ? [`${counted(counts[at], "post")} far ${bar.stray}, in the striped bar.`] : []));
+  const strays = bars.flatMap((bar, at) =>
+    bar.stray && counts[at] ? [`${counted(counts[at], "post")} far ${bar.stray}, in the striped bar.`] : [],
+  );
   byId("period-note").replaceChildren(
     ...(own ? [element("span", { className: "own" }, "In blue: ", isolated(ownName), ". ")] : []),
     [
       ...strays,
       untimed && `${counted(untimed, "post")} with no time.`,
       hasPeriod && data.times.length < data.postCount && "Posts with no time are filtered out.",
-      periodOf(state)[0] >= periodOf(state)[1] ? "The period ends before it starts." : "Click or drag to choose a period.",
-    ].filter(Boolean).join(" "),
+      periodOf(state)[0] >= periodOf(state)[1]
+        ? "The period ends before it starts."
+        : "Click or drag to choose a period.",
+    ]
+      .filter(Boolean)
+      .join(" "),
   );
 }
 
@@ -111,24 +134,33 @@ function showTicks(width, step) {
   const each = (width - STRAY_BAR_PIXELS * (bars.length - inner.length)) / inner.length;
   const usual = inner.map((bar, at) => ({ bar, left: (bars[0].stray ? STRAY_BAR_PIXELS : 0) + at * each }));
   const midnights = usual.filter(({ bar }) => bar.start % DAY === 0);
-  const [marked, digits] = step?.seconds < DAY && midnights.length > 2 ? [midnights, 10] : [usual, step?.digits];
+  const [marked, digits] =
+    step?.seconds < DAY && midnights.length > 2 ? [midnights, 10] : [usual, step?.digits];
   const every = Math.ceil(marked.length / Math.max(2, Math.floor(width / (PIXELS_A_DIGIT * (digits + 5)))));
-  const ticks = marked.filter(({ left }, at) => at % every === 0 && left < width - PIXELS_A_DIGIT * digits).map(({ bar, left }) => {
-    const tick = element("span", {}, timeText(bar.start, digits));
-    tick.style.left = `${left}px`;
-    return tick;
-  });
+  const ticks = marked
+    .filter(({ left }, at) => at % every === 0 && left < width - PIXELS_A_DIGIT * digits)
+    .map(({ bar, left }) => {
+      const tick = element("span", {}, timeText(bar.start, digits));
+      tick.style.left = `${left}px`;
+      return tick;
+    });
   byId("ticks").replaceChildren(...ticks);
 }
 
 function listenToTimeline() {
   const holder = byId("bars");
   const position = (button) => [...holder.children].indexOf(button);
-  const barAt = ({ clientX }) => Math.max(0, [...holder.children].findLastIndex((bar) => bar.getBoundingClientRect().left <= clientX));
+  const barAt = ({ clientX }) =>
+    Math.max(
+      0,
+      [...holder.children].findLastIndex((bar) => bar.getBoundingClientRect().left <= clientX),
+    );
   const span = (at) => [anchorBar ?? at, at].sort((a, b) => a - b);
   const mark = (at) => {
     const [first, last] = anchorBar === null ? [] : span(at);
-    [...holder.children].forEach((bar, each) => bar.classList.toggle("picked", each >= first && each <= last));
+    [...holder.children].forEach((bar, each) =>
+      bar.classList.toggle("picked", each >= first && each <= last),
+    );
   };
   const pick = (at) => {
     const [first, last] = span(at);
@@ -150,10 +182,13 @@ function listenToTimeline() {
     mark();
   });
   // A keyboard or a screen reader clicks with no pointer.
-  holder.addEventListener("click", ({ target, detail }) => !detail && position(target) >= 0 && pick(position(target)));
+  holder.addEventListener(
+    "click",
+    ({ target, detail }) => !detail && position(target) >= 0 && pick(position(target)),
+  );
   holder.addEventListener("keydown", ({ target }) => (focused = position(target)));
   roveFocus(holder, "button", (button, { shiftKey }) => {
-    anchorBar = shiftKey ? anchorBar ?? focused : null;
+    anchorBar = shiftKey ? (anchorBar ?? focused) : null;
     mark(position(button));
   });
   for (const id of ["from", "to"]) {
@@ -161,12 +196,21 @@ function listenToTimeline() {
       const isValid = !target.value.trim() || periodNamed(target.value);
       target.ariaInvalid = String(!isValid);
       if (isValid) change({ [id]: target.value.trim() });
-      else byId("period-note").replaceChildren(element("span", { role: "alert" }, "Write a time as 2024, 2024-01, 2024-01-31 or 2024-01-31 10:00."));
+      else
+        byId("period-note").replaceChildren(
+          element(
+            "span",
+            { role: "alert" },
+            "Write a time as 2024, 2024-01, 2024-01-31 or 2024-01-31 10:00.",
+          ),
+        );
     });
   }
   byId("all-time").addEventListener("click", () => {
     change({ from: "", to: "" });
     holder.firstChild?.focus({ preventScroll: true });
   });
-  new ResizeObserver(() => timelineWidth !== (timelineWidth = holder.clientWidth) && showTimeline()).observe(holder);
+  new ResizeObserver(() => timelineWidth !== (timelineWidth = holder.clientWidth) && showTimeline()).observe(
+    holder,
+  );
 }
