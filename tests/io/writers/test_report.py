@@ -97,7 +97,7 @@ def test_past_the_most_places_the_rarest_are_left_out_and_said_to_be(monkeypatch
     links = [town(f"T{x}") for x in range(200)] + [OSLO] * 30
     page = page_of(post((x.name, x, 1)) for x in links)
     data = unpacked(page)
-    assert len(data.places) == 20 and counts(data)["Oslo"] == 30
+    assert len(data.places) == 20 and counts(data)["Oslo"] == 30 and len(data.posts) == 49
     assert max(int(x["name"][1:]) for x in data.places[1:]) > 100
     assert "rarer places than the 20 on the map, not counted: 181" in page
 

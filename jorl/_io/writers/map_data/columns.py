@@ -39,17 +39,20 @@ class Columns:
         seconds, texts_at = array("q"), array("q")
         weights, sizes, numbers, confidences = (array("i") for _ in range(4))
         for post, weight in counted(spool, names):
-            seconds.append(_NO_TIME if post.seconds is None else post.seconds)
-            texts_at.append(post.text_at)
-            weights.append(weight)
-            sizes.append(len(post.mentions))
-            for place, words, confidence in post.mentions:
-                numbers.append(number := names.number(place, words))
-                confidences.append(confidence)
+            own = [names.number(place, words) for place, words, _ in post.mentions]
+            for number, (place, words, _) in zip(own, post.mentions, strict=True):
                 if number == LEFT_OUT:
                     lost["places" if place else "unlinked"] += weight
                 elif words and place and names.senses[number] == number:
                     lost["words"] += weight
+            if own.count(LEFT_OUT) == len(own):
+                continue
+            seconds.append(_NO_TIME if post.seconds is None else post.seconds)
+            texts_at.append(post.text_at)
+            weights.append(weight)
+            sizes.append(len(own))
+            numbers.extend(own)
+            confidences.extend(confidence for _, _, confidence in post.mentions)
         order = np.argsort(seconds, kind="stable")
         by_mention = np.argsort(np.repeat(seconds, sizes), kind="stable")
         return cls(
