@@ -29,7 +29,11 @@ _WORD_OFFSETS: dict[int, int] = {
     for name in names.split()
 }
 _NAMES = {int(template): template.name.lower().replace("_", " ") for template in Template}
-_PRIORS = "its record in the collection", "its sense or region in the collection"
+_PRIORS = (
+    "its record in the collection",
+    "its sense or region in the collection",
+    "the labels of this name",
+)
 _WINDOWS = (Template.WORD_IN_WINDOW, Template.SEGMENT_WINDOW)  # the second value is the side
 
 

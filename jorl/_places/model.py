@@ -27,6 +27,7 @@ from jorl._languages.language import Language
 from jorl._languages.lexicons import Lexicons
 from jorl._places.adaptation.adaptation import Adaptation
 from jorl._places.confidence import Calibration
+from jorl._places.corrections import Corrections
 from jorl._places.finders import Finder, Finders
 from jorl._places.pipeline import Pipeline, PipelineDecoder
 from jorl._places.rules.rule import Rule, compile_rules, from_part, latest, to_part
@@ -67,6 +68,7 @@ class Model:
     lexicons: Lexicons | None = None  # without them, all is read as English
     adaptation: Adaptation | None = None
     rules: tuple[Rule, ...] = ()  # they overrule the finders, but not the other decoders
+    corrections: Corrections | None = None
 
     def __post_init__(self) -> None:
         check_spec(self.features)
@@ -107,6 +109,7 @@ class Model:
             Lexicons(**parts["lexicons"]) if "lexicons" in parts else None,
             Adaptation.from_part(**parts["adaptation"]) if "adaptation" in parts else None,
             from_part(**parts["rules"]) if "rules" in parts else (),
+            Corrections(**parts["corrections"]) if "corrections" in parts else None,
         )
         _ = model.finders  # a decoder's parts check their arrays
         return model
@@ -179,9 +182,12 @@ class Model:
         tokenizer, tagger = self.tokenizer(), Tagger(self.language.tagger)
         features = FeatureSet(self.features)
         priors = self.adaptation.priors if self.adaptation else None
-        return InspectingDecoder(
+        decoder = InspectingDecoder(
             tokenizer, tagger, features, weights, width, self.language.has_phrases, priors, floors
         )
+        if self.corrections:
+            decoder.correct(self.corrections.compiled)
+        return decoder
 
     def tokenizer(self) -> Tokenizer:
         places, link = self.gazetteer.places, self.gazetteer.stored_link

@@ -11,6 +11,7 @@ NEWEST_RULES = {
     "spans": 2,  # lattice.pxi. 2: plain words match only as written, and "Calif." keeps its stop
     "candidates": 2,  # candidates.pxi. 2: binding.pxi favours some
     "search": 2,  # beam.pxi, margins.pxi, `NEIGHBOURS`. 2: support.pxi and senses.pxi
+    "corrections": 1,  # corrections.pxi
     "languages": 1,  # the folder `languages`
     "name features": 1,  # names.pxi, and _entities/features.py
     "streets": 1,  # street_words.pxi, and the arrays of _gazetteer/streets/table.py

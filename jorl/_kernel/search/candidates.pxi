@@ -13,6 +13,14 @@ cdef enum:
 ctypedef pair[double, double] Point  # a latitude and a longitude
 
 
+cdef u64 key_of_points(const vector[Point]& points) noexcept nogil:
+    cdef u64 key = 0
+    cdef size_t i
+    for i in range(points.size()):
+        key = combine(combine(key, <u64>((points[i].first + 90) * 1000)), <u64>((points[i].second + 180) * 1000))
+    return key
+
+
 cdef struct Candidate:
     const Entry* entry
     int row
@@ -28,6 +36,7 @@ cdef struct Candidate:
     u8 in_plural  # it is of the category that closes its list
     u8 is_given_sense
     u8 is_home  # it lies in a country of its span's language
+    u8 is_corrected  # labels link its name to it
     Support support
     float prior  # from the collection that the model is adapted to
 
@@ -43,7 +52,7 @@ cdef inline float favour(const Candidate* candidate, bint has_near) noexcept nog
         (candidate.area_named * (4 + candidate.area_kind) if candidate.area_named else 0)
         + candidate.address_words + 6 * candidate.address_phrase
         + 12 * (candidate.placement + candidate.holds_bound + candidate.is_given_sense) + 2 * candidate.in_plural
-        + 10 * (candidate.prior > 0)
+        + 10 * (candidate.prior > 0) + 1000 * candidate.is_corrected
         + candidate.is_home * (1 + candidate.entry.priority / 16.0)
         + (4 * candidate.support.near + 3 * candidate.support.state + 0.1 * candidate.support.country)
         * (0.3 + candidate.entry.priority / 24.0)
@@ -136,6 +145,7 @@ cdef class Candidates:
         cdef const Binding* binding = &self.bindings.items[index]
         cdef int sense = self.senses.sense_of(span) if self.knows_mentions else NO_SENSE
         cdef const Circle* usual = self.priors.sense_of(self.lattice, span) if self.priors is not None else NULL
+        cdef bint is_corrected = link_correction_of(self.lattice, index) != NULL
         cdef Candidate candidate
         cdef int at, slot, weakest, popular_stop, stop
         cdef Range areas = Range(
@@ -153,7 +163,7 @@ cdef class Candidates:
         popular_stop = span.candidates.first + self.limits.popular_candidates
         for at in range(span.entries.first, span.entries.stop):
             stop = self.items.size()
-            if stop >= popular_stop and not has_context and self.priors is None:
+            if stop >= popular_stop and not has_context and self.priors is None and not is_corrected:
                 break
             memset(&candidate, 0, sizeof(Candidate))
             candidate.entry = &self.places.entries[at]
@@ -164,6 +174,8 @@ cdef class Candidates:
                 continue
             if self.priors is not None:
                 candidate.prior = self.priors.for_row(self.places, usual, candidate.entry)
+            if is_corrected:
+                candidate.is_corrected = is_corrected_row(self.lattice, index, candidate.row)
             if span.home_priority:
                 candidate.is_home = self.lattice.lexicons.is_home(candidate.row, self.lattice.tokens[span.left].language)
             if has_context:
@@ -175,7 +187,7 @@ cdef class Candidates:
                 candidate.is_given_sense = candidate.row == sense
                 if self.knows_mentions:
                     candidate.support = self.region.support(span.entries.first, candidate.row)
-            if self.is_long_shot(&candidate, span):
+            if self.is_long_shot(&candidate, span) and not candidate.is_corrected:
                 continue
             if stop >= popular_stop and favour(&candidate, self.has_near) <= 0:
                 continue

@@ -61,6 +61,11 @@ cdef class Decoder:
         self.overruler.overrule(findings, self.candidates.is_allowed)
         return findings.decoded(0), [(ruling.start, ruling.end, ruling.row) for ruling in self.overruler.rulings]
 
+    def correct(self, Corrections corrections not None):
+        """Add these to the scores from now on."""
+        self.lattice.corrector = Corrector(corrections)
+        self.lattice.longest = max(self.lattice.longest, corrections.longest)
+
     def decode(self, str text not None, near=(), bytes allowed=None):
         """The post's mentions, as `Findings.decoded` gives them."""
         return self.decode_many([text], [near] if near else None, None, allowed).decoded(0)
@@ -121,6 +126,8 @@ cdef class Decoder:
     cdef int build_lattice(self, const vector[Point]& near) except -1 nogil:
         self.lattice.lookahead.list_runs(self.tokenizer)
         self.tagger.tag(self.tokenizer)
+        if self.lattice.corrector is not None:
+            self.lattice.corrector.points = key_of_points(near)
         self.lattice.build(self.tokenizer)
         self.candidates.near = near
         self.scorer.masked.assign(self.lattice.count, 0)

@@ -43,12 +43,12 @@ cdef class InspectingDecoder(Decoder):
         """All of the traced post's score that depends on `steps`, given the mentions on each side.
 
         Gives features as `features` does, numbering `steps` from 0, and then what a collection's
-        priors add for their being places and for their links.
+        priors add for their being places and for their links, and what corrections add.
         """
         cdef vector[Firing] firings
         cdef Firing firing
         cdef Step step
-        cdef double places = 0, links = 0
+        cdef double places = 0, links = 0, corrected = 0
         cdef int i, first = len(before), stop = first + len(steps)
         if not self.scorer.tracing:
             raise ValueError("no post is traced")
@@ -64,7 +64,18 @@ cdef class InspectingDecoder(Decoder):
             if step.segment == Segment.POI and self.candidates.priors is not None:
                 places += self.scorer.span_priors[step.span]
                 links += self.scorer.link(Choice(step.span, step.candidate)).prior
-        return described, places, links
+            if step.segment == Segment.POI and self.lattice.corrector is not None:
+                corrected += self.lattice.corrector.of_span[step.span].bonus
+                corrected += self.scorer.link(Choice(step.span, step.candidate)).correction
+        return described, places, links, corrected
+
+    def labeled_uses(self, str text not None, spans, near=()):
+        """For each (start, end), what `describe_use` says. The decoder must have corrections, if only empty ones."""
+        if self.lattice.corrector is None:
+            raise ValueError("the decoder has no corrections")
+        self.read(text, near)
+        self.search(False)
+        return [describe_use(self.candidates, start, end) for start, end in spans]
 
     def uses(self, str text not None, near=()):
         """The post's mentions, and the words that might have been, as packed `Use` structs."""

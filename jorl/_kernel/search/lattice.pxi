@@ -130,6 +130,7 @@ cdef class Lattice:
     cdef vector[u8] in_span
     cdef vector[int] surnames  # tokens that follow a given name, an initial or a title
     cdef Lookahead lookahead
+    cdef Corrector corrector  # None unless the model has corrections
 
     def __init__(self, Vocabulary vocabulary not None, FeatureSet feature_set not None, bint has_phrases):
         self.places, self.lexicons = vocabulary.places, vocabulary.lexicons
@@ -146,6 +147,8 @@ cdef class Lattice:
         self.first_span.resize(self.count + 1)
         self.longest_match.assign(self.count + PADDING, -1)
         self.in_span.assign(self.count, 0)
+        if self.corrector is not None:
+            self.corrector.post = key_of_tokens(self, 0, self.count - 1)
         for left in range(self.count):
             self.first_span[left] = self.spans.size()
             if self.tokens[left].kind <= TokenKind.HANDLE:
@@ -155,9 +158,13 @@ cdef class Lattice:
                     self.add_spans_from(left)
             if self.has_phrases and bounds_phrase(&self.tokens[left]) and not self.takes_only_known_names(left):
                 self.add_phrases_from(left)
+            if self.corrector is not None:
+                self.corrector.add_spans_from(self, left)
         self.first_span[self.count] = self.spans.size()
         if post.is_foreign:
             complete_foreign_spans(self)
+        if self.corrector is not None:
+            self.corrector.correct_spans(self)
         self.relate_matches()
         self.find_surnames()
         return 0

@@ -1,5 +1,5 @@
-# How a collection's priors enter a span's links. They yield to the post's own evidence, and they
-# only choose among the links: whether the span is a place at all is left to its word's prior.
+# How a collection's priors, and corrections, enter a span's links. They yield to the post's own evidence,
+# and they only choose among the links: whether the span is a place at all is left to its word's prior.
 
 cdef bint is_settled_by_wording(Candidates candidates, int index) noexcept nogil:
     """As "Paris" is in a post that has "Paris, France"."""
@@ -61,3 +61,50 @@ cdef void add_link_priors(Scorer scorer, int index) noexcept nogil:
         link = &scorer.links[i] if i < span.candidates.stop else nil
         link.prior -= after - before
         link.score += link.prior
+
+
+cdef inline bint is_far_afield(Candidates candidates, int index, const Candidate* labeled) noexcept nogil:
+    """Whether a famous name stands among several others, none of them near its labeled namesake."""
+    return (
+        candidates.knows_mentions and candidates.region.name_count() > FEWEST_OTHER_NAMES and labeled.entry != NULL
+        and labeled.entry.priority < FAMOUS_PRIORITY <= candidates.lattice.best_entry(index).priority
+        and labeled.support.near + labeled.support.state < 0.5
+    )
+
+
+cdef void correct_links(Scorer scorer, int index) noexcept nogil:
+    cdef const LinkCorrection* correction = link_correction_of(scorer.lattice, index)
+    cdef Range rows = scorer.lattice.spans[index].candidates
+    cdef LinkScore* nil = &scorer.spans[index].nil
+    cdef LinkScore* link
+    cdef const Candidate* candidate
+    cdef Candidate labeled
+    cdef double score = -INFINITY, rival = -INFINITY, after = -INFINITY, bonus
+    cdef int i
+    if correction.yields and is_settled_by_wording(scorer.candidates, index):
+        return
+    memset(&labeled, 0, sizeof(Candidate))
+    labeled.near_km = INFINITY
+    if correction.site == NO_SITE:
+        score = nil.score
+    else:
+        rival = nil.score
+    for i in range(rows.first, rows.stop):
+        if not scorer.candidates.items[i].is_corrected:
+            rival = max(rival, scorer.links[i].score)
+        elif scorer.links[i].score > score:
+            labeled, score = scorer.candidates.items[i], scorer.links[i].score
+    bonus = min(<double>correction.most_bonus, rival + correction.lead - score)
+    if score == -INFINITY or bonus <= 0 or correction.yields and is_far_afield(scorer.candidates, index, &labeled):
+        return
+    nil.correction = bonus * (correction.site == NO_SITE)
+    after = nil.score + nil.correction
+    for i in range(rows.first, rows.stop):
+        candidate, link = &scorer.candidates.items[i], &scorer.links[i]
+        if candidate.is_corrected or correction.yields and is_pointed_to(scorer.candidates, candidate, &labeled):
+            link.correction = bonus
+        after = max(after, link.score + link.correction)
+    for i in range(rows.first, rows.stop + 1):
+        link = &scorer.links[i] if i < rows.stop else nil
+        link.correction -= after - max(score, rival)
+        link.score += link.correction

@@ -120,7 +120,8 @@ cdef void agree_on_sense(Scorer scorer, Step* steps, const pair[int, int]* uses,
                 best, best_row = total, row
     for i in range(count if best_row != UNLINKED else 0):
         step = &steps[uses[i].second]
-        step.candidate = candidate_for(scorer.candidates, step.span, best_row)
+        if not has_fixed_link(scorer.lattice, step.span):
+            step.candidate = candidate_for(scorer.candidates, step.span, best_row)
 
 
 cdef int candidate_for(Candidates candidates, int span, int row) noexcept nogil:

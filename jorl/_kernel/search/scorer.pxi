@@ -25,7 +25,8 @@ cdef struct TokenScores:
 cdef struct LinkScore:
     Range features
     double score
-    double prior  # the part of the score that is no feature's
+    double prior  # the parts of the score that are no feature's
+    double correction
 
 
 cdef struct SpanScores:
@@ -113,7 +114,7 @@ cdef class Scorer:
         return 0
 
     cdef int sum_tokens(self) except -1 nogil:
-        """Each span's scores start as those of its tokens, and of the collection's priors."""
+        """Each span's scores start as those of its tokens, and of priors and corrections."""
         cdef const Span* span
         cdef Lexeme* word
         cdef int i, at
@@ -134,6 +135,8 @@ cdef class Scorer:
         for i in range(<int>self.spans.size()):
             span = &self.lattice.spans[i]
             self.spans[i].poi = self.span_priors[i] if self.candidates.priors is not None else 0
+            if self.lattice.corrector is not None:
+                self.spans[i].poi += self.lattice.corrector.of_span[i].bonus
             self.spans[i].npoi, self.spans[i].links_scored = 0, False
             for at in range(span.left, span.right + 1):
                 self.spans[i].poi += self.tokens[at].by_position[position_in(at, span.left, span.right)]
@@ -205,10 +208,12 @@ cdef class Scorer:
             self.sum_link(&self.links[i])
         if self.candidates.priors is not None and is_matched(span):
             add_link_priors(self, index)
+        if link_correction_of(self.lattice, index) != NULL:
+            correct_links(self, index)
         return 0
 
     cdef inline void sum_link(self, LinkScore* link) noexcept nogil:
-        link.score = link.prior = 0
+        link.score = link.prior = link.correction = 0
         self.add_up(link.features, 1, &link.score)
 
     cdef inline const LinkScore* link(self, Choice mention) noexcept nogil:
