@@ -1,4 +1,7 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +13,14 @@ from jorl._cli.labels import TYPES_HINT, name_a_place, read_labels
 from jorl._cli.outputs import check_output, check_writable
 from jorl._cli.problems import Problems
 from jorl._core.errors import JorlError
-from jorl._core.evaluation import Scores
-from jorl._core.labels import Label, LabeledPost
+from jorl._core.labels import LabeledPost
 from jorl._core.post import Post
 from jorl._core.tables.columns import NamedFields
 from jorl._io.progress import counting, note
 from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.loading import load_model
+from jorl._places.model import Model
+from jorl._places.rules.table import read_rules
 
 _MOST_SHARDS = 256
 _UNTOUCHED_POSTS = 20  # to take from a CSV with few edits
@@ -30,19 +34,23 @@ class TrainingMethod(StrEnum):
 
 
 def train(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the model.")
+    ],
     labeled: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Option(
             metavar="FILE...",
             help="Labeled posts: our JSON Lines, our CSV output with your corrections, doccano, "
             "Prodigy, Label Studio or CoNLL.",
         ),
-    ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the model.")
-    ],
+    ] = None,
     unlabeled: Annotated[
-        list[str] | None, typer.Option(metavar="FILE...", help="Posts as `jorl link` reads them.")
+        list[str] | None,
+        typer.Option(
+            metavar="FILE...",
+            help="Posts as `jorl link` reads them. What changes on them is shown.",
+        ),
     ] = None,
     dev: Annotated[
         Path | None,
@@ -53,6 +61,7 @@ def train(
         ),
     ] = None,
     gazetteer: options.Gazetteers = None,
+    rules: options.Rules = None,
     method: Annotated[
         TrainingMethod | None,
         typer.Option(
@@ -79,93 +88,110 @@ def train(
     place_types: options.PlaceTypes = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same model.")] = 0,
 ) -> None:
-    """Train a model on your own labeled posts."""
+    """Train a model on your own labeled posts, or save one with your rules."""
     # These bring in numpy, which `jorl link` does without.
-    from jorl._places.training.fitting import Fitting, for_training, hold_back
-    from jorl._places.training.known_links import with_known_links
-    from jorl._places.training.reach import out_of_reach
-    from jorl._places.training.scoring import score_model
+    from jorl._cli import train_report
+    from jorl._places.training.differences import compare
+    from jorl._places.training.evidence import weights_share
+    from jorl._places.training.fitting import Fitting, hold_back
+    from jorl._places.training.scoring import score_without_rules
     from jorl._places.training.steps import Options
 
     method = method or (TrainingMethod.MULTIVIEW if unlabeled else TrainingMethod.JOINT)
-    if unlabeled and method != TrainingMethod.MULTIVIEW:
-        note(f"jorl: The {method} method does not read unlabeled posts; multiview does.")
-    if shards > 1 and method == TrainingMethod.PIPELINE:
+    is_pipeline = method == TrainingMethod.PIPELINE
+    if not (labeled or rules):
+        raise JorlError("Give --labeled posts to train on, or --rules for the model to carry.")
+    if not labeled and (from_scratch or is_pipeline or dev):
+        raise JorlError("--from-scratch, --dev and the pipeline need --labeled posts to train on.")
+    if shards > 1 and is_pipeline:
         raise JorlError("The pipeline trains in one piece; leave out --shards.")
     problems = Problems()
-    raw = Inputs(
-        (unlabeled or []) if method == TrainingMethod.MULTIVIEW else [],
-        NamedFields(text_field),
-        encoding,
-    )
-    others_read = [*raw.names, *(unlabeled or ()), *(gazetteer or ())]
-    check_output(output, [*labeled, dev, *others_read])  # a model may be trained in place
+    raw = Inputs(unlabeled or [], NamedFields(text_field), encoding)
+    others_read = [*raw.names, *(unlabeled or ()), *(gazetteer or ()), rules]
+    check_output(output, [*(labeled or ()), dev, *others_read])  # a model may be trained in place
     check_writable(output)
-    start = load_model(model, gazetteer or (), encoding)
-    is_from_nothing = from_scratch or method == TrainingMethod.PIPELINE
-    use = SheetUse(start, None if is_from_nothing else _UNTOUCHED_POSTS)
-    posts = with_known_links(
-        read_labels(labeled, place_types, encoding, problems, use), start.gazetteer, problems.report
+    given = load_model(model, gazetteer or (), encoding)
+    trained = start = (
+        given.with_rules(read_rules(Path(rules), given.gazetteer, encoding)) if rules else given
     )
-    if not name_a_place(posts):
-        raise JorlError(
-            f"The labeled posts name no place, so there is nothing to learn. {TYPES_HINT}"
+    others: Iterable[Post] = (x for x in problems.sift(raw.posts()) if isinstance(x, Post))
+    if labeled:
+        is_from_nothing = from_scratch or is_pipeline
+        reader = _LabelReader(given, place_types, encoding, problems)
+        posts = reader.to_train_on(labeled, is_from_nothing)
+        share = 1.0 if is_from_nothing else weights_share(start, posts)
+        _check_labels(start, posts, trains_weights=bool(share))
+        train_posts, held_back = (posts, reader.to_judge_by(dev)) if dev else hold_back(posts, seed)
+        train_report.report_share(share)
+        has_two_views = method == TrainingMethod.MULTIVIEW and bool(share)
+        settings = Options(
+            has_two_views, shards, epochs, seed=seed, unlabeled_weight=unlabeled_weight, share=share
         )
-    ignored = out_of_reach(for_training(start, posts), posts)
-    if len(ignored) == sum(not label.ignore for post in posts for label in post.labels):
-        _report_ignored(ignored)
-        raise JorlError(
-            "Every label was ignored, so there is nothing to learn. Check that the offsets count "
-            "from 0, and that each end is one past the name's last character."
+        with counting("Training", None) as advance:
+            to_learn_from = list(others) if has_two_views else []
+            others = chain(to_learn_from, others)
+            first = start.untrained() if from_scratch else start
+            fitting = Fitting(first, settings, is_pipeline, to_learn_from, advance)
+            fitted = fitting.fit(train_posts, held_back)
+            trained = fitted.model if dev or not held_back else fitting.refit(fitted, posts)
+        train_report.report_scores(
+            score_without_rules(start, held_back), fitted.scores, fitted.epoch
         )
-    if dev:
-        train_posts = posts
-        held_back = with_known_links(
-            read_labels([dev], place_types, encoding, problems, SheetUse(start)),
-            start.gazetteer,
-            problems.report,
-        )
-        if not name_a_place(held_back):
-            raise JorlError(
-                f"The posts of {dev} name no place to choose the epoch by. {TYPES_HINT}"
-            )
-    else:
-        train_posts, held_back = hold_back(posts, seed)
-    note(f"Before: {_summary(score_model(start, held_back))}")
-    if from_scratch:
-        start = start.untrained()
-    settings = Options(
-        method == TrainingMethod.MULTIVIEW,
-        shards,
-        epochs,
-        seed=seed,
-        unlabeled_weight=unlabeled_weight,
-    )
-    with counting("Training", None) as advance:
-        others = [x for x in problems.sift(raw.posts()) if isinstance(x, Post)]
-        fitting = Fitting(start, settings, method == TrainingMethod.PIPELINE, others, advance)
-        fitted = fitting.fit(train_posts, held_back)
-        trained = fitted.model if dev else fitting.refit(fitted, posts)
-    note(
-        f"After:  {_summary(fitted.scores)}" + (f" (epoch {fitted.epoch})" if fitted.epoch else "")
-    )
-    if method != TrainingMethod.PIPELINE:
-        _report_ignored(out_of_reach(trained, posts))
+        train_report.report_own_labels(given, trained, posts)
+    if unlabeled:
+        train_report.report_differences(compare(given, trained, others))
+    if trained.rules:
+        note(f"The model carries {len(trained.rules):,} rule{'s' * (len(trained.rules) > 1)}.")
     trained.save(output)
     problems.exit_if_any()
 
 
-def _report_ignored(labels: list[tuple[LabeledPost, Label]]) -> None:
-    if labels:
-        note(f"Ignored labels that cut a word or cannot be a name: {len(labels):,}")
-    for post, label in labels[:_LISTED_LABELS]:
-        note(f"  {post.origin}: {post.text[label.start : label.end][:80]!r}")
+@dataclass(frozen=True)
+class _LabelReader:
+    model: Model
+    place_types: str | None
+    encoding: str | None
+    problems: Problems
+
+    def to_train_on(self, paths: list[Path], is_from_nothing: bool) -> list[LabeledPost]:
+        return self._read(
+            paths, SheetUse(self.model, None if is_from_nothing else _UNTOUCHED_POSTS)
+        )
+
+    def to_judge_by(self, path: Path) -> list[LabeledPost]:
+        if not name_a_place(posts := self._read([path], SheetUse(self.model))):
+            raise JorlError(
+                f"The posts of {path} name no place to choose the epoch by. {TYPES_HINT}"
+            )
+        return posts
+
+    def _read(self, paths: list[Path], use: SheetUse) -> list[LabeledPost]:
+        from jorl._places.training.known_links import with_known_links
+
+        posts = read_labels(paths, self.place_types, self.encoding, self.problems, use)
+        return with_known_links(posts, self.model.gazetteer, self.problems.report)
 
 
-def _summary(scores: Scores) -> str:
-    if not scores.recognition.gold:
-        return f"no score, as the {scores.posts:,} held-back posts name no place; label more posts"
-    linking = f", linking F1 {scores.linking.f1:.3f}" if scores.linking.gold else ""
-    return (
-        f"recognition F1 {scores.recognition.f1:.3f}{linking} on {scores.posts:,} held-back posts"
-    )
+def _check_labels(start: Model, posts: list[LabeledPost], trains_weights: bool) -> None:
+    """Refuse labels that leave nothing to learn. "No place" alone can correct a model."""
+    from jorl._places.training.own_labels import count_labels
+    from jorl._places.training.reach import unusable_labels
+
+    if not name_a_place(posts):
+        # Spans of other types hint that the places were among them.
+        has_other_types = any(x.had_other_types or any(y.type for y in x.labels) for x in posts)
+        if trains_weights or has_other_types or not count_labels(posts):
+            raise JorlError(
+                f"The labeled posts name no place, so there is nothing to learn. {TYPES_HINT}"
+            )
+        return
+    ignored = unusable_labels(start, posts)
+    if len(ignored) == count_labels(posts) or (
+        trains_weights and len(ignored) == sum(not y.ignore for x in posts for y in x.labels)
+    ):
+        for post, label in ignored[:_LISTED_LABELS]:
+            note(f"  {post.origin}: {post.text[label.start : label.end][:80]!r} cuts a word")
+        raise JorlError(
+            "Every label was ignored, so there is nothing to learn. Check that the offsets count "
+            "from 0, and that each end is one past the name's last character."
+        )

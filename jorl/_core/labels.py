@@ -84,6 +84,7 @@ class LabeledPost:
             for x in self.labels
         ]
         fields = {"text": self.text, "near": self.near, "context": self.context}
+        fields |= {"language": self.language} if self.language else {}
         return {**fields, "linked": self.linked, "mentions": mentions}
 
 
@@ -105,6 +106,7 @@ def labeled_post(fields: dict[str, Any]) -> LabeledPost:
         fields.get("group"),
         post.context,
         post.display_names,
+        language=post.language,
     )
 
 

@@ -135,8 +135,13 @@ def pack_words(prominence_of: dict[int, int]) -> tuple[bytes, bytes]:
     return array("Q", keys).tobytes(), bytes(prominence_of[key] for key in keys)
 
 
-def with_aliases(gazetteer: Gazetteer, aliases: Iterable[tuple[str, int]]) -> Gazetteer:
-    """Add names that people were seen to use for rows; they replace looser forms of that key."""
+def with_aliases(
+    gazetteer: Gazetteer, aliases: Iterable[tuple[str, int]], priority: int | None = None
+) -> Gazetteer:
+    """Add names that people were seen to use for rows; they replace looser forms of that key.
+
+    Without a `priority`, each ranks as a well-known name does.
+    """
     rows_of: dict[int, dict[int, int]] = defaultdict(dict)
     for name, row in aliases:
         if words := name_words(name):
@@ -150,8 +155,8 @@ def with_aliases(gazetteer: Gazetteer, aliases: Iterable[tuple[str, int]]) -> Ga
         kept[same_key] = ~np.isin(entries["row"][same_key], list(rows))
         for row, count in rows.items():
             new_keys.append(key)
-            priority = max(_PRIORITY_OF_A_GIVEN_ALIAS, prominence[row])
-            new_entries.append((row, Form.ALIAS, count, 2, priority))
+            rank = priority or max(_PRIORITY_OF_A_GIVEN_ALIAS, prominence[row])
+            new_entries.append((row, Form.ALIAS, count, 2, rank))
     keys = np.concatenate((keys[kept], np.array(new_keys, "<u8")))
     entries = np.concatenate((entries[kept], np.array(new_entries, ENTRY)))
     sorted_keys, sorted_entries = sort_dictionary(

@@ -17,21 +17,25 @@ from jorl._places.adaptation.sampling import Sample
 from jorl._places.adaptation.summary import summarise
 from jorl._places.model import Model
 from jorl._places.training import steps
-from jorl._places.training.fitting import for_training, with_all_names
-from jorl._places.training.scoring import score_model
+from jorl._places.training.fitting import completed, for_training, only_corrected
+from jorl._places.training.own_labels import check_labels
+from jorl._places.training.scoring import score_without_rules
 from jorl._service.snapshot import (
     DEV,
+    FEWEST_POSTS,
     HELD_BACK,
     LABELED,
     UNLABELED,
     Snapshot,
     fingerprint,
     list_data,
+    trained_share,
 )
 from jorl._service.versions import NO_MODEL
 
-FEWEST_POSTS = 10  # in each of the three sets
 _TOO_FEW_LABELS = f"each labeled set needs {FEWEST_POSTS} posts"
+_MOST_FALL = 0.005  # in the held-back score, of a model that is promoted for its corrections
+_CORRECTED = "corrected"  # the key of the model that a run with few labels makes
 
 # The models that a run adapts, and what its report calls the results.
 TRAINED, SERVING = "trained", "serving"
@@ -66,7 +70,8 @@ class Retraining:
         serving, snapshot = self._model(pointer.version), Snapshot(self.training, files)
         try:
             sets = snapshot.labeled_sets(serving)
-            is_training = min(map(len, sets.values())) >= FEWEST_POSTS
+            share = trained_share(serving, sets)
+            is_training = share > 0
             unlabeled, sample = snapshot.unlabeled(is_training)
         except StoreError:
             raise
@@ -82,17 +87,25 @@ class Retraining:
             "problem_count": snapshot.problem_count,
             "problems": snapshot.problems,
         }
-        if not is_training:
-            if reason := _why_not_adapt(serving, sets[HELD_BACK], sample):
-                return self._end(run, "skipped", facts | {"reason": reason})
-            if files[LABELED]:
-                facts["not_trained"] = _TOO_FEW_LABELS
+        is_correcting = bool(sets[LABELED]) and not (is_training or serving.pipeline)
+        no_adapting = None if is_training else _why_not_adapt(serving, sets[HELD_BACK], sample)
+        if no_adapting and not is_correcting:
+            return self._end(run, "skipped", facts | {"reason": no_adapting})
+        if is_training or is_correcting:
+            facts["weights_share"] = share
+        elif files[LABELED]:
+            facts["not_trained"] = _TOO_FEW_LABELS
         scratch, sizes = _scratch(self.training, run), {}
         if is_training:
             start = for_training(serving, sets[LABELED])
-            options = replace(options, two_views=bool(unlabeled))
+            options = replace(options, two_views=bool(unlabeled), share=share)
             sizes = steps.plan(scratch, start, sets[LABELED], unlabeled, sets[DEV], options).sizes
         bases = [TRAINED] * is_training + [SERVING] * (not serving.pipeline) if sample.posts else []
+        if is_correcting:
+            bases = [] if no_adapting else [TRAINED, SERVING]
+            scratch.write(_CORRECTED, bundle := only_corrected(serving, sets[LABELED]).pack())
+            if bases:
+                _adapting(scratch, TRAINED).write("model", bundle)
         surveys = [
             {"base": base, "shard": shard}
             for base in bases
@@ -125,14 +138,16 @@ class Retraining:
     ) -> Payload:
         """Serve the run's best model if it beats the serving one on the held-back labels.
 
-        `epoch` is 0 if the run trained nothing. `bases` are the models that it surveyed posts with.
+        Corrections alone need only do no harm there. `epoch` is 0 if the run trained no weights.
+        `bases` are the models that it surveyed posts with.
         """
         scratch = _scratch(self.training, run)
         facts = scratch.read_json("facts")
         serving, held_back = self._model(facts["serving_version"]), _posts(scratch, HELD_BACK)
-        models = _candidates(scratch, serving, epoch, bases)
-        old = score_model(serving, held_back)
-        scores = {name: score_model(model, held_back) for name, model in models.items()}
+        is_correcting = facts.get("weights_share") == 0
+        models = _candidates(scratch, serving, epoch, bases, is_correcting)
+        old = score_without_rules(serving, held_back)
+        scores = {name: score_without_rules(model, held_back) for name, model in models.items()}
         gains = {name: round(x.overall - old.overall, 4) for name, x in scores.items()}
         best = max(scores, key=lambda name: scores[name].overall)
         candidate, new = models[best], scores[best]
@@ -145,8 +160,14 @@ class Retraining:
             "gains": gains,
             "learned": {x: summarise(models[x]).to_dict() for x in models if x != TRAINED},
         }
+        is_better = new.overall > old.overall + least_gain
+        if "weights_share" in facts:
+            own = facts["own_labels"] = _own_labels(serving, candidate, _posts(scratch, LABELED))
+            # The held-back posts seldom hold a corrected name, so they can only show harm.
+            is_mended = own["wrong"] < own["wrong_before"] and gains[best] >= -_MOST_FALL
+            is_better |= is_correcting and is_mended
         outcome, met = "kept", [facts["serving_version"]]
-        if new.overall > old.overall + least_gain:
+        if is_better:
             version = facts["candidate_version"] = self.registry.upload(candidate.pack())
             pointer = self.registry.current()
             # Whatever was published or rolled back to meanwhile was never compared with it.
@@ -181,8 +202,7 @@ def run_step(training: Bucket, task: Payload) -> Payload:
             steps.mix(scratch, task["epoch"], task["phase"])
         case "survey":
             store = _adapting(scratch, task["base"])
-            model = Model.unpack(store.read("model"), store.address("model"), "start a new run")
-            adaptation.run_shard(store, model, task["shard"])
+            adaptation.run_shard(store, _stored_model(store, "model"), task["shard"])
         case _:
             return asdict(steps.evaluate(scratch, task["epoch"])) | {"epoch": task["epoch"] + 1}
     return {}
@@ -200,10 +220,13 @@ def _why_not_adapt(serving: Model, held_back: list[LabeledPost], sample: Sample)
 
 
 def _candidates(
-    scratch: Bucket, serving: Model, epoch: int, bases: Sequence[str]
+    scratch: Bucket, serving: Model, epoch: int, bases: Sequence[str], is_correcting: bool
 ) -> dict[str, Model]:
     """The run's models by name. Of equals, the first is promoted."""
-    trained = {TRAINED: _trained(scratch, serving, epoch)} if epoch else {}
+    if is_correcting:
+        trained = {TRAINED: _stored_model(scratch, _CORRECTED)}
+    else:
+        trained = {TRAINED: _trained(scratch, serving, epoch)} if epoch else {}
     starts = trained | {SERVING: serving}
     return trained | {
         _ADAPTED[base]: adaptation.finish(_adapting(scratch, base), starts[base]) for base in bases
@@ -211,7 +234,20 @@ def _candidates(
 
 
 def _trained(scratch: Bucket, serving: Model, epoch: int) -> Model:
-    return with_all_names(steps.finish(scratch, epoch), serving.gazetteer, _posts(scratch, LABELED))
+    return completed(steps.finish(scratch, epoch), serving, _posts(scratch, LABELED))
+
+
+def _stored_model(store: Bucket, key: str) -> Model:
+    return Model.unpack(store.read(key), store.address(key), "start a new run")
+
+
+def _own_labels(serving: Model, candidate: Model, posts: list[LabeledPost]) -> dict[str, int]:
+    before, after = check_labels(serving, posts), check_labels(candidate, posts)
+    return {
+        "labels": after.labels,
+        "wrong_before": len(before.wrong) + len(before.extra),
+        "wrong": len(after.wrong) + len(after.extra),
+    }
 
 
 def _scratch(training: Bucket, run: str) -> Bucket:

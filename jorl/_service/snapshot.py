@@ -23,16 +23,18 @@ from jorl._io.readers.posts import items_of
 from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.adaptation.sampling import Sample, sample
 from jorl._places.model import Model
+from jorl._places.training.evidence import weights_share
 from jorl._places.training.known_links import with_known_links
 
 FOLDERS = LABELED, DEV, HELD_BACK, UNLABELED = "labeled", "dev", "held-back", "unlabeled"
+FEWEST_POSTS = 10  # in each of the three sets, to train the weights
 MAX_POSTS = 200_000  # to train on, from each folder
 MAX_CHARACTERS = 60_000_000  # in the unlabeled posts of the two views
 READING_SECONDS = 360  # for unlabeled/, of the function's 900
 
 _SPLIT_ONE_IN = 7
 _NAMED_PROBLEMS = 100
-_UNTOUCHED_POSTS = 140  # of an edited CSV, so that a seventh of them is a set
+_UNTOUCHED_POSTS = 20  # the fewest to take from an edited CSV, as in `jorl train`
 
 
 def list_data(bucket: Bucket) -> dict[str, list[Listed]]:
@@ -55,17 +57,20 @@ class Snapshot:
         """The training, dev and held-back sets.
 
         A set with no files of its own gets a share of the labeled posts, chosen by a hash of their
-        text, so that a post that scores one run never trains another.
+        text, so that a post that scores one run never trains another. If that would leave too few
+        to train the weights on, none is taken, as each label is then a correction.
         """
         sets = {
             x: with_known_links(self._labeled(x, serving), serving.gazetteer, self._report)
             for x in (LABELED, DEV, HELD_BACK)
         }
-        for share, name in enumerate((DEV, HELD_BACK)):
-            if not self.files[name]:
-                sets[name] = [post for post in sets[LABELED] if _share_of(post.text) == share]
-        unseen = {post.text for post in sets[DEV] + sets[HELD_BACK]}
-        return sets | {LABELED: [post for post in sets[LABELED] if post.text not in unseen]}
+        shares = {
+            name: [post for post in sets[LABELED] if _share_of(post.text) == share]
+            for share, name in enumerate((DEV, HELD_BACK))
+            if not self.files[name]
+        }
+        split = _apart(sets | shares)
+        return split if trained_share(serving, split) or serving.pipeline else _apart(sets)
 
     def unlabeled(self, is_training: bool) -> tuple[list[Post], Sample]:
         """The first posts, if two views are to train on them, and a sample of all, to adapt to."""
@@ -130,6 +135,17 @@ class Snapshot:
         self.problem_count += 1
         if len(self.problems) < _NAMED_PROBLEMS:
             self.problems.append(problem)
+
+
+def trained_share(serving: Model, sets: dict[str, list[LabeledPost]]) -> float:
+    """How far these sets may move the weights."""
+    is_enough = min(map(len, sets.values())) >= FEWEST_POSTS
+    return weights_share(serving, sets[LABELED]) if is_enough else 0.0
+
+
+def _apart(sets: dict[str, list[LabeledPost]]) -> dict[str, list[LabeledPost]]:
+    unseen = {post.text for post in sets[DEV] + sets[HELD_BACK]}
+    return sets | {LABELED: [post for post in sets[LABELED] if post.text not in unseen]}
 
 
 def _read_labels(use: SheetUse, stream: BufferedReader, key: str) -> Iterator[object]:

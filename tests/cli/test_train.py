@@ -29,7 +29,7 @@ def train(gold, output, *options):
     [
         [],
         ["--from-scratch", "--shards", 2],
-        ["--unlabeled", ROOT / "examples" / "posts.jsonl"],
+        ["--from-scratch", "--unlabeled", ROOT / "examples" / "posts.jsonl"],
         ["--method", "pipeline"],
     ],
 )
@@ -61,7 +61,7 @@ def test_labels_that_do_not_fit_are_named_with_their_lines(gold, tmp_path):
 def test_the_same_seed_gives_the_same_bundle(gold, tmp_path):
     bundles = []
     for seed in (1, 1, 2):
-        train(gold, tmp_path / "model.jorl", "--seed", seed, "--epochs", 3)
+        train(gold, tmp_path / "model.jorl", "--from-scratch", "--seed", seed, "--epochs", 3)
         bundles.append((tmp_path / "model.jorl").read_bytes())
     assert bundles[0] == bundles[1] != bundles[2]
 
@@ -151,3 +151,47 @@ def test_evaluate_matches_codes_and_bare_numbers_to_the_gazetteer(tmp_path):
 )
 def test_evaluate_says_why_a_score_would_mislead(tmp_path, post, remark):
     assert remark in jorl("evaluate", write_json(tmp_path / "gold", [post])).stderr
+
+
+def test_a_few_answers_train_and_the_command_says_what_they_did(tmp_path):
+    answers = ["[lunch at |?][KFC|kfc-lot]", "[we play at |?]Cable Car", "[at |?][Vivo]City"]
+    gold, model = write_labeled(tmp_path / "gold", answers), tmp_path / "model.jorl"
+    posts = write_json(tmp_path / "posts", [{"text": x} for x in ("dinner at KFC", "hi", "at KFC")])
+    done = jorl("train", "--labeled", gold, "--gazetteer", TOWN, "--unlabeled", posts, "-o", model)
+    assert done.returncode == 0
+    for line in (
+        "the held-back set is too small to mean anything",
+        "Own labels: 2 of 3 are now right; 0 before.",
+        f"{gold}:3: 'Vivo' is labeled a place, but it cuts a word",
+        "Changed 2 of 3 unlabeled posts. Mentions: 0 added, 0 dropped, 2 linked otherwise",
+        "2  'KFC': KFC (kfc-central) -> KFC (kfc-lot)",
+    ):
+        assert line in done.stderr
+    jorl("train", "--labeled", gold, "--gazetteer", TOWN, "-o", tmp_path / "plain.jorl")
+    assert model.read_bytes() == (tmp_path / "plain.jorl").read_bytes()
+
+
+def test_no_place_answers_alone_train(tmp_path):
+    gold = write_labeled(tmp_path / "gold", ["[we play at |?]Cable Car"])
+    assert train(gold, tmp_path / "model.jorl").returncode == 0
+    assert not Linker.load(tmp_path / "model.jorl").link("we play at Cable Car").mentions
+
+
+def test_a_model_carries_rules_and_a_label_against_one_is_named(gold, tmp_path):
+    (rules := tmp_path / "rules.csv").write_text("text,id\nKFC,kfc-central\n")
+    first, second = tmp_path / "first.jorl", tmp_path / "second.jorl"
+    assert jorl("train", "--rules", rules, "--gazetteer", TOWN, "-o", first).returncode == 0
+    rules.write_text("text,id\nthe hive,nit\n")
+    done = jorl("train", "--labeled", gold, "--model", first, "--rules", rules, "-o", second)
+    assert "Own labels: 10 of 15" in done.stderr and "linking F1 1.000" in done.stderr
+    assert f"{gold}:1: 'KFC' is labeled kfc-lot, but the rule for 'KFC' contradicts" in done.stderr
+    assert found(Linker.load(second).link("KFC or the hive")) == [
+        ("KFC", "kfc-central"),
+        ("the hive", "nit"),
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--rules", "rules.csv", "--from-scratch"]])
+def test_training_needs_labels_or_rules(tmp_path, options):
+    done = jorl("train", *options, "-o", tmp_path / "model.jorl")
+    assert done.returncode == 2 and "--labeled" in done.stderr

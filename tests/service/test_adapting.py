@@ -10,15 +10,15 @@ from jorl._places.adaptation import steps
 from jorl._places.training.pipeline import train_pipeline
 from jorl._service import snapshot
 from tests.service.conftest import publish
-from tests.service.test_retraining import upload
+from tests.service.test_retraining import SETS, upload
 from tests.support import labeled, town_model
 
 PAPER = {"unlabeled": unlabeled_headlines(), "held-back": labeled_headlines()}
 REPORTS = labeled_reports()
 BOTH = PAPER | {
-    "labeled": REPORTS[0::3],
-    "dev": REPORTS[1::3],
-    "held-back": PAPER["held-back"] + REPORTS[2::3],
+    "labeled": SETS["labeled"],
+    "dev": SETS["dev"],
+    "held-back": PAPER["held-back"] + SETS["held-back"],
 }
 
 
@@ -69,8 +69,7 @@ def test_with_labels_too_the_trained_model_is_adapted(stack, world, tmp_path):
 def test_harmful_labels_do_not_cost_the_gain_from_unlabeled_posts(stack, world):
     wrong = [post | {"mentions": [{"start": 0, "end": 3}]} for post in PAPER["unlabeled"]]
     upload(stack, PAPER | {"labeled": wrong[::2], "dev": wrong[1::2]})
-    report = one_epoch(stack.invoke)
-    report = stack.bucket("TrainingBucket").read_json(report["report"])
+    report = stack.retrain()
     assert (report["outcome"], report["best"]) == ("promoted", "adapted")
 
 
@@ -84,10 +83,11 @@ def test_an_adaptation_that_loses_on_held_back_posts_is_not_promoted(stack, worl
     assert report["outcome"] == "kept" and report["gain"] < 0 and world.current() == before
 
 
-def test_too_few_labels_to_train_on_leave_adaptation_to_go_ahead(stack, registry):
+def test_a_model_that_few_labels_corrected_is_adapted_too(stack, registry):
     upload(stack, PAPER | {"labeled": REPORTS[:5], "held-back": REPORTS[5:]})
     report = stack.retrain()
-    assert list(report["gains"]) == ["adapted"] and "needs 10 posts" in report["not_trained"]
+    assert list(report["gains"]) == ["trained", "trained and adapted", "adapted"]
+    assert (report["outcome"], report["weights_share"]) == ("promoted", 0)
 
 
 def test_a_run_that_cannot_adapt_says_why(stack, registry):
@@ -97,7 +97,7 @@ def test_a_run_that_cannot_adapt_says_why(stack, registry):
     publish(registry, train_pipeline(town_model(), posts, posts, seed=0).pack())
     upload(stack, {"held-back": REPORTS})
     assert "pipeline model cannot be adapted" in stack.retrain()["reason"]
-    upload(stack, BOTH | {"held-back": REPORTS[2::3]})
+    upload(stack, BOTH | {"held-back": SETS["held-back"]})
     assert stack.retrain()["gains"].keys() == {"trained", "trained and adapted"}
 
 
@@ -119,7 +119,7 @@ def test_a_run_under_the_first_state_machine_promotes_what_it_trained(stack, reg
         if event.get("step") not in ("finish", "survey"):
             return stack.invoke(function, {x: y for x, y in event.items() if x != "bases"})
 
-    upload(stack, BOTH | {"held-back": REPORTS[2::3]})
+    upload(stack, BOTH | {"held-back": SETS["held-back"]})
     report = stack.bucket("TrainingBucket").read_json(one_epoch(without_surveys)["report"])
     assert (report["outcome"], list(report["gains"])) == ("promoted", ["trained"])
 

@@ -15,7 +15,7 @@ from tests.service.conftest import bundle, publish
 from tests.support import labeled, town_model
 
 REPORTS = labeled_reports()
-SETS = {"labeled": REPORTS[0::3], "dev": REPORTS[1::3], "held-back": REPORTS[2::3]}
+SETS = {"labeled": REPORTS[1::3] + REPORTS[2::3], "dev": REPORTS[::6], "held-back": REPORTS[3::6]}
 UNLABELED = [{"text": f"{x['text']} at lot 1 or starbucks"} for x in REPORTS[:30]]
 
 
@@ -44,10 +44,10 @@ def test_the_workflow_gives_the_model_that_the_command_gives(stack, registry, tm
 def test_a_worse_candidate_is_not_promoted_and_the_same_data_is_then_skipped(stack, registry):
     good = [
         {"text": f"meet at VivoCity at {x}", "mentions": [{"start": 8, "end": 16}]}
-        for x in range(70)
+        for x in range(270)
     ]
     wrong = [post | {"mentions": [{"start": 0, "end": 4}]} for post in good]
-    upload(stack, {"labeled": wrong[:50], "dev": wrong[50:60], "held-back": good[60:]})
+    upload(stack, {"labeled": wrong[:250], "dev": wrong[250:260], "held-back": good[260:]})
     before, report = registry.current(), stack.retrain()
     assert report["outcome"] == "kept" and report["gain"] < 0 and registry.current() == before
     assert stack.retrain()["reason"] == "nothing is new"
@@ -64,11 +64,34 @@ def test_a_serving_pipeline_can_be_beaten_by_a_joint_model(stack, registry):
 
 def test_too_little_data_is_skipped(stack, registry):
     assert stack.retrain()["reason"] == "labeled/ and unlabeled/ hold no file"
-    upload(stack, {"labeled": [*REPORTS[:9], {"text": "no labels"}]})
+    upload(stack, {"held-back": [*REPORTS[:9], {"text": "no labels"}], "unlabeled": UNLABELED})
     report = stack.retrain()
-    assert (
-        "needs 10 posts" in report["reason"] and "labeled/posts.jsonl:10" in report["problems"][0]
-    )
+    assert "10" in report["reason"] and "held-back/posts.jsonl:10" in report["problems"][0]
+
+
+@pytest.mark.parametrize("held_back", [[], REPORTS[-10:]], ids=["alone", "with held-back posts"])
+def test_a_few_labels_give_the_corrections_that_the_command_gives(
+    stack, registry, tmp_path, held_back
+):
+    upload(stack, {"labeled": REPORTS[:4], "held-back": held_back})
+    (tmp_path / "start").write_bytes(bundle())
+    (tmp_path / "labeled").write_bytes(json_lines(REPORTS[:4]))
+    options = "--labeled", tmp_path / "labeled", "--model", tmp_path / "start"
+    jorl("train", *options, "-o", tmp_path / "model")
+    report = stack.retrain()
+    assert (report["outcome"], report["weights_share"]) == ("promoted", 0)
+    assert report["own_labels"] == {"labels": 4, "wrong_before": 4, "wrong": 0}
+    assert registry.fetch(registry.current().version) == (tmp_path / "model").read_bytes()
+    assert stack.retrain(force=True)["outcome"] == "kept"
+
+
+def test_corrections_that_harm_the_held_back_posts_are_not_promoted(stack, registry):
+    posts = [{"text": f"bravo is full at {x}", "mentions": []} for x in range(11)]
+    place = {"text": "lunch at KFC", "mentions": [{"start": 9, "end": 12}]}
+    wrong = posts[0] | {"mentions": [{"start": 0, "end": 5}]}
+    upload(stack, {"labeled": [wrong], "held-back": [*posts[1:], place]})
+    report = stack.retrain()
+    assert report["outcome"] == "kept" and report["gain"] < 0
 
 
 @pytest.mark.parametrize(("failures", "outcome"), [(1, "promoted"), (99, "failed")])

@@ -1,7 +1,7 @@
 """Fits the confidence curves to a model's answers on posts that it was not trained on."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -53,6 +53,19 @@ def calibrate(
         link=(intercept, max(_MIN_SLOPE, slope)),
         fame=fame,
     )
+
+
+def part_way(old: Calibration, new: Calibration, share: float) -> Calibration:
+    """The curves that lie this share of the way from the old to the new."""
+
+    def mix(first: float, second: float) -> float:
+        return round(first + share * (second - first), 4)
+
+    linked_span, nil_span, link = (
+        (mix(first[0], second[0]), mix(first[1], second[1]))
+        for first, second in zip(astuple(old)[:3], astuple(new)[:3], strict=True)
+    )
+    return Calibration(linked_span, nil_span, link, mix(old.fame, new.fame))
 
 
 def _answers(model: Model, examples: Iterable[Example]) -> Iterator[_Answer]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from jorl._core.labels import Label, LabeledPost
+from jorl._places.corrections import Corrections
 from jorl._places.model import Model
 
 # A wider lattice is slower and less sure, so it must bring this share of the labels within reach.
@@ -27,6 +28,17 @@ def out_of_reach(model: Model, posts: Sequence[LabeledPost]) -> list[tuple[Label
         }
         missed += [(post, x) for x in post.labels if not x.ignore and (x.start, x.end) not in spans]
     return missed
+
+
+def unusable_labels(model: Model, posts: Sequence[LabeledPost]) -> list[tuple[LabeledPost, Label]]:
+    """Those that not even a correction can reach: they cut a word, have none, or are too long."""
+    decoder = replace(model, corrections=Corrections()).decoder()
+    unusable = []
+    for post in posts:
+        labels = [x for x in post.labels if not x.ignore]
+        uses = decoder.labeled_uses(post.text, [(x.start, x.end) for x in labels]) if labels else []
+        unusable += [(post, x) for x, use in zip(labels, uses, strict=True) if use is None]
+    return unusable
 
 
 def fit_lattice(model: Model, posts: Sequence[LabeledPost]) -> Model:

@@ -22,7 +22,7 @@ from jorl._core.post import Post, post_from_fields
 from jorl._kernel.core import Template
 from jorl._places.model import Model
 from jorl._places.pieces import as_short_posts
-from jorl._places.training.calibration import calibrate
+from jorl._places.training.calibration import calibrate, part_way
 from jorl._places.training.changes import Change, State
 from jorl._places.training.multiview import VIEW_RANGES, VIEWS, learn_to_agree
 from jorl._places.training.scoring import score_model
@@ -54,6 +54,7 @@ class Options:
     frozen: tuple[str, ...] = ()  # the names of templates whose weights stay as they are
     swaps_names: bool = True
     settings: Settings = _FOR_FEW_POSTS
+    share: float = 1.0  # of the change in the weights, and in the confidence, that the model keeps
 
 
 @dataclass(frozen=True)
@@ -164,15 +165,17 @@ def evaluate(store: Store, epoch: int) -> EarlyStopping:
 
 def finish(store: Store, epoch: int) -> Model:
     """The model of that epoch, with its confidence calibrated on dev."""
-    model = model_at(store, epoch)
-    return replace(model, calibration=calibrate(model, _dev(store)))
+    model, share = model_at(store, epoch), _read_plan(store).options.share
+    calibration = part_way(model.calibration, calibrate(model, _dev(store)), share)
+    return replace(model, calibration=calibration)
 
 
 def model_at(store: Store, epoch: int) -> Model:
     planned = _read_plan(store)
     start = _start(store, planned.start_checksum)
     averaged = _state_before(store, planned, epoch + 1, LABELED).averaged
-    return replace(start.model, weights=sparse_weights(averaged.applied_to(start.table)))
+    kept = replace(averaged, amounts=averaged.amounts * planned.options.share)
+    return replace(start.model, weights=sparse_weights(kept.applied_to(start.table)))
 
 
 @dataclass(frozen=True)
