@@ -1,9 +1,9 @@
 SPACY_ENV ?= build/spacy
 RUN := $(BIN)/python -m benchmarks
 
-.PHONY: accuracy adaptation languages pins locating radii speed frames city merging geocoding explaining paper entities limits stack-speed reviewing compatibility mutations report map-picture
+.PHONY: accuracy adaptation corrections languages pins locating radii speed frames city merging geocoding explaining paper entities limits stack-speed reviewing compatibility mutations report map-picture
 
-accuracy adaptation languages pins radii frames city merging paper reviewing compatibility report: $(INSTALLED)
+accuracy adaptation corrections languages pins radii frames city merging paper reviewing compatibility report: $(INSTALLED)
 	$(RUN).$@ $(DATA)
 
 locating: $(INSTALLED)
