@@ -3,7 +3,8 @@
 const NUMBERS = new Intl.NumberFormat("en");
 const number = (count) => NUMBERS.format(count);
 const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
-const postCount = (list) => `${list.isEstimate ? "about " : ""}${counted(list.total, "post")}`;
+const postCount = ({ total, isEstimate }) =>
+  isEstimate ? `about ${counted(Number(total.toPrecision(3)), "post")}` : counted(total, "post");
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const areaText = (area) => [area.name, ...area.holders].join(", ");
 const radiusText = (km) => (km < 1 ? `${Math.round(1000 * km)} m` : `${number(km)} km`);
