@@ -22,9 +22,13 @@ from jorl._places.loading import load_model
 
 if TYPE_CHECKING:
     from jorl._service.review.collection import Collection
+    from jorl._service.review.commands import Commands
     from jorl._service.review.session import Session
+    from jorl._service.review.site import ReviewSite
     from jorl._service.review.store import Paths
+    from jorl._service.server import Server
 
+_USUAL_PORT = 8000
 _NOT_TEXT = (".gz", ".bz2", ".xz", ".zst", ".zip", ".xlsx", ".parquet")
 
 
@@ -56,15 +60,19 @@ def review(
     encoding: options.Encoding = None,
     no_retweets: options.NoRetweets = False,
     seed: Annotated[int, typer.Option(help="The same seed draws the same random sample.")] = 0,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, help=f"0 takes a free one. By default {_USUAL_PORT}, if it is free."
+        ),
+    ] = None,
 ) -> None:
     """Check and correct the places found in posts, on a page served to this computer alone."""
     # These are slow to import, and `jorl link` does without them.
-    from jorl._service.api import MAX_BODY_BYTES
     from jorl._service.review.commands import Commands
     from jorl._service.review.site import ReviewSite
     from jorl._service.review.store import Paths, Store
-    from jorl._service.server import HOST, Server
+    from jorl._service.server import HOST
 
     if not files and os.isatty(0):
         raise JorlError("Give a file of posts to review.")
@@ -81,6 +89,7 @@ def review(
     with store.opened():  # a bad file is refused before the posts are read
         pass
     run = Run(Problems().report)
+    collect_seldom()
     collection = _collect(request, run, finding, seed)
     reading = _options(
         near=near,
@@ -97,20 +106,17 @@ def review(
         reading + ["--no-retweets"] * no_retweets,
     )
     site = ReviewSite(finding, collection, store, commands, seed)
-    try:
-        server = Server(site, port, lambda *_: MAX_BODY_BYTES)
-    except OSError as error:
-        raise JorlError(f"Cannot listen on port {port}: {reason(error)}; try --port.") from None
+    server = _listen(site, port)
     with store.opened():
         store.create_rules()
     collect_seldom()  # the posts stay for good
     try:
         note(f"Serving on http://{HOST}:{server.port}/ until Ctrl-C")
         _note_size(collection, run)
-        _note_next(site.session)
+        _note_standing(site.session)
         server.run()
     finally:
-        _note_next(site.session)
+        _note_commands(commands, _note_standing(site.session))
 
 
 def _check(paths: "Paths", inputs: list[str | None]) -> None:
@@ -138,6 +144,18 @@ def _collect(request: Request, run: Run, finding: Finding, seed: int) -> "Collec
     return collection
 
 
+def _listen(site: "ReviewSite", port: int | None) -> "Server":
+    from jorl._service.api import MAX_BODY_BYTES
+    from jorl._service.server import Server
+
+    try:
+        return Server(site, _USUAL_PORT if port is None else port, lambda *_: MAX_BODY_BYTES)
+    except OSError as error:
+        if port is None:  # `jorl serve` or another review has it
+            return _listen(site, 0)
+        raise JorlError(f"Cannot listen on port {port}: {reason(error)}; try --port.") from None
+
+
 def _options(**values: str | list[str] | None) -> list[str]:
     return [
         word
@@ -158,19 +176,25 @@ def _note_size(collection: "Collection", run: Run) -> None:
         )
 
 
-def _note_next(session: "Session") -> None:
-    paths, commands = session.store.paths, session.commands
+def _note_standing(session: "Session") -> int:
+    """Returns the number of corrections that take training."""
+    paths = session.store.paths
     with session.store.opened():
         standing = session.standing()
     note(f"In {paths.labels} and {paths.rules}: {standing.counts}.")
     if standing.precision:
         note(f"The model's precision in the random sample: {standing.precision}")
-    waiting = f" ({standing.needs_training:,} now)" if standing.needs_training else ""
+    return standing.needs_training
+
+
+def _note_commands(commands: "Commands", needs_training: int) -> None:
+    waiting = f" ({needs_training:,} now)" if needs_training else ""
     for line in (
         "To link with the corrections that cover every use of a name:",
         f"  {commands.link}",
         f"For those that cover one use only{waiting}, train first:",
         f"  {commands.train}",
         f"  {commands.link_trained}",
+        "Add -o map.html for a map, or -o places.csv for a spreadsheet.",
     ):
         note(line)

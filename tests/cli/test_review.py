@@ -1,9 +1,15 @@
 import json
 import shlex
+import socket
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import pytest
+from bottle import Bottle
+from waitress import wasyncore
 
+from jorl._cli import review
+from jorl._core.errors import JorlError
 from tests.service.review.support import PORTLAND_MAINE, reviewing
 from tests.support import jorl, json_lines
 
@@ -33,8 +39,7 @@ def test_the_printed_commands_make_a_correction_stick(tmp_path, scope):
     with reviewing(posts, "--labels", labels, "--text-field", "words") as run:
         correct_portland(run, scope)
     commands = [shlex.split(x)[1:] for x in run.said.splitlines() if x.startswith("  jorl ")]
-    link, train, link_trained = commands[3:]
-    assert commands[:3] == commands[3:]
+    link, train, link_trained = commands
     if scope == "one":
         assert "one use only (1 now)" in run.said
         assert jorl(*train).returncode == 0
@@ -42,6 +47,17 @@ def test_the_printed_commands_make_a_correction_stick(tmp_path, scope):
     links = [x["mentions"][0]["link"] for x in results]
     assert (links[0]["id"], links[1]["name"]) == (PORTLAND_MAINE, "Seattle")
     assert json.loads(jorl("evaluate", labels).stdout)["linking"]["gold"] == 1
+
+
+def test_a_free_port_is_taken_if_none_was_asked_for(monkeypatch):
+    site = SimpleNamespace(application=Bottle)
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        monkeypatch.setattr(review, "_USUAL_PORT", taken := other.getsockname()[1])
+        server = review._listen(site, None)
+        assert server.port != taken
+        wasyncore.close_all(server._sockets)
+        with pytest.raises(JorlError, match="try --port"):
+            review._listen(site, taken)
 
 
 def test_other_sites_and_bad_requests_are_refused(tmp_path):

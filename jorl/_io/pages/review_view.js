@@ -57,7 +57,7 @@ function whereabouts({ walk, found, question }) {
 function questionWords({ view, editor }, state) {
   const { question, walk } = view;
   if (state === "span") {
-    return ["Which words are the name? Now ", ...quoted([...editor.text].slice(...editor.span).join(""))];
+    return ["Which words are the name? Now ", ...quoted(byId("post").querySelector(".asked").textContent)];
   }
   if (state === "offer") {
     return ["Cover every use of ", ...quoted(question.name), `? That changes ${view.offer.changes}.`];
@@ -76,7 +76,7 @@ function questionWords({ view, editor }, state) {
   const sure = question.confidence ? `confidence ${question.confidence.toFixed(2)}` : "";
   const words = proposed
     ? ["Is ", ...quoted(question.name), " ", ...placeLabel(proposed), "? "]
-    : [...quoted(question.name), " has no pin. Is it a place that is not in the list? "];
+    : [...quoted(question.name), ` has no pin. ${question.choices.length ? "Is it one of the rows below" : "Is it a place"}? `];
   return [...words, element("small", {}, question.is_ruled ? "a rule covers this name" : sure)];
 }
 
@@ -92,25 +92,42 @@ function drawKeys({ view, editor, isAside }, state) {
   show(isAside, "back");
   show(state !== "end" || view.walk.mode === "chosen", "accept");
   const none = question?.marks.length ? "No other place" : "No place in it";
-  label("accept", { post: none, end: "Go through their other uses" }[state] ?? "Right");
+  const right = question?.proposed ? "Right" : "A place with no row";
+  label("accept", { post: none, end: "Go through their other uses" }[state] ?? right);
+  label("everyUse", question?.proposed ? "Right in every use" : "No row in any use");
   label("unit", editor?.byCharacter ? "By word" : "By character");
+}
+
+/** Gives the text between two offsets, with "&" for "&amp;". */
+function shownParts({ text, escapes }) {
+  const characters = [...text];
+  return (start, end) => {
+    const parts = [];
+    for (const [from, to, plain] of escapes.filter((x) => start <= x[0] && x[1] <= end)) {
+      const escape = element("span", {}, plain);
+      escape.dataset.source = characters.slice(from, to).join("");
+      parts.push(characters.slice(start, from).join(""), escape);
+      start = to;
+    }
+    return [...parts, characters.slice(start, end).join("")];
+  };
 }
 
 function drawPost(question, asked) {
   if (!question) return byId("post").replaceChildren();
-  const characters = [...question.text];
+  const shown = shownParts(question);
   const others = question.marks.filter((mark) => !asked || !overlaps(mark.span, asked));
   const marks = asked ? [...others, { span: asked, state: "asked" }] : others;
   const titles = { open: "Not yet judged", answered: "Answered: a place", wrong: "Answered: no place", asked: "" };
   const pieces = [];
   let at = 0;
   for (const { span, state } of marks.sort((a, b) => a.span[0] - b.span[0])) {
-    const mark = element("mark", { className: state, title: titles[state] }, characters.slice(...span).join(""));
+    const mark = element("mark", { className: state, title: titles[state] }, ...shown(...span));
     mark.dataset.span = JSON.stringify(span);
-    pieces.push(characters.slice(at, span[0]).join(""), mark);
+    pieces.push(...shown(at, span[0]), mark);
     at = span[1];
   }
-  const post = postElement({}, ...pieces, characters.slice(at).join(""));
+  const post = postElement({}, ...pieces, ...shown(at, Infinity));
   byId("post").replaceChildren(post);
   post.scrollTop = (post.querySelector(".asked")?.offsetTop ?? 0) - post.clientHeight / 2;
 }
@@ -122,7 +139,8 @@ function drawUses({ uses, name, span, was }, isOnlyThis) {
     `${answer} covers ${isOnlyThis ? "only this" : "every"} use of `, ...quoted(name), ` (${count}).`,
   );
   buttonFor("onlyThis").ariaPressed = isOnlyThis;
-  const rows = uses.rows.flatMap((row) => ["; ", `${row.count.toLocaleString("en")} to `, ...shortName(row.link)]);
+  const kind = ({ link }) => (link && uses.linked_rows > 1 ? ` (${link.kind})` : "");
+  const rows = uses.rows.flatMap((row) => ["; ", `${row.count.toLocaleString("en")} to `, ...shortName(row.link), kind(row)]);
   const lead = uses.linked_rows > 1 ? "Careful, they now go to several rows: " : "They now go: ";
   byId("rows").replaceChildren(...(uses.rows.length > 1 ? [lead, ...rows.slice(1), "."] : []));
   byId("rows").className = uses.linked_rows > 1 ? "several" : "";
@@ -163,7 +181,7 @@ function drawChoices(question, onChoose) {
     return element("li", {}, button);
   }));
   drawPins(choices, question?.proposed, onChoose);
-  byId("spoken").textContent = question?.text.slice(0, 500) ?? "";
+  byId("spoken").textContent = byId("post").textContent.slice(0, 500);
 }
 
 /** Numbered as in the list, unless they are a search's, which has no numbers. */
@@ -182,6 +200,14 @@ function drawPins(places, proposed, onChoose, areNumbered = true) {
       .addTo(pins);
   });
   map.invalidateSize({ animate: false }); // the results below it may have grown
-  if (places.length) showPlaces(map, places);
-  else map.fitWorld({ animate: false });
+  fitPins(places);
+}
+
+let fitted = [];
+map.on("resize", () => fitPins(fitted));
+
+function fitPins(places) {
+  fitted = places;
+  if (places.length) showPlaces(map, places, { padding: [PIN_PIXELS / 2, PIN_PIXELS / 2] });
+  else map.setView([20, 0], 1, { animate: false });
 }

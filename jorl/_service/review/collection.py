@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from random import Random
 from zlib import crc32
 
 from jorl._core.post import Post
+from jorl._io.escapes import unescaped
 from jorl._kernel.core import fold, squeeze
 from jorl._places.finding import Finding
 from jorl._places.rules.rule import RuleKey, rule_key
@@ -42,12 +44,15 @@ class Collection:
         self.passages = list(self._kept.values())
         self._kept.clear()
         self.by_key = {x.key: x for x in (*self.passages, *(use.passage for use in self.draws))}
-        self._letters = [letters(x.post.text) for x in self.passages]
-        uses = defaultdict(list)
+        uses, key_of = defaultdict(list), cache(rule_key)
         for passage in self.passages:
             for mention in passage.mentions:
-                uses[rule_key(mention.text)].append(Use(passage, mention))
+                uses[key_of(mention.text)].append(Use(passage, mention))
         self.uses: dict[RuleKey, list[Use]] = dict(uses)
+
+    @cached_property
+    def searched_texts(self) -> list[str]:
+        return [letters(x.post.text) for x in self.passages]
 
     def uses_of(self, name: str) -> list[Use]:
         return self.uses.get(rule_key(name), [])
@@ -55,7 +60,7 @@ class Collection:
     def containing(self, words: str) -> list[Passage]:
         """Whatever their case, accents and spaces."""
         wanted = letters(words)
-        pairs = zip(self.passages, self._letters, strict=True)
+        pairs = zip(self.passages, self.searched_texts, strict=True)
         return [passage for passage, text in pairs if wanted in text]
 
     def count(self, uses: Iterable[Use]) -> int:
@@ -88,7 +93,7 @@ class Collection:
 
 
 def letters(text: str) -> str:
-    return squeeze(fold(text))
+    return squeeze(fold(unescaped(text)))
 
 
 def _batches(posts: Iterable[Post], finding: Finding) -> Iterator[list[Post]]:

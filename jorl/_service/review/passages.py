@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from jorl._core.post import MAX_PIECE_LENGTH, Point, Post
 from jorl._core.results import Mention
+from jorl._io.escapes import unescaped
 
 Span = tuple[int, int]
 
@@ -29,6 +30,9 @@ class Passage:
     @property
     def key(self) -> str:
         return post_key(self.post.text, self.post.near)
+
+    def name_at(self, span: Span) -> str:
+        return " ".join(unescaped(self.post.text[slice(*span)]).split())
 
 
 class Use(NamedTuple):

@@ -13,6 +13,7 @@ from jorl._service.review.store import Store
 # With the count in full, the commonest names would come first however sure the model is of them.
 _COUNT_POWER, _DOUBT_POWER = 0.65, 3
 _UNUSUAL = 2.0  # for uses that go elsewhere than most of the name's
+_UNPINNED = 0.2  # for a name that never has a pin: a wrong pin is worse than none
 _ASKED_BEFORE = 0.2  # for each answer about the same name
 _MOST_CORRECTIONS = 2  # of one sense, if no rule came of them
 _TRIED_USES = 8
@@ -77,6 +78,7 @@ class Priorities:
             confidences = [use.mention.confidence for use in group]
             count, doubt = self._collection.count(group), 1 - fmean(confidences)
             worth = count**_COUNT_POWER * doubt**_DOUBT_POWER * (1 if id_ == usual else _UNUSUAL)
+            worth *= 1 if any(by_row) else _UNPINNED
             yield Sense((name, id_), worth, _closest(group, median(confidences)))
 
 

@@ -10,6 +10,7 @@ from jorl._core.evaluation import overlapping
 from jorl._core.post import Point
 from jorl._core.results import Link, Mention
 from jorl._gazetteer.lookup import Lookup
+from jorl._io.escapes import escapes_in, unescaped
 from jorl._places.rules.rule import rule_key
 from jorl._service.place_search import PlaceSearch
 from jorl._service.review.collection import Collection
@@ -49,6 +50,7 @@ class Questions:
             "post": passage.key,
             "seen": seen(record),
             "text": post.text,
+            "escapes": list(escapes_in(post.text)),
             "copies": passage.copies,
             "marks": self._marks(record, now),
             "near": post.near or next(((x.link.lat, x.link.lon) for x in now if x.link), None),
@@ -57,7 +59,7 @@ class Questions:
         }
         if asked is None:
             return question
-        name = post.text[slice(*asked)]
+        name = passage.name_at(asked)
         is_own = asked == stop.span
         # A sample is of the model alone. Elsewhere, a rule's row is what the user would get.
         ruled = next((x for x in now if span_of(x) == asked), None) if stop.draw is None else None
@@ -82,7 +84,7 @@ class Questions:
     def _choices(
         self, passage: Passage, span: Span, proposed: Link | None, near: Point | None
     ) -> list[Json]:
-        name = passage.post.text[slice(*span)]
+        name = passage.name_at(span)
         links: list[Link | None] = [proposed]
         for mention in overlapping(self.linking.with_alternatives(passage.post), *span):
             links += [mention.link, *(x.link for x in mention.alternatives)]
@@ -101,7 +103,8 @@ class Questions:
     def _uses(self, name: str, own: Passage) -> Json:
         uses = self.collection.uses_of(name)
         by_row = defaultdict(list)
-        for use in uses:
+        # Under a rule, they no longer go where the model sent them.
+        for use in () if rule_key(name) in self.store.rules else uses:
             by_row[link_id(use.mention)].append(use)
         groups = sorted(by_row.values(), key=lambda group: -self.collection.count(group))[:_ROWS]
         # Spread over the file, and over the rows.
@@ -141,7 +144,8 @@ def examples(uses: Iterable[Use], added: Container[Use] = ()) -> list[Json]:
         start, end = max(0, mention.start - _AROUND), mention.end + _AROUND
         before = "…" * (start > 0) + text[start : mention.start]
         after = text[mention.end : end] + "…" * (end < len(text))
-        parts, is_added = [before, mention.text, after], Use(passage, mention) in added
+        parts = list(map(unescaped, (before, mention.text, after)))
+        is_added = Use(passage, mention) in added
         found.append({"parts": parts, "link": _link(mention), "is_added": is_added})
     return found
 

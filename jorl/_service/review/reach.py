@@ -125,7 +125,7 @@ class Trial:
             yield f"It goes against {counted(spoiled, 'earlier answer')}."
         if reach.unlike:
             rows = Counter(x.mention.link for x in reach.unlike if x.mention.link).most_common(3)
-            names = "; ".join(place_name(link) for link, _ in rows)
+            names = "; ".join(f"{place_name(link)} ({link.kind})" for link, _ in rows)
             is_own = rule_key(self.rule.text) in (rule_key(x.mention.text) for x in reach.unlike)
             lead = "The name now goes to several rows. " * is_own
             yield f"{lead}It would change {counted(_total(reach.unlike), 'pin')} on {names}."

@@ -66,7 +66,7 @@ class Session:
         if request.id and link is None:
             raise StaleError(f"Not saved: the gazetteer has no row {request.id!r}.")
         passage, is_place = stop.passage, request.action == "place"
-        name = " ".join(passage.post.text[slice(*span)].split())
+        name = passage.name_at(span)
         summary = f"“{name}” is {meaning(link, is_place)}."
         if request.step:
             step = self._last_step(request)
@@ -125,7 +125,7 @@ class Session:
 
     def _skip(self, request: Request) -> Json:
         stop = self._stop(request)
-        name = f"“{stop.mention.text}”" if stop.mention else "a post"
+        name = f"“{stop.passage.name_at(stop.span)}”" if stop.span else "a post"
         step = self._add_step(f"Skipped {name}.", stop, None)
         walk = self._after(request.walk, stop)
         self.store.save()

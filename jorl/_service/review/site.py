@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
 from threading import Thread
@@ -39,15 +40,22 @@ class ReviewSite:
         )
         walks = Walks(collection, store, linking, seed)
         self.session = Session(collection, store, linking, walks, questions, commands)
+        # Answers take turns anyway, and each thread that links keeps megabytes of its own.
+        self._worker = ThreadPoolExecutor(1)
 
     def application(self) -> WSGIApplication:
-        Thread(target=self._search.prepare, daemon=True).start()
+        Thread(target=self._prepare, daemon=True).start()
         app = Bottle()
         app.route("/", "GET", self._page)
         app.route("/review", "POST", partial(_json, self._review))
         app.route("/places", "GET", partial(_json, lambda: self._search.answer(_query())))
         app.route("/basemap", "GET", partial(_json, lambda: self._base_map.answer(_query())))
         return cast(WSGIApplication, app)
+
+    def _prepare(self) -> None:
+        """While the user opens the page and reads the first question."""
+        self._search.prepare()
+        _ = self.session.collection.searched_texts
 
     def _page(self) -> bytes:
         return b"".join(render("review.html", title="jorl review", credits=()))
@@ -57,7 +65,7 @@ class ReviewSite:
             asked = msgspec.convert(json.load(request.body), Request)
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise JorlError(f"The request is malformed: {error}.") from None
-        return self.session.respond(asked)
+        return self._worker.submit(self.session.respond, asked).result()
 
 
 def _query() -> dict[str, str]:

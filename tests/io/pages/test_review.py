@@ -18,6 +18,7 @@ TEXTS = [
     "きょうはひまわりひろばであそんだ",
     "fog in Springfield, Illinois",
     "floods in Springfield, Missouri",
+    "&lt;3 fish &amp;amp; chips by Salt &amp;  Pe\u0301pper Café today",
 ]
 
 
@@ -163,6 +164,28 @@ def test_by_mouse_on_a_phone(page, run):
     press(page, "Enter")  # it accepts, and does not press the last button again
     assert labels_in(run.labels) == [[("ferry", None), ("Oslo", "geonames:3143244")]]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_escapes_are_shown_resolved_and_spans_stay_true(page, run):
+    find(page, "fish & chips")
+    expect(page.locator("#post")).to_contain_text("<3 fish & chips by Salt &")
+    press(page, "a ArrowLeft ArrowLeft ArrowLeft ArrowRight ArrowRight")
+    expect(page.locator("#post .asked")).to_have_text("chips")
+    press(page, "ArrowRight")
+    page.locator("#post .asked").dblclick()
+    press(page, "Enter o l")
+    find(page, "fish & chips")
+    press(page, "a /")
+    page.keyboard.insert_text("salt & pepper cafe")
+    press(page, "Enter o l")
+    assert labels_in(run.labels) == [[("by", None), ("Salt &amp;  Pe\u0301pper Café", None)]]
+
+
+def test_a_phone_shows_the_post_and_all_its_pins_at_once(page, run):
+    find(page, "heavy rain")
+    page.set_viewport_size({"width": 360, "height": 640})
+    for shown in [*page.locator(".pin").all(), page.locator("#post .asked")]:
+        expect(shown).to_be_in_viewport()
 
 
 def test_the_sample_is_kept_apart(page, run):

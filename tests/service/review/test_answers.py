@@ -84,6 +84,36 @@ def test_a_rule_that_would_mark_everyday_words_is_only_offered(start):
     assert [x["is_added"] for x in offer["examples"]] == [True, True]
 
 
+def test_a_rule_that_would_pin_part_of_another_name_is_only_offered(start):
+    review = start(["roads closed in Zorble", "flooding in #ZorbleValley"])
+    review.walk("found", "roads closed")
+    offer = review.answer("place", id=PORTLAND_MAINE, scope="safe")["offer"]
+    assert "It would put a pin inside 1 other name: “ZorbleValley”." in offer["warnings"]
+    assert not review.paths.rules.exists()
+
+
+def test_uses_under_a_rule_are_not_shown_at_their_old_rows(start):
+    review = start(PORTLAND)
+    assert review.question["uses"]["examples"]
+    review.answer("place", id=PORTLAND_MAINE, scope="every")
+    question = review.walk("found", "Portland")["question"]
+    assert question["proposed"] == PORTLAND_MAINE
+    assert (question["uses"]["count"], question["uses"]["examples"]) == (3, [])
+
+
+def test_a_name_with_an_escape_is_found_and_ruled_as_people_write_it(start):
+    review = start([text := "meet at Salt &amp; Pepper today"])
+    review.walk("found", "salt & pepper")
+    review.answer("place", span=[8, 25], id=PORTLAND_MAINE, scope="every")
+    assert "Salt & Pepper," in review.paths.rules.read_text()
+    assert relinked(review, [text]) == [[("Salt &amp; Pepper", PORTLAND_MAINE)]]
+
+
+def test_an_unsure_pin_comes_before_a_name_that_has_none(start):
+    review = start(["I think Zorbleton is flooded", "we drove to Springfield"])
+    assert review.question["name"] == "Springfield"
+
+
 def test_no_rule_is_written_that_would_not_mend_its_own_post(start):
     review = start(["snow in New York City"])
     said = review.answer("place", span=[12, 16], id=PORTLAND_MAINE, scope="safe")["said"]

@@ -1,15 +1,14 @@
 """What the report takes from one result. Workers do this, so it is all plain values."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from html import unescape
 from typing import Any, NamedTuple
 
 from jorl._core.results import Link, Location, Mention, Result
 from jorl._core.times import parse_time
+from jorl._io.escapes import unescaped
 
 CONFIDENCE_STEPS = 1000  # as fine as the linker rounds
 
@@ -19,8 +18,6 @@ _LONGEST_NAME = 80
 _LONGEST_DETAIL = 300
 _CACHED_LINKS = 8192
 _JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-# Only with its semicolon, unlike "?a=1&copy=2". Posts are often escaped twice: "&amp;amp;".
-_ESCAPE = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
 # A mention's place as JSON, its words and its confidence in steps. An unlinked one's place is
 # empty, and so are words that are just the place's name.
@@ -109,22 +106,14 @@ def _pieces(text: str, mentions: list[Mention], named: list[Named]) -> list[Piec
     pieces: list[Piece] = []
     end = 0
     for at in marked:
-        pieces += _unescaped(text[end : mentions[at].start]), (at, _unescaped(mentions[at].text))
+        pieces += unescaped(text[end : mentions[at].start]), (at, unescaped(mentions[at].text))
         end = mentions[at].end
-    pieces = [x for x in (*pieces, _unescaped(text[end:])) if x]
+    pieces = [x for x in (*pieces, unescaped(text[end:])) if x]
     return shortened(pieces, _PASSAGE_REACH) if is_long else pieces
 
 
-def _unescaped(text: str) -> str:
-    def character(escape: re.Match[str]) -> str:
-        plain = unescape(f"&{escape[1]}")
-        return plain if len(plain) == 1 else escape[0].replace("&amp;", "&")
-
-    return _ESCAPE.sub(character, text) if "&" in text else text
-
-
 def _name(words: str) -> str:
-    return " ".join(_unescaped(words).split())[:_LONGEST_NAME]
+    return " ".join(unescaped(words).split())[:_LONGEST_NAME]
 
 
 @lru_cache(_CACHED_LINKS)
