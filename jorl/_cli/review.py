@@ -91,18 +91,13 @@ def review(
     run = Run(Problems().report)
     collect_seldom()
     collection = _collect(request, run, finding, seed)
-    reading = _options(
-        near=near,
-        within=within,
-        language=language,
-        text_field=text_field,
-        id_field=id_field,
-    )
+    reading = _options(near=near, within=within, language=language, id_field=id_field)
     commands = Commands.of(
         paths,
         files or [STANDARD_INPUT],
         _options(model=model, gazetteer=gazetteer),
         _options(encoding=encoding),
+        _options(text_field=text_field),
         reading + ["--no-retweets"] * no_retweets,
     )
     site = ReviewSite(finding, collection, store, commands, seed)
@@ -192,7 +187,7 @@ def _note_commands(commands: "Commands", needs_training: int) -> None:
     for line in (
         "To link with the corrections that cover every use of a name:",
         f"  {commands.link}",
-        f"For those that cover one use only{waiting}, train first:",
+        f"For those that cover one use only{waiting}, train first, and read what else changes:",
         f"  {commands.train}",
         f"  {commands.link_trained}",
         "Add -o map.html for a map, or -o places.csv for a spreadsheet.",

@@ -38,7 +38,7 @@ def as_utf_8(
 
     Bytes that the encoding lacks pass unchanged, so that a reader can name their line.
     """
-    if encoding and _ESCAPES.decode(encoding, "replace") != _ESCAPES.decode():
+    if encoding and _hides_in_ascii(stream, encoding):
         text = stream_of(_recoded(iter(stream.read1, b""), encoding))
     else:
         text = stream_of(_after_ascii(stream, source, encoding, warn))
@@ -50,6 +50,13 @@ def as_utf_8(
             ".xlsx. If it is text, name its encoding with --encoding."
         )
     return text
+
+
+def _hides_in_ascii(stream: io.BufferedReader, encoding: str) -> bool:
+    """Whether ASCII bytes may mean other characters in this file, as in UTF-16 or ISO-2022."""
+    if b"\0" in "\n".encode(encoding) and b"\n" in (start := stream.peek()) and b"\0" not in start:
+        return False  # its line ends are narrow: it is another of the run's files
+    return _ESCAPES.decode(encoding, "replace") != _ESCAPES.decode()
 
 
 def _after_ascii(

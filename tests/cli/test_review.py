@@ -42,11 +42,20 @@ def test_the_printed_commands_make_a_correction_stick(tmp_path, scope):
     link, train, link_trained = commands
     if scope == "one":
         assert "one use only (1 now)" in run.said
-        assert jorl(*train).returncode == 0
+        assert "of 2 unlabeled posts" in jorl(*train).stderr
     results = json_lines(jorl(*(link_trained if scope == "one" else link)).stdout)
     links = [x["mentions"][0]["link"] for x in results]
     assert (links[0]["id"], links[1]["name"]) == (PORTLAND_MAINE, "Seattle")
     assert json.loads(jorl("evaluate", labels).stdout)["linking"]["gold"] == 1
+
+
+def test_the_posts_encoding_does_not_spoil_the_reviews_own_files(tmp_path):
+    (posts := tmp_path / "posts.txt").write_text("roads closed in Portland\n", "utf-16-le")
+    with reviewing(posts, "--labels", tmp_path / "labels.jsonl", "--encoding", "utf-16-le") as run:
+        correct_portland(run, "safe")
+    link, train, _ = (shlex.split(x)[1:] for x in run.said.splitlines() if x.startswith("  jorl "))
+    assert PORTLAND_MAINE in jorl(*link).stdout
+    assert jorl(*train).returncode == 0
 
 
 def test_a_free_port_is_taken_if_none_was_asked_for(monkeypatch):

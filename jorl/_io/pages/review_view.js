@@ -162,8 +162,9 @@ function drawStanding({ standing, commands }) {
   );
   byId("link-command").textContent = commands.link;
   byId("training").textContent = standing.needs_training
-    ? `That leaves ${counted(standing.needs_training, "correction")} of one use only. For those, train first:`
-    : "For corrections of one use only (none so far), train first:";
+    ? `That leaves ${counted(standing.needs_training, "correction")} of one use only. For those, train first.`
+    : "For corrections of one use only (none so far), train first.";
+  byId("training").append(" That also reaches similar uses, and shows which.");
   byId("train-commands").textContent = `${commands.train}\n${commands.link_trained}`;
 }
 

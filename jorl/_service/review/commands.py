@@ -24,12 +24,16 @@ class Commands:
         files: Sequence[str],
         model: Sequence[str],
         encoding: Sequence[str],
+        text_field: Sequence[str],
         reading: Sequence[str],
     ) -> "Commands":
         """`model` are the options that choose it, and `reading` those that only linking takes."""
-        link = ["jorl", "link", *map(_path, files), *encoding, *reading]
+        link = ["jorl", "link", *map(_path, files), *encoding, *text_field, *reading]
         rules, trained = ["--rules", _path(paths.rules)], _path(_unused_model(paths.labels))
         train = ["jorl", "train", "--labeled", _path(paths.labels), *model, *encoding, *rules]
+        if shown := [word for x in files if x != "-" for word in ("--unlabeled", _path(x))]:
+            # So that it shows what changed on the posts, without learning from them.
+            train += [*shown, *text_field, "--method", "joint"]
         train += ["-o", trained]
         return cls(*map(_typed, ([*link, *model, *rules], train, [*link, "--model", trained])))
 

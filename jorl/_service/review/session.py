@@ -21,7 +21,7 @@ from jorl._service.review.store import Store
 from jorl._service.review.walks import Stop, Walk, Walks
 from jorl._service.review.wording import counted, meaning
 
-_NEEDS_TRAINING = " It covers this use only, which takes training to stick."
+_NEEDS_TRAINING = " It covers this use only. Training makes it stick, and reaches similar uses."
 _OVERRULED = " It covers this use only, so the rule for the name still overrules it."
 
 

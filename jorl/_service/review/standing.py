@@ -32,10 +32,10 @@ def standing(store: Store, linking: Linking, sample: Sample, fingerprint: str) -
     latest = {step.draw.sample: step.draw.precision for step in store.steps if step.draw}
     earlier = [_worded(x) for name, x in reversed(latest.items()) if name != fingerprint]
     precision = sample.precision()
-    is_begun = precision != Precision()
-    return Standing(
-        counts, wrong, _worded(precision) if is_begun else None, earlier[:_EARLIER_SAMPLES]
-    )
+    words = _worded(precision) if precision != Precision() else None
+    if words and sample.reached < len(sample.draws) and sample.next() is None:
+        words += " No mention is left to draw, so the chosen answers count too."
+    return Standing(counts, wrong, words, earlier[:_EARLIER_SAMPLES])
 
 
 def _worded(precision: Precision) -> str:

@@ -29,7 +29,7 @@ class Reviewer:
         collection = Collection(map(Post, texts), finding, seed)
         store, commands = (
             Store(self.paths, model.gazetteer),
-            Commands.of(self.paths, [], [], [], []),
+            Commands.of(self.paths, [], [], [], [], []),
         )
         self.session = ReviewSite(finding, collection, store, commands, seed).session
         self.view = {"walk": {}}

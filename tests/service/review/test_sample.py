@@ -59,3 +59,9 @@ def test_draws_are_uniform_over_mentions_though_few_posts_are_kept(linker, monke
     assert kept.count(kept.uses_of("Lima")) == pytest.approx(4000, rel=0.3)
     shares = Counter(use.mention.text for use in kept.draws[:1000])
     assert shares == pytest.approx({"Oslo": 200, "Lima": 400, "Quito": 400}, abs=50)
+
+
+def test_a_figure_that_rests_on_chosen_answers_says_so(start):
+    review = start(["snow in Oslo", "rain in Lima"])
+    assert review.accept()["standing"]["precision"] is None
+    assert "chosen answers count too" in review.accept()["standing"]["precision"]
