@@ -1,5 +1,8 @@
 """Chooses among the ways in which a post can tell its spot."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from jorl._core.results import Location
 from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._kernel.core import Cues, Extents, Findings, MainPlaces
@@ -8,6 +11,11 @@ from jorl._places.locating.coordinates import written_point
 from jorl._places.locating.main_place import LOCATIONS, relevance_of
 from jorl._places.locating.offsets.reader import BETWEEN_CUES, COORDINATE_CUES, Offsets, cue_phrases
 from jorl._places.locating.scene import Name, Scene
+from jorl._places.pipeline import Ruling
+from jorl._places.rules.rulings import ruled_mentions, ruled_out
+
+if TYPE_CHECKING:
+    from jorl._places.locating.streets.reader import StreetReader
 
 
 class Locator:
@@ -29,10 +37,10 @@ class Locator:
             scene = self._scene(finding, inputs, findings, at, locations[at])
             locations[at] = self._read(scene, classes)
         if self._streets:
-            for at in self._streets.select(inputs.texts):
+            for at, rulings in _street_posts(self._streets, finding, inputs, findings):
                 if not (known := locations[at]) or known.method != "coordinates":
                     scene = self._scene(finding, inputs, findings, at, known)
-                    locations[at] = self._streets.locate(scene)
+                    locations[at] = self._streets.locate(scene, rulings)
         return locations
 
     def _read(self, scene: Scene, classes: int) -> Location | None:
@@ -53,3 +61,18 @@ class Locator:
             return names(finding.findings(Inputs([text], [near], [expected])), 0)
 
         return Scene(inputs.texts[at], names(findings, at), main, near, finding.allowed, link)
+
+
+def _street_posts(
+    streets: "StreetReader", finding: Finding, inputs: Inputs, findings: Findings
+) -> Iterator[tuple[int, list[Ruling]]]:
+    """Those that may join two streets, with the names in each that rules govern."""
+    selected = streets.select(inputs.texts)
+    if not finding.model.rules:
+        yield from ((at, []) for at in selected)
+        return
+    listed = set(selected)
+    for at, (text, expected) in enumerate(zip(inputs.texts, inputs.expected, strict=True)):
+        ruled = ruled_mentions(findings, at)
+        if at in listed or any(row in streets.street_of for _, _, row in ruled):
+            yield at, finding.model.finders.run(ruled_out, text, expected) + ruled

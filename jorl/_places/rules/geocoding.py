@@ -9,6 +9,7 @@ from jorl._core.results import Mention
 from jorl._places.finders import Finder
 from jorl._places.finding import Finding, Inputs
 from jorl._places.pipeline import Decoded, Ruling
+from jorl._places.rules.rulings import ruled_mentions
 
 _NIL = -1
 _ANY_ROW = 0  # the rules ask only whether a mention is linked
@@ -40,10 +41,8 @@ def geocode_by_rules(
         text, found = text[:start] + " " * (end - start) + text[end:], None
     others = [
         ruled(start, end, row)
-        for start, end, row, margin, _ in finding.findings(inputs).decoded(0)
-        if margin == math.inf
-        and row >= 0
-        and not (found and start < found.end and found.start < end)
+        for start, end, row in ruled_mentions(finding.findings(inputs), 0)
+        if row >= 0 and not (found and start < found.end and found.start < end)
     ]
     return min(filter(None, (found, *others)), key=_radius, default=None)
 
@@ -58,7 +57,10 @@ def _ruling_on(
     finder.expect(*inputs.expected[0])
     start, end = (found.start, found.end) if found else whole.span()
     mention: Decoded = start, end, _ANY_ROW if found else _NIL, 0, []
-    rulings = finder.overrule(text, [mention], allowed)[1]
+    rulings = (
+        (first, last, _NIL if allowed and row >= 0 and not allowed[row] else row)
+        for first, last, row in finder.overrule(text, [mention])[1]
+    )
     if found:
         return next((x for x in rulings if x[0] < end and start < x[1]), None)
     return next((x for x in rulings if x[:2] == (start, end)), None)

@@ -119,6 +119,9 @@ def test_a_rule_wins_over_the_options(ruled, options):
 
 def test_a_row_outside_the_allowed_area_gives_no_pin(ruled):
     assert found(ruled.link("rain in Paris", within="FR")) == [("Paris", None)]
+    assert found(ruled.geocode("Paris", within="FR")) == []
+    assert found(ruled.geocode("Paris, France", within="FR")) == [("France", FRANCE)]
+    assert found(ruled.geocode("Paris", within="NO")) == [("Paris", OSLO)]
 
 
 def test_a_rule_wins_over_an_adaptation(ruled):

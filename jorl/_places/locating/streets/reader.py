@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,8 +19,10 @@ from jorl._places.locating.scene import Scene
 from jorl._places.locating.streets.matching import Look, Match, Matcher
 from jorl._places.locating.streets.phrases import Junction, Phrases, Stretch
 from jorl._places.locating.streets.post import Terms
+from jorl._places.locating.streets.ruled import overruled
 from jorl._places.locating.streets.stretches import middle_of
 from jorl._places.locating.streets.towns import Town, Towns, rule_out
+from jorl._places.pipeline import Ruling
 
 _ONE_SPOT_KM = 0.2  # as where 5 St NW becomes 5 St SW
 _WIDEST_KM = 2  # of a circle around several crossings
@@ -52,11 +55,19 @@ class StreetReader:
         """The indices of the texts that are worth reading."""
         return self._index.select(street_words(), texts)
 
-    def locate(self, scene: Scene) -> Location | None:
+    @cached_property
+    def street_of(self) -> dict[int, int]:
+        """By row."""
+        return {self._streets.row(street): street for street in range(len(self._streets))}
+
+    def locate(self, scene: Scene, rulings: Sequence[Ruling] = ()) -> Location | None:
         """Several in one post give a circle around them. With none, it is `scene.main`."""
         listed, cores = self._index.read(street_words(), scene.text)
         terms = Terms(scene.text, listed)
-        phrases = Phrases(terms, self._matcher.matches(terms, cores[:_MOST_CORES]))
+        named = self._matcher.matches(terms, cores[:_MOST_CORES])
+        if rulings:
+            named = overruled(named, terms, rulings[:_MOST_CORES], self.street_of)
+        phrases = Phrases(terms, named)
         found: list[Location] = []
         for readings in islice(phrases.stretches(), _MOST_PHRASES):
             found += islice(filter(None, (self._stretch(scene, terms, x) for x in readings)), 1)
