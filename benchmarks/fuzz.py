@@ -7,6 +7,7 @@ import gzip
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -24,6 +25,7 @@ from jorl._io.writers.explanation import explanation
 from jorl._io.writers.jsonl import json_line
 from jorl._io.writers.text import highlighted
 from jorl._places.model import Model
+from jorl._places.rules.rule import UNLISTED, Rule, is_name, to_part
 
 _FIXTURES = Path(__file__).parents[1] / "tests/fixtures/format-2"
 _ODD_VALUES: tuple[object, ...] = (
@@ -88,7 +90,16 @@ def _intact_bundles() -> list[dict[str, Any]]:
     default = read_bundle(Model.load().pack(), "default", "")
     adapted = parts[0] | read_bundle((_FIXTURES / "adaptation.jorl").read_bytes(), "adaptation", "")
     lined = read_bundle(gzip.decompress((_FIXTURES / "streets.gazetteer.gz").read_bytes()), "", "")
-    return [*parts, adapted, default | {"gazetteer": parts[0]["gazetteer"]}, default | lined]
+    models = [*parts[:2], adapted, default | {"gazetteer": parts[0]["gazetteer"]}, default | lined]
+    return [*models, parts[2], *map(_with_rules, (models[1], *models[3:]))]
+
+
+def _with_rules(parts: dict[str, Any]) -> dict[str, Any]:
+    """Of each kind, for the words that the posts are made of."""
+    rows = Model.unpack(pack_bundle(parts), "").gazetteer.ids_and_names()
+    ids = cycle([None, UNLISTED, "no such row", *(id_ for id_, _ in islice(rows, 4))])
+    names = filter(is_name, (*_WORDS, "Elm St", "Oak Ave", "Ash", "I-35", "Mühleweg"))
+    return parts | {"rules": to_part(map(Rule, (x for x in names if x.isprintable()), ids))}
 
 
 def damaged(value: Any, rng: Random) -> Any:
@@ -120,6 +131,8 @@ def _answers(parts: Any, is_base: bool, rng: Random) -> Iterator[AnyResult]:
         return
     model = Model.unpack(pack_bundle(parts), "")
     yield from Linker(model).link_many([post, *texts], alternatives=9)
+    if model.rules:
+        yield from map(Linker(model).geocode, texts)
     if not model.pipeline:
         yield from Linker(model).link_many([post, *_STREET_POSTS], locate=True)
         explanation(model, texts[0][:200], None)

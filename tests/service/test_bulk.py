@@ -14,10 +14,11 @@ from infra.events import drop_event
 from jorl._core.s3 import calls
 from jorl._core.s3.bucket import Bucket
 from jorl._core.s3.registry import Registry
+from jorl._places.rules.rule import Rule
 from jorl._service import bulk
 from tests.io.readers.exports import SUBMISSION, chat, message
 from tests.service.conftest import bundle, publish
-from tests.support import workbook, zipped
+from tests.support import town_model, workbook, zipped
 
 IDS = list(map(str, range(40)))
 POSTS = json_lines({"id": x, "text": "at VivoCity"} for x in IDS)
@@ -302,6 +303,18 @@ def test_metadata_limits_the_area(stack, registry):
     assert stack.deliver() == []
     assert results_of(stack, "boxes")[1][0]["mentions"][0]["link"]["id"] == "kfc-lot"
     assert "ambiguous" in results_of(stack, "unclear")[0]["error"]
+
+
+def test_a_published_models_rules_hold_in_bulk_and_in_the_api(stack, registry):
+    rules = [Rule("the usual spot", "kfc-lot"), Rule("VivoCity", None)]
+    publish(registry, town_model().with_rules(rules).pack())
+    text = "at VivoCity, then the usual spot"
+    put(stack, "posts", text.encode())
+    (result,) = results_of(stack, "posts")[1]
+    assert [(x["text"], x["link"]["id"]) for x in result["mentions"]] == [
+        ("the usual spot", "kfc-lot")
+    ]
+    assert stack.call("POST", "/link", {"text": text})[1]["mentions"] == result["mentions"]
 
 
 def test_metadata_names_the_language(stack, registry):

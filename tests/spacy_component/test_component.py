@@ -149,6 +149,17 @@ def test_a_saved_pipeline_needs_none_of_its_files(pipeline, spacy, cafes, tmp_pa
         assert [x.link.id for x in mentions(loaded("lunch at Blue Heron Cafe"))] == ["c1"]
 
 
+def test_rules_hold_and_are_saved_with_the_pipeline(pipeline, spacy, tmp_path):
+    rules = tmp_path / "rules.csv"
+    rules.write_text("text,id\nParis,geonames:4717560\nJordan,\n", encoding="utf-8")
+    nlp = pipeline(rules=str(rules))
+    nlp.to_disk(tmp_path / "saved")
+    rules.unlink()
+    for each in (nlp, spacy.load(tmp_path / "saved"), pickle.loads(pickle.dumps(nlp))):
+        (mention,) = mentions(each("Flying from Jordan to Paris"))
+        assert (mention.text, mention.link.admin1) == ("Paris", "Texas")
+
+
 def test_only_a_linker_of_ones_own_is_saved(pipeline, spacy, cafes, tmp_path):
     nlp, saved = pipeline(), tmp_path / "saved"
     nlp.get_pipe("jorl").linker = Linker.load(gazetteers=cafes)
