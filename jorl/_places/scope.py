@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from jorl._core.display import printable
 from jorl._core.errors import GazetteerError, PostError
 from jorl._core.post import Point, checked_point
+from jorl._core.results import Link
 from jorl._gazetteer.boxes import Box, parse_box
 from jorl._gazetteer.gazetteer import Gazetteer
 
@@ -50,6 +51,11 @@ class Scope:
     def point(self, near: Near | None) -> Point | None:
         return self._cached_point(near) if isinstance(near, str) else checked_point(near)
 
+    def place(self, name: str) -> Link:
+        """The row that `near` takes a name or an id for."""
+        source, row = self._find(name, as_area=False)
+        return source.gazetteer.link(row)
+
     def mask(self, within: Within | None) -> bytes | None:
         """A byte for each row, 1 if it lies in any of the areas. None if no area is given."""
         if within is None:
@@ -74,8 +80,7 @@ class Scope:
     def _point(self, near: str) -> Point | None:
         if not is_place_name(near):
             return checked_point(near)
-        source, row = self._find(near, as_area=False)
-        place = source.gazetteer.link(row)
+        place = self.place(near)
         return place.lat, place.lon
 
     def _mask(self, areas: tuple[str | Box, ...]) -> bytes:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from jorl._core.coordinates import parse_position
 from jorl._core.errors import PostError
 from jorl._core.post import Point, checked_point
+from jorl._core.results import Link
 from jorl._places.scope import Scope
 
 _LONGEST = 2000
@@ -19,17 +20,30 @@ _IN_A_LINK = (
     rf"#map=[\d.]+/{_NUMBER}/{_NUMBER}",
 )
 _LINK = re.compile(r"https?://|geo:")
+_LABELED_LAT, _LABELED_LON = (
+    re.compile(rf"\b(?:{label})[\s\"':=]+{_NUMBER}(?=\s*(?:$|[;&)}}]|,(?!\d)|l))", re.IGNORECASE)
+    for label in ("lat|latitude", "lon|lng|long|longitude")
+)
 _ONLY_ANGLES = re.compile(r"[\W\dNSEWº]*\d[\W\dNSEWº]*[ ,;][\W\dNSEWº]+")
 
 
-def origin_point(text: str, scope: Scope) -> Point | None:
-    """From coordinates in any usual form, a map site's address, or a place's name or id."""
+def read_origin(text: str, scope: Scope) -> tuple[Point, Link | None]:
+    """From coordinates in any usual form, a map site's address, or a row's name or id."""
     text = text.strip()[:_LONGEST]
+    if point := _pasted_point(text):
+        return point, None
+    place = scope.place(text)
+    return (place.lat, place.lon), place
+
+
+def _pasted_point(text: str) -> Point | None:
     if _LINK.match(text):
         found = next(filter(None, (re.search(x, unquote(text)) for x in _IN_A_LINK)), None)
         if not found:
             raise PostError("That address holds no coordinates. Paste a latitude and a longitude.")
         return checked_point(found.groups())
+    if (lat := _LABELED_LAT.search(text)) and (lon := _LABELED_LON.search(text)):
+        return checked_point((lat[1], lon[1]))
     with suppress(ValueError):
         if point := parse_position(text):
             return point
@@ -39,4 +53,4 @@ def origin_point(text: str, scope: Scope) -> Point | None:
         raise PostError(
             "Give a latitude (-90 to 90) and then a longitude (-180 to 180), such as 43.66, -70.26."
         )
-    return scope.point(text)
+    return None

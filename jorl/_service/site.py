@@ -24,7 +24,7 @@ from jorl._places.model import Model
 from jorl._places.scope import Scope
 from jorl._service import upload
 from jorl._service.api import MAX_BODY_BYTES, Api, RefusedError, Reply
-from jorl._service.origins import origin_point
+from jorl._service.origins import read_origin
 from jorl._service.place_search import PlaceSearch
 from jorl._service.validation import parse_request
 
@@ -71,6 +71,7 @@ class Site:
             credits=(),
             languages=self._model.lexicons.languages if self._model.lexicons else [],
             has_entities=self._api.entities() is not None,
+            home=self._base_map.home(),
             most_bytes=MAX_UPLOAD_BYTES,
         )
         html = b"".join(page).decode()
@@ -80,8 +81,10 @@ class Site:
         return self._api.respond(request.method, request.path, _body().read())
 
     def _origin(self) -> Reply:
-        point = origin_point(_query().get("q", ""), self._scope)
-        return _json({"point": point, "district": point and self._base_map.districts([point])[0]})
+        point, place = read_origin(_query().get("q", ""), self._scope)
+        if place:
+            return _json({"point": point, "place": place.to_dict()})
+        return _json({"point": point, "district": self._base_map.districts([point])[0]})
 
     def _districts(self) -> Reply:
         points = map(checked_point, _query().get("points", "").split(";")[:_MOST_DISTRICTS])

@@ -65,10 +65,11 @@ def report(linker: Linker, base: Style, body: BufferedReader, query: Mapping[str
     except JorlError as error:
         message = " ".join(map(str, (error, *named_lines[:1])))
         advice = _for_a_page(message)
-        if _COLUMN_FLAG in message and columns and "may be a header" not in message:
+        needs_column = _COLUMN_FLAG in message
+        if needs_column and columns and "may be a header" not in message:
             advice = f"It is unclear which column of {name} holds the posts. Choose it below."
         refusal = {"error": message, "advice": advice, "columns": columns}
-        return Reply(HTTPStatus.BAD_REQUEST, json.dumps(refusal))
+        return Reply(HTTPStatus.BAD_REQUEST, json.dumps(refusal | {"needs_column": needs_column}))
     summary = {
         "posts": run.posts,
         "skipped": run.bad_lines + run.others.total(),

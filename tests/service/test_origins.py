@@ -2,7 +2,7 @@ import pytest
 
 from jorl._core.errors import PostError
 from jorl._places.scope import Scope
-from jorl._service.origins import origin_point
+from jorl._service.origins import read_origin
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +20,9 @@ def scope(default_model):
         "43,66; -70,26",
         "43.66° N, 70.26° W",
         "43°39'36\"N 70°15'36\"W",
+        "lat: 43.66, lon: -70.26",
+        "Longitude -70.26 Latitude 43.66",
+        '{"lat": 43.66, "lng": -70.26}',
         "POINT(-70.26 43.66)",
         "geo:43.66,-70.26?z=9",
         "https://www.google.com/maps/@43.66,-70.26,14z",
@@ -30,7 +33,7 @@ def scope(default_model):
     ],
 )
 def test_a_point_as_people_paste_it(scope, pasted):
-    assert origin_point(pasted, scope) == pytest.approx((43.66, -70.26), abs=0.02)
+    assert read_origin(pasted, scope)[0] == pytest.approx((43.66, -70.26), abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -38,10 +41,12 @@ def test_a_point_as_people_paste_it(scope, pasted):
     [
         ("-122.4, 37.8", "latitude .* and then a longitude"),
         ("https://example.org/short", "holds no coordinates"),
+        ("lat 43.66 S, lon 70.26 W", "no place"),
+        ("lat 43,66 lon -70,26", "no place"),
         ("Springfield", "ambiguous"),
         ("1 " * 2000, "latitude"),
     ],
 )
 def test_what_is_no_point_is_refused(scope, pasted, cause):
     with pytest.raises(PostError, match=cause):
-        origin_point(pasted, scope)
+        read_origin(pasted, scope)

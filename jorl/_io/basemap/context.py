@@ -13,7 +13,8 @@ from jorl._core.arrays import are_equal
 from jorl._core.errors import PostError
 from jorl._core.post import Point
 from jorl._gazetteer.districts import Districts
-from jorl._gazetteer.gazetteer import Gazetteer, shared_world
+from jorl._gazetteer.gazetteer import UNITS_A_DEGREE, Gazetteer, shared_world
+from jorl._gazetteer.stacking import rows_of
 from jorl._io.basemap import streets
 from jorl._io.basemap.cells import Key, cell, key_at, keys_between
 from jorl._io.basemap.mercator import Box, project
@@ -23,6 +24,8 @@ _FIRST_ZOOM_OF_CELLS = 7  # as in base_map.js
 _POINTS = 5000
 _POINTS_WITH_WIDE_SURROUNDINGS = 10
 _NAMES_AROUND, _NAMES_IN_VIEW = 14_000, 1500
+_STRAYS = 0.005  # the share of rows on each side that a first view may leave out
+_WIDEST_REGION = 120  # degrees
 _CELL_BYTES = 900_000
 _STREET_BYTES_AROUND, _STREET_BYTES_IN_VIEW = 600_000, 200_000
 _VIEW = "give box=WEST,SOUTH,EAST,NORTH and zoom, as numbers"
@@ -53,6 +56,18 @@ class BaseMap:
         if zoom >= streets.FIRST_ZOOM and self._streets:
             lines = self._streets.in_view(box, _STREET_BYTES_IN_VIEW)
         return _context(self._names.in_view(box, zoom, _NAMES_IN_VIEW), keys, lines)
+
+    def home(self) -> list[Point] | None:
+        """Two corners that hold nearly all rows of a gazetteer, if it is of one region."""
+        rows = rows_of(self._gazetteers[-1])
+        # Not the areas that hold them, whose middles may be a continent away.
+        rows = np.delete(rows, rows["parent"][rows["parent"] >= 0])
+        if not len(rows):
+            return None
+        points = np.stack([rows["lat"], rows["lon"]], axis=1) / UNITS_A_DEGREE
+        corners = np.quantile(points, (_STRAYS, 1 - _STRAYS), axis=0, method="nearest")
+        (south, west), (north, east) = corners.tolist()
+        return [(south, west), (north, east)] if east - west < _WIDEST_REGION else None
 
     def districts(self, points: Iterable[Point]) -> list[str | None]:
         return list(map(self._districts.at, points))

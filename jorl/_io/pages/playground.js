@@ -2,11 +2,10 @@
 // Links the form's post. An answer goes as soon as anything that it rests on is edited.
 
 const ALTERNATIVES = 4;
-const SLOW_MS = 5000;
-const PIN_PX = 13;
 
 const map = createMap({ route: "basemap" });
 const markers = L.layerGroup().addTo(map);
+const arrangePins = spreadPins(map, markers);
 const renewAnswer = latestOnly();
 const withdrawReport = fileField(readOptions);
 const postOrigin = originField(map, { onEdit: withdrawAll, onChoose: linkAgain });
@@ -27,7 +26,7 @@ function withdrawAnswer(progress = "") {
   byId("problem").textContent = "";
   byId("progress").textContent = progress;
   markers.clearLayers();
-  map.redrawLabels();
+  arrangePins();
   return renewAnswer();
 }
 
@@ -86,7 +85,12 @@ function showResult(result, { near, within, language }, signal) {
   byId("answer").append(markedPost(result), list, element("p", { hidden: all.length < 2 }, showAll));
   if (byId("answer").dataset.entities === "true") {
     const request = ask("entities", signal, { text, alternatives: ALTERNATIVES });
-    byId("answer").append(element("h2", {}, "Entities"), later(element("div", { id: "entities" }), signal, request, entityList));
+    const heading = element("h2", { tabIndex: -1 }, "Entities");
+    const show = (entities) => {
+      if (!signal.aborted && entities.mentions.length) byId("progress").append(" ", jumpTo(heading, entities.mentions.length));
+      return entityList(entities);
+    };
+    byId("answer").append(heading, later(element("div", { id: "entities" }), signal, request, show));
   }
   const why = ask("explain", signal, { text, near, language });
   byId("answer").append(element(
@@ -95,8 +99,14 @@ function showResult(result, { near, within, language }, signal) {
   ));
   byId("progress").textContent = `${counted(mentions.length, "place name")} found.`;
   showPlaces(map, all);
+  arrangePins();
   nameDistricts(places, signal).then(retell, () => {}); // their coordinates tell them apart too
 }
+
+/** The places' alternatives can push the entities off the screen. */
+const jumpTo = (heading, count) => element(
+  "button", { type: "button", onclick: () => heading.focus() }, `Show ${count} ${count === 1 ? "entity" : "entities"}`,
+);
 
 /** For namesakes in one area, such as a chain's branches. */
 async function nameDistricts(places, signal) {
@@ -108,10 +118,8 @@ async function nameDistricts(places, signal) {
   tellApart(places);
 }
 
-map.yieldLabelsTo(() => markers.getLayers().map((marker) => {
-  const { x, y } = map.latLngToContainerPoint(marker.getLatLng());
-  return { left: x - PIN_PX, right: x + PIN_PX, top: y - PIN_PX, bottom: y + PIN_PX };
-}));
+const home = JSON.parse(byId("map").dataset.home);
+if (home) showPlaces(map, home.map(([lat, lon]) => ({ lat, lon })));
 byId("ask").addEventListener("submit", (event) => {
   event.preventDefault();
   linkPost();

@@ -47,17 +47,17 @@ function showMentions(result, markers, map) {
   for (const pin of pins.values()) {
     const icon = pinIcon(pin.label, pin.isOther ? "other" : "");
     pin.marker = L.marker([pin.place.lat, pin.place.lon], { icon, keyboard: false, zIndexOffset: pin.isOther ? 0 : 500 })
-      .bindTooltip(() => describe(pin.place), { direction: "top", offset: [0, -10] })
+      .bindTooltip(() => describe(pin.place), { direction: "top" })
       .addTo(markers);
   }
 
   function choice({ link, confidence }, isOther) {
-    if (!link) return element("p", {}, `A place with no row in the gazetteer · confidence ${confidence}`);
+    if (!link) return element("p", {}, `A place, but linked to none in the gazetteer · confidence ${confidence}`);
     const pin = pins.get(link.id);
     const label = describe(link);
     retellers.push(() => label.replaceChildren(...placeLabel(link)));
     const extent = link.radius_km ? ` ± ${link.radius_km} km` : "";
-    const facts = ` at ${coordinates(link, link.radius_km < 2 ? 4 : 2)}${extent} · confidence ${confidence} · `;
+    const facts = ` confidence ${confidence} · ${coordinates(link, link.radius_km < 2 ? 4 : 2)}${extent} · `;
     const onclick = () => {
       showPlaces(map, [link]);
       map.getContainer().scrollIntoView({ block: "nearest" });

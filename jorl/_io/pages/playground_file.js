@@ -26,7 +26,7 @@ function fileField(readOptions) {
   function offerColumns(columns, isNeeded) {
     if (select.options.length) return;
     const option = ([name, sample]) => new Option(sample ? `${name}: ${sample}` : name, name);
-    select.append(new Option(isNeeded ? "choose one" : "the usual one", ""), ...columns.map(option));
+    select.append(new Option(isNeeded ? "choose one" : "as jorl detects it", ""), ...columns.map(option));
     byId("columns").hidden = columns.length < (isNeeded ? 1 : 2);
   }
 
@@ -46,6 +46,9 @@ function fileField(readOptions) {
   async function link() {
     const signal = reset(`Linking ${file.name}…`, { button: "cancel" });
     byId("drop").scrollIntoView({ block: "nearest" });
+    setTimeout(() => {
+      if (!signal.aborted) byId("status").append(" A large file takes a while. For a small one, see that “jorl serve” is running.");
+    }, SLOW_MS);
     try {
       const problem = await fault();
       signal.throwIfAborted();
@@ -61,7 +64,7 @@ function fileField(readOptions) {
     } catch (error) {
       if (signal.aborted) return;
       reset(error.message, { isFailure: true, button: error.columns ? null : "again" });
-      if (error.columns) offerColumns(error.columns, true);
+      if (error.columns) offerColumns(error.columns, error.needs_column);
       byId("drop").scrollIntoView({ block: "nearest" });
     }
   }

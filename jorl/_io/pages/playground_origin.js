@@ -4,14 +4,11 @@
 const ORIGIN_HINT = "Type a name, paste coordinates, or click the map. Places near it are favoured.";
 const DOUBLE_CLICK_MS = 300;
 
-const pinIcon = (label, className) =>
-  L.divIcon({ className: "", iconSize: [0, 0], html: element("span", { className: `pin ${className}` }, label) });
-
 /** `onEdit` is called at any change, and `onChoose` when that has settled on a point or on none. */
 function originField(map, { onEdit, onChoose }) {
   const input = byId("near");
   const marker = L.marker([0, 0], { icon: pinIcon("From", "origin"), interactive: false, keyboard: false });
-  const isPasted = (text) => /^(https?:|geo:|point ?\(|[^\p{L}]*\d)/iu.test(text) && !/^\d+\S* \p{L}{2}/u.test(text);
+  const isPasted = (text) => /^(https?:|geo:|point ?\(|(lat|lon|lng)\w*\W+\d|[^\p{L}]*\d)/iu.test(text) && !/^\d+\S* \p{L}{2}/u.test(text);
   let point = null;
   let click;
 
@@ -63,8 +60,9 @@ function originField(map, { onEdit, onChoose }) {
       const text = input.value.trim();
       if (point || !text) return point;
       try {
-        const { point: [lat, lon], district } = await ask(`origin?${new URLSearchParams({ q: text })}`, signal);
-        set({ lat, lon }, coordinates({ lat, lon }, 4), ...(district ? [", by ", isolated(district)] : []));
+        const { point: [lat, lon], place, district } = await ask(`origin?${new URLSearchParams({ q: text })}`, signal);
+        if (place) set(place, ...placeLabel(place));
+        else set({ lat, lon }, coordinates({ lat, lon }, 4), ...(district ? [", by ", isolated(district)] : []));
         return point;
       } catch (error) {
         if (signal.aborted || !error.error?.startsWith("near:")) throw error;
@@ -72,7 +70,7 @@ function originField(map, { onEdit, onChoose }) {
         search.search(text);
         throw new Error(error.error.includes("is ambiguous")
           ? `More than one place is called “${text}”. Choose one from the list.`
-          : `No place is called “${text}”. Choose one from the list, paste coordinates, or click the map.`);
+          : `No place is called “${text}”. Try another name, paste coordinates, or click the map.`);
       }
     },
   };

@@ -1,6 +1,7 @@
 "use strict";
 // Requests to the server, of which only the latest of a kind may change the page.
 
+const SLOW_MS = 5000;
 const STOPPED = "jorl is not answering. If it has stopped, start “jorl serve” again.";
 
 /** `renew()` aborts what began before it, and gives a signal for what begins now. */

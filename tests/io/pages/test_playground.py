@@ -1,4 +1,5 @@
 import re
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -43,7 +44,7 @@ def test_an_area_limits_the_links_and_an_unclear_one_is_refused(page, address, t
     assert "400" in trouble.pop()
     page.fill("#within", "Texas; MX;")
     page.press("#within", "Enter")
-    expect(page.locator("#answer li")).to_contain_text("at 33.66, -95.56")
+    expect(page.locator("#answer li")).to_contain_text("33.66, -95.56")
 
 
 def test_a_right_to_left_post_and_the_language_option(page, address):
@@ -96,6 +97,13 @@ def test_where_a_post_is_from_by_coordinates_and_by_a_click(page, address):
     page.click("#map")
     expect(page.locator("#near")).to_have_value(re.compile(r"4[45]\.\d+, -12[23]\."))
     expect(page.locator(".choice").first).to_contain_text("Oregon")
+
+
+def test_a_name_that_is_typed_and_not_chosen_is_told_in_full(page, address):
+    page.goto(address)
+    page.fill("#near", "Portland")
+    link(page, "rain in Auburn")
+    expect(page.locator("#origin")).to_contain_text("Oregon, United States")
 
 
 def test_an_unclear_origin_offers_its_namesakes(page, address, trouble):
@@ -180,6 +188,8 @@ def test_entities_show_with_a_knowledge_base_and_rules_hold(page, kb, tmp_path):
         page.goto(address)
         link(page, "Obama flew to Paris today")
         expect(page.locator("#entities").get_by_role("link", name="Barack Obama")).to_be_visible()
+        page.get_by_role("button", name="Show 2 entities").click()
+        expect(page.get_by_role("heading", name="Entities")).to_be_focused()
         expect(page.locator(".choice").first).to_contain_text("Texas")
         expect(page.locator("#answer pre")).to_contain_text('"Paris" follows a rule')
         page.goto("about:blank")  # before the server stops under its requests
@@ -192,10 +202,15 @@ def test_branches_are_told_apart_and_fitted(page, tmp_path):
     shops.write_text("\n".join(["id,name,category,lat,lon", *rows]))
     with serving("--gazetteer", shops) as address:
         page.goto(address)
+        assert page.evaluate("map.getZoom() > 9 && map.getBounds().contains([1.4, 103.85])")
         link(page, "meet me at Nettle Hall")
         for district in ("Tampines", "Woodlands"):
             expect(page.locator(".choice", has_text=f"near {district}").first).to_be_visible()
         labels = page.locator(".choice > span > span").all_inner_texts()
         assert len(set(labels)) == len(labels) > 1
         assert page.evaluate(ALL_IN_VIEW)
+        boxes = [x.bounding_box() for x in page.locator("#map .pin").all()]
+        assert len(boxes) == 3
+        for a, b in combinations(boxes, 2):
+            assert abs(a["x"] - b["x"]) >= a["width"] or abs(a["y"] - b["y"]) >= a["height"]
         page.goto("about:blank")
