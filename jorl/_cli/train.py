@@ -23,7 +23,6 @@ from jorl._places.model import Model
 from jorl._places.rules.table import read_rules
 
 _MOST_SHARDS = 256
-_UNTOUCHED_POSTS = 20  # to take from a CSV with few edits
 _LISTED_LABELS = 20
 
 
@@ -117,7 +116,7 @@ def train(
     others: Iterable[Post] = (x for x in problems.sift(raw.posts()) if isinstance(x, Post))
     if labeled:
         is_from_nothing = from_scratch or is_pipeline
-        reader = _LabelReader(given, place_types, encoding, problems)
+        reader = _LabelReader(start, place_types, encoding, problems)
         posts = reader.to_train_on(labeled, is_from_nothing)
         share = 1.0 if is_from_nothing else weights_share(start, posts)
         _check_labels(start, posts, trains_weights=bool(share))
@@ -154,9 +153,7 @@ class _LabelReader:
     problems: Problems
 
     def to_train_on(self, paths: list[Path], is_from_nothing: bool) -> list[LabeledPost]:
-        return self._read(
-            paths, SheetUse(self.model, None if is_from_nothing else _UNTOUCHED_POSTS)
-        )
+        return self._read(paths, SheetUse(self.model, edits_only=not is_from_nothing))
 
     def to_judge_by(self, path: Path) -> list[LabeledPost]:
         if not name_a_place(posts := self._read([path], SheetUse(self.model))):

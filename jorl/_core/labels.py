@@ -67,6 +67,7 @@ class LabeledPost:
     origin: str = field(default="", compare=False)  # its file and line
     had_other_types: bool = field(default=False, compare=False)  # whose spans were left out
     language: str | None = None  # its platform's tag
+    only_corrects: bool = field(default=False, compare=False)  # it is no reason to train weights
 
     def unlabeled(self) -> Post:
         return Post(

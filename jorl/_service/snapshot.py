@@ -34,7 +34,6 @@ READING_SECONDS = 360  # for unlabeled/, of the function's 900
 
 _SPLIT_ONE_IN = 7
 _NAMED_PROBLEMS = 100
-_UNTOUCHED_POSTS = 20  # the fewest to take from an edited CSV, as in `jorl train`
 
 
 def list_data(bucket: Bucket) -> dict[str, list[Listed]]:
@@ -103,7 +102,7 @@ class Snapshot:
         return items_of(PostFiles(warn=self._report).only(stream, key))
 
     def _labeled(self, folder: str, serving: Model) -> list[LabeledPost]:
-        use = SheetUse(serving, _UNTOUCHED_POSTS if folder == LABELED else None)
+        use = SheetUse(serving, edits_only=folder == LABELED)
         posts = (
             x for x in self._items(folder, partial(_read_labels, use)) if isinstance(x, LabeledPost)
         )

@@ -22,9 +22,9 @@ from jorl._io.readers.conll import read_conll
 from jorl._io.readers.json_records import is_json, json_records
 from jorl._io.readers.label_types import is_named, is_usual_place
 from jorl._io.readers.offsets import Unit
-from jorl._io.readers.post_tables import records_below
 from jorl._io.readers.sheets.columns import find_sheet_header
 from jorl._io.readers.sheets.labels import SheetUse, sheet_labels
+from jorl._io.readers.sheets.records import sheet_records
 from jorl._io.readers.sheets.rows import read_sheet
 from jorl._places.model import Model
 
@@ -63,9 +63,7 @@ def _labeled_posts(
     top = list(enumerate(islice(StringIO(start, newline=""), LINES_BEFORE_HEADER), 1))
     if not is_json(source, start) and (header := find_sheet_header(top)):
         with reading(source):
-            lines = whole_lines(pieces, source)
-            records = records_below(header, list(islice(lines, header.number)), lines, source)
-            sheet = read_sheet(records, source)
+            sheet = read_sheet(sheet_records(header, whole_lines(pieces, source), source), source)
         yield from sheet_labels(sheet, use or SheetUse(Model.load(None)))
         return
     file = _LabeledFile(source, {type_.lower() for type_ in place_types})

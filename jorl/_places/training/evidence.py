@@ -19,6 +19,7 @@ def weights_share(start: Model, posts: Sequence[LabeledPost]) -> float:
     """
     if start.pipeline or not start.weights.slots:
         return 1.0  # there are no weights to stay close to
+    posts = [post for post in posts if not post.only_corrects]
     places = sum(not label.ignore for post in posts for label in post.labels)
     amounts = (sum(map(_size, posts)), ENOUGH_POSTS), (places, ENOUGH_PLACES)
     share = min((amount - TOO_FEW) / (enough - TOO_FEW) for amount, enough in amounts)

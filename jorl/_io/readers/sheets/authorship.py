@@ -16,8 +16,8 @@ Answer = Callable[[Post], Result]
 _SAMPLED_POSTS = 200
 _LEAST_AGREEMENT = 0.6
 _LEAST_AGREEMENT_OF_NAMES = 0.8  # models that differ still find mostly the same names
-_NAMES_FOR_A_PATTERN = 3
-_DELETED_SHARE = 1 / 4  # of a small sheet's names; with more gone, it was filtered
+_NAMES_UNDER_A_THRESHOLD = 3
+_NAMES_OF_ONE_SORT = 5  # fewer are often alike by chance, or because they are wrong
 _DELETED_NAMES, _DELETED_SHARE_BEYOND = 10, 1 / 20
 
 
@@ -56,7 +56,7 @@ def find_writer(
 
 @dataclass(frozen=True)
 class Missing:
-    """The writer's mentions that still have a row, and those that have none."""
+    """The writer's mentions whose rows are untouched, and those that have none."""
 
     kept: list[Mention]
     gone: list[Mention]
@@ -64,21 +64,20 @@ class Missing:
     def filter(self) -> str | None:
         """What shows that the rows were filtered out, and not deleted one by one as wrong."""
         kept, gone = ({x.text.casefold() for x in xs} for xs in (self.kept, self.gone))
-        if len(gone) >= _NAMES_FOR_A_PATTERN and self.kept:
-            if max(x.confidence for x in self.gone) <= min(x.confidence for x in self.kept):
-                return "all are less confident than any row"
-            if min(map(_radius, self.gone)) > max(map(_radius, self.kept)):
-                return "all are larger than any row's place"
+        if not kept:
+            return "only edited rows are left"
+        if len(gone) >= _NAMES_UNDER_A_THRESHOLD and (
+            max(x.confidence for x in self.gone) <= min(x.confidence for x in self.kept)
+        ):
+            return "all are less confident than any row"
+        if len(gone) >= _NAMES_OF_ONE_SORT:
             for column in ("kind", "country", "admin1"):
-                values = [
+                of_kept, of_gone = (
                     {x.link and getattr(x.link, column) for x in xs}
                     for xs in (self.kept, self.gone)
-                ]
-                if values[0].isdisjoint(values[1]):
+                )
+                # A filter keeps one value, or drops one.
+                if of_kept.isdisjoint(of_gone) and 1 in (len(of_kept), len(of_gone)):
                     return f"no row has their {column}"
-        most = min(len(kept) * _DELETED_SHARE, _DELETED_NAMES + len(kept) * _DELETED_SHARE_BEYOND)
+        most = min(len(kept), _DELETED_NAMES + len(kept) * _DELETED_SHARE_BEYOND)
         return "they are many for so few rows" if len(gone) > most else None
-
-
-def _radius(mention: Mention) -> float:
-    return (mention.link and mention.link.radius_km) or 0

@@ -78,6 +78,10 @@ class Links:
                 if not own and ":" in id_ and id_.split(":")[0] != place.id.split(":")[0]:
                     row.cells["place_id"] = place.id
 
+    def describe(self, id_: str) -> str:
+        row = self._rows[id_] if id_ in self._rows else self._lookup.columns.row_with_id(id_)
+        return id_ if row is None else self._lookup.describe(row)
+
     @staticmethod
     def _ids(row: Row) -> list[str]:
         return [plain_id(x.strip()) for x in row.filled("place_id").split(";") if x.strip()]
@@ -193,16 +197,10 @@ class Links:
         if place == old and "place_id" in row.cells:
             self._sheet.remark(
                 row,
-                f"its cells still mean {self._describe(place)}, whose name and point come from "
+                f"its cells still mean {self.describe(place.id)}, whose name and point come from "
                 "the gazetteer; for another place, change place_id",
             )
-        elif "place_id" in row.cells:
-            self._sheet.remark(row, f"{name[:60]!r} is read as {self._describe(place)}")
         return _to(place)
-
-    def _describe(self, place: Link) -> str:
-        row = self._rows.get(place.id, self._lookup.columns.row_with_id(place.id))
-        return place.id if row is None else self._lookup.describe(row)
 
     def _one(self, query: str, rows: list[int]) -> Link:
         if len(rows) == 1:

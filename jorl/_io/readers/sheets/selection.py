@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from jorl._core.labels import Label, LabeledPost
-from jorl._io.readers.sheets.texts import Span, folded, occurrences, overlaps
+from jorl._io.readers.sheets.texts import Span, folded, is_whole, occurrences, overlaps
+from jorl._places.training.evidence import TOO_FEW
 
-_FEW = 50  # posts, on which training corrects names and leaves the weights alone
-_UNTOUCHED_FOR_EACH_EDITED = 3  # beyond those, so that the weights do not learn from errors alone
+_UNTOUCHED_FOR_EACH_EDITED = 3  # beyond a few, so that the weights do not learn from errors alone
 
 
 @dataclass(frozen=True)
@@ -16,34 +16,58 @@ class Compared:
     """A post beside the model's answer."""
 
     post: LabeledPost
-    edits: list[Span]  # the names that were added, corrected or removed
+    edits: dict[Span, int]  # the names that were added, corrected or removed, with their rows
+    replaced: list[Span]  # what jorl took in the place of a fixed span
     doubts: list[Span]  # rows that show no edit, and yet are not the model's answer
 
+    def names(self, spans: Sequence[Span]) -> set[str]:
+        return {folded(self.post.text[start:end]) for start, end in spans}
 
-def for_training(compared: Sequence[Compared], untouched_posts: int) -> list[LabeledPost]:
-    """The edited posts, and a sample of the others, in which no corrected name stands."""
+
+@dataclass(frozen=True)
+class Selection:
+    posts: list[LabeledPost]
+    namesakes: int  # untouched posts that hold a corrected name
+
+
+def for_training(compared: Sequence[Compared], is_checked: bool) -> Selection:
+    """The edited posts, with the untouched ones that they need beside them.
+
+    If every row `is_checked`, an untouched use of a corrected name is meant to stay as it is.
+    """
     edited = [x for x in compared if x.edits]
-    names = {folded(x.post.text[start:end]) for x in edited for start, end in x.edits}
-    untouched = list({x.post.text: x for x in compared if not (x.edits or x.doubts)}.values())
-    Random(0).shuffle(untouched)
-    room = _FEW - len(edited)
-    wanted = min(untouched_posts, room) if room >= 0 else -room * _UNTOUCHED_FOR_EACH_EDITED
-    chosen: list[LabeledPost] = []
-    for post in (x.post for x in untouched):
-        if len(chosen) == wanted:
-            break
-        if not any(map(folded(post.text).__contains__, names)):
-            chosen.append(post)
-    return [*map(_without_contradictions, edited), *chosen]
+    texts = {x.post.text for x in edited}
+    untouched = list({x.post.text: x for x in compared if x.post.text not in texts}.values())
+    names = {name for x in edited for name in x.names([*x.edits, *x.replaced])}
+    namesakes: list[LabeledPost] = []
+    others: list[LabeledPost] = []
+    for x in (x for x in untouched if not x.doubts):
+        (namesakes if _holds_any(x.post.text, names) else others).append(x.post)
+    Random(0).shuffle(others)
+    is_few = len({name for x in edited for name in x.names([*x.edits])}) <= TOO_FEW
+    wanted = 0 if is_few else max(0, len(edited) - TOO_FEW) * _UNTOUCHED_FOR_EACH_EDITED
+    posts = [
+        *(namesakes if is_checked else ()),
+        *others[: wanted if edited else TOO_FEW],
+        *map(_without_contradictions, edited),
+    ]
+    return Selection([replace(x, only_corrects=is_few) for x in posts], len(namesakes))
+
+
+def _holds_any(text: str, names: set[str]) -> bool:
+    present = filter(folded(text).__contains__, names)
+    return any(is_whole(text, *span) for name in present for span in occurrences(text, name))
 
 
 def _without_contradictions(compared: Compared) -> LabeledPost:
     """A name that was fixed once in a post is unknown where it stands again with no row."""
-    post = compared.post
-    marked = [(x.start, x.end) for x in post.labels] + compared.edits
-    names = {post.text[start:end] for start, end in compared.edits}
+    post, fixed = compared.post, [*compared.edits, *compared.replaced]
+    marked = [(x.start, x.end) for x in post.labels] + fixed
     unmarked = {
-        x for name in names for x in occurrences(post.text, name) if not overlaps(x, marked)
+        span
+        for name in compared.names(fixed)
+        for span in occurrences(post.text, name)
+        if not overlaps(span, marked)
     }
     labels = [
         replace(x, ignore=x.ignore or (x.start, x.end) in compared.doubts) for x in post.labels

@@ -84,6 +84,7 @@ def _weigh_offsets(
 
 def copies(post: SheetPost) -> list[list[Row]]:
     """The rows of each post that has this text and id. Excel rounds long ids to the same number."""
+    _clear_twins(post)
     counts = Counter(row.span for row in post.rows if row.span)
     if post.has_sure_id:
         _move_copied_rows(post, counts)
@@ -97,6 +98,13 @@ def copies(post: SheetPost) -> list[list[Row]]:
         parted[-1 if is_new or not row.span else seen[row.span]].append(row)
         seen.update([row.span] if row.span and not is_new else [])
     return [rows for rows in parted if rows]
+
+
+def _clear_twins(post: SheetPost) -> None:
+    """If a post is there twice, a mention that was cleared in one copy is cleared in both."""
+    cleared = {x.offsets for x in post.rows if x.span is None and not x.is_unknown}
+    for row in (x for x in post.rows if x.span and x.span in cleared and not x.is_edited):
+        row.span, row.is_edited = None, True
 
 
 def _move_copied_rows(post: SheetPost, counts: Counter[Span]) -> None:

@@ -4,8 +4,8 @@ from jorl._core.results import Link, Mention
 from jorl._io.readers.sheets.authorship import Missing
 
 
-def mentions(prefix, count, confidence=0.9, kind="city", country="FR", radius_km=5):
-    link = Link("1", "A", kind, country, 0, 0, radius_km=radius_km)
+def mentions(prefix, count, confidence=0.9, kind="city", country="FR"):
+    link = Link("1", "A", kind, country, 0, 0)
     return [Mention(0, 1, f"{prefix}{n}", confidence - n % 2 / 10, link) for n in range(count)]
 
 
@@ -15,9 +15,10 @@ def mentions(prefix, count, confidence=0.9, kind="city", country="FR", radius_km
         (mentions("b", 5), None),
         (mentions("b", 1, confidence=0.3) * 80, None),
         (mentions("b", 3, confidence=0.3), "less confident"),
-        (mentions("b", 3, radius_km=500), "larger"),
-        (mentions("b", 3, kind="state"), "kind"),
-        (mentions("b", 3, country="US"), "country"),
+        (mentions("b", 3, kind="state"), None),
+        (mentions("b", 3, country="US") + mentions("c", 3, country="JO"), "country"),
+        (mentions("b", 5, kind="state"), "kind"),
+        (mentions("b", 5, country="US"), "country"),
         (mentions("b", 20), "many"),
     ],
 )

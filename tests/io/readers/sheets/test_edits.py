@@ -6,6 +6,8 @@ import pytest
 
 from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.linker import Linker
+from jorl._places.rules.rule import Rule
+from jorl._places.training.evidence import weights_share
 from tests.io.readers.sheets.support import (
     LEEDS,
     PARIS,
@@ -104,14 +106,14 @@ def test_a_moved_point_that_is_still_the_same_place_is_not_lost_silently(rows):
 def test_a_cleared_mention_is_no_place(any_rows, cells, name):
     expected = [x for x in as_written(any_rows) if x[0] != name]
     row_of(any_rows, name).update(cells)
-    found = labels_of(any_rows, SheetUse(model(), untouched_posts=20))
+    found = labels_of(any_rows)
     assert sorted(found.labels) == sorted(expected) and len(found.posts) == len(POSTS)
 
 
 def test_a_deleted_row_is_no_place(rows):
     rows.remove(row_of(rows, "Milan"))
     found = labels_of(rows)
-    assert found.labels == as_written(rows) and "no place: 'Milan' (row 4)" in found.remarks
+    assert found.labels == as_written(rows) and "row 4: 'Milan' is no place" in found.remarks
 
 
 def test_rows_that_were_filtered_out_are_unknown(rows):
@@ -120,10 +122,11 @@ def test_rows_that_were_filtered_out_are_unknown(rows):
     assert "count as unknown" in found.remarks
 
 
-def test_mentions_under_the_least_confidence_are_unknown(rows):
-    least = sorted(float(row["confidence"]) for row in rows)[len(rows) * 2 // 3]
-    found = labels_of(output(min_confidence=least))
-    assert "unknown" in dict(found.labels).values() and "count as unknown" in found.remarks
+def test_mentions_under_the_least_confidence_are_unknown():
+    posts = [{"text": " ".join(x["text"] for x in POSTS)}]
+    confidences = sorted(float(row["confidence"]) for row in output(posts))
+    found = labels_of(output(posts, min_confidence=confidences[4]))
+    assert "unknown" in dict(found.labels).values() and "less confident" in found.remarks
 
 
 @pytest.mark.parametrize("offsets", [{}, {"start": "", "end": ""}, {"start": "1", "end": "3"}])
@@ -184,12 +187,12 @@ def test_a_sheet_means_the_same_for_a_model_that_did_not_write_it(rows):
 
 
 @pytest.mark.parametrize("is_own", [True, False])
-def test_training_gets_the_fixes_and_few_untouched_posts_that_do_not_contradict_them(is_own):
+def test_of_a_long_sheet_training_gets_only_the_fixes(is_own):
     posts = [{"id": f"{n}-{x['id']}", "text": f"{x['text']} {n}"} for n in range(20) for x in POSTS]
     rows = output(posts) if is_own else by_another(output(posts))
     row_of(rows, "Paris")["place_id"] = PARIS_TEXAS
-    found = labels_of(rows, SheetUse(model(), untouched_posts=10))
-    assert len(found.posts) == 11 and "edited posts: 1 of 160" in found.remarks
+    found = labels_of(rows, SheetUse(model(), edits_only=True))
+    assert len(found.posts) == 1 and "edited posts: 1 of 160" in found.remarks
     assert [x for x in found.labels if x[0] == "Paris"] == [("Paris", PARIS_TEXAS)]
 
 
@@ -198,14 +201,68 @@ def test_what_another_model_missed_is_not_taught_as_no_place():
         result = Linker(model()).link(post)
         return replace(result, mentions=result.mentions[:1])
 
-    found = labels_of(by_another(output(link=link)), SheetUse(model(), untouched_posts=10))
+    found = labels_of(by_another(output(link=link)), SheetUse(model(), edits_only=True))
     assert ("Leeds", "unknown") in found.labels and "another model" in found.remarks
 
 
-@pytest.mark.parametrize(("edited", "taken"), [(0, 20), (40, 50), (50, 50), (55, 70)])
-def test_untouched_posts_do_not_make_a_few_fixes_look_like_many_labels(edited, taken):
-    texts = [f"Flooding in {'Paris' if n < edited else 'Leeds'} at {n}" for n in range(100)]
+def for_training(rows, start=None):
+    return labels_of(rows, SheetUse(start or model(), edits_only=True))
+
+
+def test_in_a_short_sheet_an_untouched_use_of_a_corrected_name_stays():
+    rows = output([{"text": x} for x in ("Snow in Paris", "Lunch in Paris", "Rain in Leeds")])
+    rows[0]["place_id"] = PARIS_TEXAS
+    assert for_training(rows).labels == [("Paris", PARIS), ("Paris", PARIS_TEXAS)]
+
+
+def test_several_deleted_rows_of_a_short_sheet_are_no_place(rows):
+    gone = ("Milan", "Dublin", "Oslo", "Lima")
+    found = for_training([x for x in rows if x["mention"] not in gone])
+    assert all(f"{name!r} is no place" in found.remarks for name in gone)
+
+
+def test_keeping_only_the_fixed_rows_says_nothing_of_the_others(rows):
+    found = for_training([row_of(rows, "Paris") | {"place_id": PARIS_TEXAS}])
+    assert found.labels == [("Paris", PARIS_TEXAS), ("Leeds", "unknown")]
+
+
+def test_each_edit_is_told_with_its_row_and_meaning(rows):
+    rows[0]["place_id"], rows[1]["place_id"], rows[2]["mention"] = PARIS_TEXAS, "", ""
+    lines = for_training(rows).remarks.splitlines()
+    assert lines[1].startswith("  row 2: 'Paris' is Paris, Lamar County, Texas")
+    assert lines[2].startswith("  row 3: 'Leeds' is a place with no row")
+    assert lines[3] == "  row 4: 'Zürich' is no place"
+
+
+def test_deleting_a_posts_only_row_is_said_to_teach_nothing(rows):
+    rows.remove(row_of(rows, "Madrid"))
+    remarks = for_training(rows).remarks
+    assert "No edit was found" in remarks and "all deleted teaches nothing" in remarks
+
+
+@pytest.mark.parametrize("name", ["Paris", "Madrid"])
+def test_a_mention_cleared_in_one_of_two_runs_is_no_place(rows, name):
+    twice = [*rows, *(x | {"mention": ""} if x["mention"] == name else x for x in rows)]
+    found = for_training(twice)
+    assert name not in dict(found.labels) and f"{name!r} is no place" in found.remarks
+
+
+def test_the_rows_of_given_rules_are_no_edits():
+    ruled = model().with_rules([Rule("Paris", PARIS_TEXAS), Rule("Milan", None)])
+    rows = output(link=Linker(ruled).link)
+    row_of(rows, "Oslo")["place_id"] = LEEDS
+    assert "edited posts: 1 of 8" in for_training(rows, ruled).remarks
+    assert "edited posts: 3 of 8" in for_training(rows).remarks
+
+
+@pytest.mark.parametrize(("names", "moves"), [(1, False), (50, False), (80, True)])
+def test_only_the_fixes_of_many_names_move_the_weights(names, moves):
+    words = [f"zib{a}{b}" for a in "abcdefgh" for b in "klmnopqrst"]
+    texts = [f"Rain in Leeds and Oslo, {words[n % names]} {n}" for n in range(80)]
     rows = output([{"text": x} for x in texts])
-    for row in rows[:edited]:
-        row["place_id"] = PARIS_TEXAS
-    assert len(labels_of(rows, SheetUse(model(), untouched_posts=20)).posts) == taken
+    added = [
+        row | no_link(row) | {"mention": row["text"].split()[-2]}
+        for row in rows
+        if row["mention"] == "Leeds"
+    ]
+    assert (weights_share(model(), for_training(rows + added).posts) > 0) == moves

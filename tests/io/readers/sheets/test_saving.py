@@ -10,6 +10,7 @@ from jorl._core.frames.added import added_columns
 from jorl._io.readers.sheets.labels import SheetUse
 from jorl._places.linker import Linker
 from tests.io.readers.sheets.support import (
+    LEEDS,
     PARIS_TEXAS,
     POSTS,
     as_written,
@@ -66,9 +67,18 @@ SAVINGS = {
 def test_a_fix_and_the_other_rows_survive(save):
     rows = output(alternatives=2)
     row_of(rows, "Paris")["place_id"] = PARIS_TEXAS
-    found = labels_of(save(rows), SheetUse(model(), untouched_posts=20))
+    found = labels_of(save(rows))
     assert (sorted(found.labels), found.problems) == (sorted(as_written(rows)), [])
     assert "edited posts: 1 of 8" in found.remarks
+
+
+def test_carriage_returns_that_pandas_leaves_unquoted_stay_in_their_post():
+    rows = output([{"text": "Flooding in Leeds\r\rand in Paris"}, {"text": "Snow in Oslo"}])
+    rows[-1]["place_id"] = LEEDS
+    lines = [rows[0].keys(), *(row.values() for row in rows)]
+    found = labels_of("".join(",".join(cells) + "\n" for cells in lines).encode())
+    assert (found.labels, found.problems) == (as_written(rows), [])
+    assert found.posts[0].text == rows[0]["text"] and "row 4: 'Oslo' is Leeds" in found.remarks
 
 
 def test_without_ids_the_names_and_points_give_the_links():
