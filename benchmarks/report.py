@@ -1,7 +1,7 @@
 """The map report's size, speed and memory, in Chromium: `python -m benchmarks.report DATA`.
 
-Exits with 1 if a report of 100,000 posts misses a limit, or ten times the posts take too much more
-memory. Name cases after DATA to run only those.
+Exits with 1 if a report of 100,000 posts misses a limit, or ten times the crisis tweets take too
+much more memory. Name cases after DATA to run only those.
 """
 
 import gzip
@@ -29,6 +29,7 @@ MOST_MEGABYTES, MOST_OPENING_MS, MOST_FILTERING_MS = 15, 2000, 200
 MOST_GROWTH = 2.5  # of peak memory, for ten times the posts
 
 _RUNS = 3
+_TENFOLD_CASE = "crisis"  # the others would take a quarter of an hour
 _SNOWFLAKE_EPOCH_MS = 1_288_834_974_657
 _START = 1_700_000_000
 _READY = "#page[aria-busy=false] #posts[aria-busy=false]"
@@ -177,8 +178,9 @@ def measure(
         sep="\n",
         flush=True,
     )
+    if size >= MOST_MEGABYTES:
+        raise SystemExit(f"{report.name} is too large")
     holds = [
-        size < MOST_MEGABYTES,
         opening.wall_ms < MOST_OPENING_MS,
         filtering.wall_ms < MOST_FILTERING_MS,
     ]
@@ -194,17 +196,16 @@ def main(data: Path, names: list[str]) -> None:
         for name in names or CASES:
             make, options = CASES[name]
             rows = []
-            for size in (POSTS, 10 * POSTS):
+            for size in (POSTS, 10 * POSTS) if name == _TENFOLD_CASE else (POSTS,):
                 posts = Path(folder, f"{name}-{size}.jsonl")
                 with posts.open("w", encoding="utf-8") as stream:
                     for post in islice(make(data), size):
                         print(json.dumps(post, ensure_ascii=False), file=stream)
                 rows.append(measure(browser, posts, options))
                 posts.unlink()
-            (holds, *usual), (_, *tenfold) = rows
-            if not all(holds) or any(
-                b > MOST_GROWTH * a for a, b in zip(usual, tenfold, strict=True)
-            ):
+            (holds, *usual), (_, *largest) = rows[0], rows[-1]
+            growth = max(b / a for a, b in zip(usual, largest, strict=True))
+            if not all(holds) or growth > MOST_GROWTH:
                 missed.append(name)
     if missed:
         raise SystemExit(f"Over a limit: {', '.join(missed)}")
