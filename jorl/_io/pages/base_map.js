@@ -53,7 +53,13 @@ function openCell(cell) {
 
 /** A canvas that Leaflet moves and resizes, and `paint(context, view)` fills. */
 const PaintedCanvas = L.Canvas.extend({
+  // A page may set its view several times over, and only the last is seen.
   _draw() {
+    if (!this._isStale) queueMicrotask(() => this._paint());
+    this._isStale = true;
+  },
+  _paint() {
+    this._isStale = false;
     if (!this._bounds) return;
     const scale = 256 * 2 ** this._map.getZoom();
     const origin = this._map.getPixelOrigin();
@@ -84,18 +90,28 @@ function trace(context, view, lines, isShore) {
   for (const line of lines) {
     if (!overlaps(line, view)) continue;
     const { points, frame } = line;
-    const isCut = (at, edges) =>
-      points[at] === points[at - 2] && edges.some((edge) => Math.abs(points[at] - edge) < 1e-10);
-    for (let at = 0, lastX, lastY; at < points.length; at += 2) {
-      const [x, y] = [points[at] * view.scale + view.x, points[at + 1] * view.scale + view.y];
-      if (!at || (isShore && (isCut(at, frame ? [frame.left, frame.right] : [0, 1])
-        || (frame && isCut(at + 1, [frame.top, frame.bottom]))))) context.moveTo(x, y);
-      else if (Math.abs(x - lastX) + Math.abs(y - lastY) >= 1 || frame) context.lineTo(x, y);
+    const { scale, x: left, y: top } = view;
+    for (let at = 0, lastX = 0, lastY = 0; at < points.length; at += 2) {
+      const x = points[at] * scale + left;
+      const y = points[at + 1] * scale + top;
+      if (!at || (isShore && isAlongCut(points, at, frame))) context.moveTo(x, y);
+      else if (frame || Math.abs(x - lastX) + Math.abs(y - lastY) >= 1) context.lineTo(x, y);
       else continue;
-      [lastX, lastY] = [x, y];
+      lastX = x;
+      lastY = y;
     }
   }
 }
+
+/** Whether the step to this point runs along a cell's edge, or with no cell, the date line. */
+function isAlongCut(points, at, frame) {
+  return frame
+    ? staysOn(points, at, frame.left, frame.right) || staysOn(points, at + 1, frame.top, frame.bottom)
+    : staysOn(points, at, 0, 1);
+}
+
+const staysOn = (points, at, low, high) =>
+  points[at] === points[at - 2] && Math.min(Math.abs(points[at] - low), Math.abs(points[at] - high)) < 1e-10;
 
 function paintGround(context, view, zoom, { countries, states, cells, streets }) {
   const fill = (lines, fillStyle) => {
@@ -107,7 +123,7 @@ function paintGround(context, view, zoom, { countries, states, cells, streets })
     Object.assign(context, { strokeStyle, lineWidth, lineJoin: "round" }).stroke();
   };
   for (const rings of countries) fill(rings, LAND);
-  if (zoom >= 2) stroke(states, "#c5ccd4", 0.5, true);
+  if (zoom >= 2) stroke(states(), "#c5ccd4", 0.5, true);
   stroke(countries.flat(), SHORE, 0.7, true);
   if (zoom >= FIRST_ZOOM_OF_CELLS) {
     const shown = cells.filter((cell) => overlaps(cell, view));
@@ -151,9 +167,9 @@ function addBaseMap(map, options) {
   Object.assign(map.createPane("outlines").style, { zIndex: 150, pointerEvents: "none" });
   const outlines = JSON.parse(byId("outlines").textContent);
   const project = (shape) => shape.map((steps) => projectLine(steps, outlines.unit));
-  const ground = {
-    countries: outlines.countries.map(project), states: outlines.states.flatMap(project), cells: [], streets: [],
-  };
+  let projectedStates;
+  const states = () => (projectedStates ??= outlines.states.flatMap(project));
+  const ground = { countries: outlines.countries.map(project), states, cells: [], streets: [] };
   const paint = (context, views) => views.forEach((view) => paintGround(context, view, map.getZoom(), ground));
   const canvas = new PaintedCanvas({ pane: "outlines", padding: 0.2, paint }).addTo(map);
   const showNames = addNames(map);

@@ -18,6 +18,7 @@ function addNames(map) {
   let names = [];
   let ownLabels = () => [];
   const plain = (name) => name?.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const withFont = (context, { font }) => Object.assign(context, { font: `${font} system-ui, sans-serif` });
 
   function paint(context, views) {
     const zoom = map.getZoom();
@@ -27,12 +28,12 @@ function addNames(map) {
     map.labelsShown = [];
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
     for (const view of views) {
-      for (const { name, spot, style, first, last } of names) {
-        if (zoom < first || zoom >= last + 1 || !overlaps(spot, view)) continue;
+      for (const each of names) {
+        if (zoom < each.first || zoom >= each.last + 1 || !overlaps(each.spot, view)) continue;
+        const { name, spot, style } = each;
         const [x, y] = [spot.left * view.scale + view.x - corner.x, spot.top * view.scale + view.y - corner.y];
-        context.font = `${style.font} system-ui, sans-serif`;
-        const half = context.measureText(name).width / 2;
-        const box = { name, key: plain(name), left: x - half, right: x + half, top: y - 7, bottom: y + 7 };
+        const half = (each.half ??= withFont(context, style).measureText(name).width / 2);
+        const box = { name, key: (each.key ??= plain(name)), left: x - half, right: x + half, top: y - 7, bottom: y + 7 };
         const widened = (across, down) =>
           ({ left: box.left - across, right: box.right + across, top: box.top - down, bottom: box.bottom + down });
         const [near, far] = [widened(NAME_GAP_PX.x, NAME_GAP_PX.y), widened(NAMESAKE_GAP_PX, NAMESAKE_GAP_PX)];
@@ -41,7 +42,7 @@ function addNames(map) {
         if (isCut || taken.some(collides)) continue;
         taken.push({ ...box, isBase: true });
         if (overlaps(box, { left: 0, top: 0, right: size.x, bottom: size.y })) map.labelsShown.push(box);
-        Object.assign(context, { strokeStyle: "#fbfaf7cc", fillStyle: style.colour });
+        Object.assign(withFont(context, style), { strokeStyle: "#fbfaf7cc", fillStyle: style.colour });
         context.strokeText(name, x + corner.x, y + corner.y);
         context.fillText(name, x + corner.x, y + corner.y);
       }

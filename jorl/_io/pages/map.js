@@ -114,7 +114,8 @@ function placeMarker(place, radius, colour) {
 
 /** The least bounds that hold the places. They cross the date line if that is shorter. */
 function boundsOf(places) {
-  const lons = places.map((place) => place.lon).sort((a, b) => a - b);
+  const sorted = (field) => new Float64Array(places.map((place) => place[field])).sort();
+  const [lats, lons] = [sorted("lat"), sorted("lon")];
   let [west, east] = [lons[0], lons.at(-1)];
   // Places all over the world keep the usual map, unless the Pacific's is much the shorter.
   let shortest = east - west > 180 ? 0.8 * (east - west) : 0;
@@ -122,7 +123,7 @@ function boundsOf(places) {
     const width = lons[at - 1] + 360 - lons[at];
     if (width < shortest) [west, east, shortest] = [lons[at], lons[at - 1] + 360, width];
   }
-  return L.latLngBounds(places.flatMap(({ lat }) => [[lat, west], [lat, east]]));
+  return L.latLngBounds([lats[0], west], [lats.at(-1), east]);
 }
 
 /** One place is shown with its surroundings, by its radius. `options` are those of `fitBounds`. */
