@@ -1,7 +1,7 @@
 """The map report: one page with every mention, and as many of the texts as fit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -12,7 +12,7 @@ from jorl._gazetteer.gazetteer import Gazetteer
 from jorl._io.basemap import BaseMap
 from jorl._io.pages import render
 from jorl._io.writers.disclosure import disclosed
-from jorl._io.writers.map_data.columns import Columns, sampling_step
+from jorl._io.writers.map_data.columns import Columns
 from jorl._io.writers.map_data.entries import CONFIDENCE_STEPS, Entry
 from jorl._io.writers.map_data.names import Names
 from jorl._io.writers.map_data.spool import Spool
@@ -20,6 +20,8 @@ from jorl._io.writers.map_data.texts import kept_texts
 
 MAX_BYTES = 14_500_000
 
+_LEAST_BYTES_OF_TEXTS = 2_000_000
+_SHARES = (1, 0.7, 0.5, 0.2, 0.05)  # of their usual room for names and mentions, tried in turn
 _PLACES_WITH_DISTRICTS = 5000
 
 # Credits by a row's id prefix. The page itself credits the outlines.
@@ -43,34 +45,43 @@ class MapReport:
         with TemporaryFile() as facts, TemporaryFile() as texts:
             spool = Spool(facts, texts)
             spool.fill(entries)
-            names, lost = Names(spool), Counter[str]()
-            columns = Columns.of(spool, names, lost)
             base_map = BaseMap(self.gazetteer)
-            prefixes = {x.get("id", "").partition(":")[0] for x in names.read_places()}
-            page = partial(
-                render,
-                "report.html",
-                title=self.title,
-                has_tiles=self.has_tiles,
-                is_of_locations=self.is_of_locations,
-                options=disclosed(self.options),
-                notes=[*self.left_out(), *self._notes(spool, len(names.places), lost)],
-                credits=[_CREDITS[x] for x in sorted(_CREDITS.keys() & prefixes)],
-                base_map=base_map.around((x["lat"], x["lon"]) for x in names.read_places()),
-                report={
-                    "read": spool.posts,
-                    "mentionsLeftOut": lost["places"],
-                    "isOfLocations": self.is_of_locations,
-                    "samplingStep": sampling_step(spool),
-                    "confidenceSteps": CONFIDENCE_STEPS,
-                    "places": names.places.runs,
-                    "wordings": names.wordings.runs,
-                    "columns": columns.to_dict(),
-                    "districts": _districts(names, base_map),
-                },
-            )
-            room = MAX_BYTES - sum(map(len, page(texts={})))
+            for share in _SHARES:
+                names, lost = Names(spool, share), Counter[str]()
+                columns = Columns.of(spool, names, lost, share)
+                page = self._page(spool, names, columns, lost, base_map)
+                room = MAX_BYTES - sum(map(len, page(texts={})))
+                if room >= _LEAST_BYTES_OF_TEXTS:
+                    break
             stream.writelines(page(texts=kept_texts(spool, names, columns, room)))
+
+    def _page(
+        self, spool: Spool, names: Names, columns: Columns, lost: Counter[str], base_map: BaseMap
+    ) -> Callable[..., Iterator[bytes]]:
+        """All but its `texts`."""
+        prefixes = {x.get("id", "").partition(":")[0] for x in names.read_places()}
+        return partial(
+            render,
+            "report.html",
+            title=self.title,
+            has_tiles=self.has_tiles,
+            is_of_locations=self.is_of_locations,
+            options=disclosed(self.options),
+            notes=[*self.left_out(), *self._notes(spool, len(names.places), lost)],
+            credits=[_CREDITS[x] for x in sorted(_CREDITS.keys() & prefixes)],
+            base_map=base_map.around((x["lat"], x["lon"]) for x in names.read_places()),
+            report={
+                "read": spool.posts,
+                "mentionsLeftOut": lost["places"],
+                "isOfLocations": self.is_of_locations,
+                "samplingStep": columns.step,
+                "confidenceSteps": CONFIDENCE_STEPS,
+                "places": names.places.runs,
+                "wordings": names.wordings.runs,
+                "columns": columns.to_dict(),
+                "districts": _districts(names, base_map),
+            },
+        )
 
     def _notes(self, spool: Spool, places: int, lost: Counter[str]) -> list[str]:
         """Lines that say what the report leaves out. The page adds those on its samples."""

@@ -167,15 +167,16 @@ def test_the_posts_are_spread_over_time_and_confidence_in_time_order(page, show)
     )
     details = page.locator("#posts small").all_inner_texts()
     ids = [int(x.rpartition(" ")[2]) for x in details]
-    assert ids == sorted(ids, reverse=True) and set(Counter(x // 100 for x in ids).values()) == {5}
-    assert 20 <= sum("confidence 0.2" in x for x in details) <= 30
+    assert ids == sorted(ids, reverse=True) and set(Counter(x // 100 for x in ids).values()) == {3}
+    assert 12 <= sum("confidence 0.2" in x for x in details) <= 18
     page.locator("#more-posts").click()
-    expect(page.locator("#posts li")).to_have_count(200)
+    expect(page.locator("#posts li")).to_have_count(120)
 
 
 def test_a_sampled_report_says_so_and_still_lists_posts(page, show, monkeypatch):
     monkeypatch.setattr(columns, "MAX_MENTIONS", 300)
     monkeypatch.setattr(report, "MAX_BYTES", 0)
+    monkeypatch.setattr(report, "_SHARES", [1])
     show(mixed())
     expect(page.locator("#summary")).to_contain_text("About")
     expect(page.locator("#posts li")).to_have_count(10)
@@ -193,6 +194,8 @@ def test_search_areas_and_unlinked_names(page, show):
         "nyc": ["New York City.*written as NYC"],
         "portland maine": ["Maine"],
         "quebec": ["Montréal"],
+        "portland united sta": ["Portland", "Portland"],
+        "st portland": [],
         "zzz": [],
     }.items():
         page.locator("#search").fill(typed)
@@ -277,6 +280,34 @@ def test_on_a_phone_a_chosen_place_and_its_posts_are_on_the_screen(page, show):
     expect(page.locator("#posts li").first).to_be_in_viewport(ratio=1)
     expect(page.locator(".place-label.chosen")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_no_fitted_place_lies_under_a_control(page, show):
+    page.set_viewport_size({"width": 1100, "height": 620})
+    corners = [town("North", -13.8, -172), town("South", -21.2, -172), town("West", -17, 178)]
+    show(post((x.name, x, 1), time=START) for x in corners)
+    for corner in corners:
+        page.mouse.click(*screen_point(page, corner.lat, corner.lon))
+        expect(page.locator("#chosen")).to_have_text(corner.name)
+
+
+def test_dates_get_no_bar_shorter_than_a_day_and_no_times_no_time_order(page, show):
+    show(post(("Texas", TEXAS, 1), time=f"2024-02-0{x}") for x in (1, 1, 3))
+    assert bar_counts(page) == [2, 0, 1]
+    show(post(("Texas", TEXAS, 1)) for _ in range(2))
+    expect(page.locator("#sample")).to_have_text("All 2 posts, in file order.")
+
+
+def test_a_report_with_no_link_leads_to_its_unlinked_names(page, show):
+    show([post(("Elm St", None, 0.5))])
+    page.get_by_role("button", name="Show 1 unlinked name").click()
+    expect(page.locator("#posts mark")).to_have_text("Elm St")
+
+
+def test_each_post_of_a_packed_run_has_its_own_text(page, show):
+    texts = [f"{x},\n" + '"é",\n' * 300 for x in range(30)]
+    show(post(x, ("Texas", TEXAS, 1)) for x in texts)
+    assert page.locator("#posts p").all_text_contents() == [f"{x}Texas" for x in texts]
 
 
 def test_a_fragment_that_makes_no_sense_is_survived(page, show):

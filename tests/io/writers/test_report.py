@@ -6,7 +6,7 @@ import pytest
 
 from jorl._io.writers import report
 from jorl._io.writers.disclosure import disclosed
-from jorl._io.writers.map_data import columns, spool
+from jorl._io.writers.map_data import columns, names, spool
 from tests.io.writers.map_data.support import START, page_of, post, town, unpacked
 from tests.support import jorl
 
@@ -28,6 +28,7 @@ def counts(data):
 def little_room(monkeypatch):
     size = len(page_of([post(("Oslo", OSLO, 1))]).encode()) + 300_000
     monkeypatch.setattr(report, "MAX_BYTES", size)
+    monkeypatch.setattr(report, "_LEAST_BYTES_OF_TEXTS", 50_000)
     return size
 
 
@@ -78,6 +79,17 @@ def test_texts_are_cut_before_a_place_goes_without(little_room):
     rng = Random(0)
     results = (post(noise(rng, 900), ("X", town(f"T{x}"), 1)) for x in range(600))
     assert all(x.text.startswith("[…]") for x in unpacked(page_of(results)).posts)
+
+
+def test_names_and_mentions_give_way_before_the_file_grows_too_large(little_room, monkeypatch):
+    monkeypatch.setattr(names, "_BYTES_OF_PLACES", 600_000)
+    rng = Random(0)
+    links = [OSLO] * 50 + [town(noise(rng, 40)) for _ in range(4000)]
+    page = page_of(post((x.name, x, 1)) for x in links)
+    data = unpacked(page)
+    assert len(page.encode()) <= little_room and counts(data)["Oslo"] == 50
+    assert any(x.text for x in data.posts)
+    assert f"not counted: {len(links) - len(data.posts):,}" in page
 
 
 def test_past_the_most_mentions_rare_places_stay_exact_and_others_close(monkeypatch):

@@ -13,7 +13,7 @@ function showSummary() {
     element("b", {}, counted(places.length, "place")),
   ];
   const scope = isFiltered()
-    ? ["Filtered from ", postCount(shown.unfiltered), ": ", ...joined(filterPhrases(), ", ")]
+    ? ["Filtered from ", postCount(shown.unfiltered.placed), ": ", ...joined(filterPhrases(), ", ")]
     : ["No filter"];
   const rarer = data.mentionsLeftOut
     ? ` Not counted: ${counted(data.mentionsLeftOut, "mention")} of rarer places.`

@@ -38,16 +38,24 @@ const unpackedList = async (runs) => (await Promise.all(runs.map(unpackedRun))).
 
 async function unpackedColumn(base64, length, Type = Uint32Array) {
   const bytes = await inflated(base64);
-  const values = new Type(length);
-  for (let start = 0, unit = 1; start < bytes.length; start += length, unit *= 256) {
-    for (let at = 0; at < length; at++) values[at] += bytes[start + at] * unit;
-  }
+  const values = new Type(bytes.subarray(0, length));
+  for (let start = length, unit = 256; start < bytes.length; start += length, unit *= 256)
+    addMultiples(values, bytes.subarray(start, start + length), unit);
   return values;
+}
+
+// A long loop is in a function of its own, where the browser optimises it soonest.
+function addMultiples(values, bytes, unit) {
+  for (let at = 0; at < values.length; at++) values[at] += bytes[at] * unit;
+}
+
+function accumulate(values) {
+  for (let at = 1; at < values.length; at++) values[at] += values[at - 1];
 }
 
 async function loadData() {
   const { columns, ...report } = embedded("report");
-  const [places, wordings, times, weights, sizes, names, confidences] = await Promise.all([
+  const [rows, wordings, times, weights, sizes, names, confidences] = await Promise.all([
     unpackedList(report.places),
     unpackedList(report.wordings),
     unpackedColumn(columns.timeSteps, columns.timed, Float64Array),
@@ -56,11 +64,13 @@ async function loadData() {
     unpackedColumn(columns.names, columns.mentions),
     unpackedColumn(columns.confidences, columns.mentions, Uint16Array),
   ]);
-  for (let at = 0; at < times.length; at++) times[at] += at ? times[at - 1] : columns.firstTime;
+  times[0] = columns.firstTime;
+  accumulate(times);
   const starts = new Uint32Array(columns.posts + 1); // of each post's mentions
-  for (let at = 0; at < sizes.length; at++) starts[at + 1] = starts[at] + sizes[at];
+  starts.set(sizes, 1);
+  accumulate(starts);
+  const { places, areas } = unpackedPlaces(rows);
   const { senses, senseOfName } = numberedSenses(places, wordings);
-  const areas = gatheredAreas(places);
   const data = { places, wordings, senses, senseOfName, areas, times, weights, starts, names, confidences };
   return { ...report, ...data, postCount: columns.posts };
 }
@@ -69,7 +79,7 @@ async function loadData() {
 function numberedSenses(places, wordings) {
   const senses = [...places];
   const senseOfName = new Int32Array(1 + places.length + wordings.length).fill(LEFT_OUT);
-  places.forEach((place, at) => (place.at = senseOfName[1 + at] = at));
+  for (let at = 0; at < places.length; at++) senseOfName[1 + at] = at;
   const unlinked = new Map();
   wordings.forEach(([place, words], at) => {
     const key = place < 0 && (folded(words) || words);
@@ -82,28 +92,53 @@ function numberedSenses(places, wordings) {
   return { senses, senseOfName };
 }
 
-/** Gives each place its `areas`: its country, state and county, each null where unknown. */
-function gatheredAreas(places) {
-  const [areas, known] = [new Map(), new Map()];
-  for (const place of places) {
-    const whole = `${place.country}|${place.admin1}|${place.admin2}`;
-    if ((place.areas = known.get(whole))) continue;
-    const names = [place.country_name ?? place.country, place.admin1, place.admin2];
-    const path = [place.country, place.admin1, place.admin2];
-    place.areas = names.map((name, level) => {
-      if (!name) return null;
-      const key = path.slice(0, level + 1).join("|");
-      if (!areas.has(key)) {
-        const holders = names.slice(0, level).filter(Boolean).reverse();
-        const code = [place.country, place.admin1_code, place.admin2_code][level];
-        areas.set(key, { key, name, level, holders, code, path: names.slice(0, level + 1), at: areas.size });
-      }
-      return areas.get(key);
+/** All places get the same fields in the same order, which keeps loops over them fast. */
+function unpackedPlaces(rows) {
+  const [places, areas] = [[], new Map()];
+  for (const row of rows) {
+    const setting = typeof row[6] === "number" ? places[row[6]] : row[6];
+    places.push({
+      at: places.length,
+      name: row[0],
+      id: row[1],
+      lat: row[2],
+      lon: row[3],
+      radius_km: row[4],
+      address: row[5],
+      kind: setting.kind,
+      method: setting.method,
+      country: setting.country,
+      country_name: setting.country_name,
+      admin1: setting.admin1,
+      admin2: setting.admin2,
+      admin1_code: setting.admin1_code,
+      admin2_code: setting.admin2_code,
+      areas: setting.areas ?? areasOf(setting, areas),
+      district: null,
+      wordings: null,
     });
-    known.set(whole, place.areas);
   }
-  return areas;
+  return { places, areas };
 }
+
+/** Its country, state and county, each null where unknown. New ones are added to `areas`. */
+function areasOf({ country, country_name, admin1, admin2, admin1_code, admin2_code }, areas) {
+  const names = [country_name ?? country, admin1, admin2];
+  const area = (level, key, code) => {
+    if (!names[level]) return null;
+    if (!areas.has(key)) areas.set(key, { key, name: names[level], level, code, names, at: areas.size });
+    return areas.get(key);
+  };
+  const stateKey = `${country ?? ""}|${admin1 ?? ""}`;
+  return [
+    area(0, country ?? "", country),
+    area(1, stateKey, admin1_code),
+    area(2, `${stateKey}|${admin2}`, admin2_code),
+  ];
+}
+
+/** The names of the areas that hold it, the smallest first. */
+const holdersOf = ({ names, level }) => names.slice(0, level).filter(Boolean).reverse();
 
 const pointKey = ({ name, lat, lon, radius_km }) => `${name}@${lat},${lon},${radius_km ?? ""}`;
 

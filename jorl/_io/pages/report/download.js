@@ -74,11 +74,8 @@ const TABLES = {
   areas(add, only) {
     for (let level = 0; level < AREA_LEVELS; level++) {
       const { ranked, counts, places } = areaCounts(shown.selection, level, only ?? undefined);
-      for (const {
-        at,
-        code,
-        path: [country_name, admin1, admin2],
-      } of ranked) {
+      for (const { at, code, names } of ranked) {
+        const [country_name, admin1, admin2] = names.slice(0, level + 1);
         add({
           level: ["country", "admin1", "admin2"][level],
           code,

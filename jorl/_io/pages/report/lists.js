@@ -1,6 +1,6 @@
 // The rankings of places, areas and unlinked names. A list is one stop for Tab; arrows move inside it.
 
-const LISTED_AT_FIRST = 60;
+const LISTED_AT_FIRST = 40;
 const LEVEL_NOUNS = [
   ["country", "countries"],
   ["state or province", "states or provinces"],
@@ -78,7 +78,7 @@ function areaRanking({ selection }) {
       ? `Also ${counted(elsewhere, "post")} with a place that has no ${LEVEL_NOUNS[level][0]}.`
       : "",
     current: data.areas.get(state.area),
-    details: (area) => joined([...area.holders, counted(places[area.at], "place")], ", "),
+    details: (area) => joined([...holdersOf(area), counted(places[area.at], "place")], ", "),
     pick: (area) => filterByArea(area.key === state.area ? "" : area.key),
   };
 }
@@ -90,7 +90,7 @@ function unlinkedRanking({ selection, chosen }) {
     noun: ["name"],
     remark: placeFilter(state)
       ? "They are in posts with a place that passes the filters."
-      : "They have no row in the gazetteer, and so no pin.",
+      : "They are linked to no row, and so have no pin.",
     current: chosen,
     details: () => [],
     pick: choose,

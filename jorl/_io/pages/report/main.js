@@ -17,12 +17,9 @@ function hasChanged(name, keys) {
 }
 
 function show() {
-  if (hasChanged("selection", FILTERS)) shown.selection = select(state);
+  shown.unfiltered ??= select(NO_FILTERS);
+  if (hasChanged("selection", FILTERS)) shown.selection = isFiltered() ? select(state) : shown.unfiltered;
   const { selection } = shown;
-  if (!shown.unfiltered) {
-    const { total, isEstimate } = (isFiltered() ? select(NO_FILTERS) : selection).placed;
-    shown.unfiltered = { total, isEstimate };
-  }
   shown.chosen =
     (state.place
       ? placeWithKey(state.place)
@@ -61,6 +58,6 @@ listenToControls();
 showAddress();
 listenToTimeline();
 addEventListener("popstate", showAddress);
-indexInTheBackground();
+setTimeout(indexInTheBackground, 300); // once the posts are listed
 window.map = mapView.map; // for the browser's console, and for tests
 byId("page").ariaBusy = "false";

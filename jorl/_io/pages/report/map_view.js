@@ -4,6 +4,7 @@ const SAME_SPOT = 7; // pixels
 const MOST_NEARBY = 500;
 const MOST_FITTED = 5000;
 const CLOSEST_REVEAL = 14;
+const CLEAR_OF_CONTROLS = { paddingTopLeft: [16, 52], paddingBottomRight: [16, 52] };
 
 function createMapView() {
   const map = createMap();
@@ -93,7 +94,7 @@ function createMapView() {
     const { places, counts } = shown.selection;
     let left = 0.9 * places.reduce((sum, place) => sum + counts[place.at], 0);
     const most = places.filter((place, at) => (left -= counts[place.at]) > 0 || at < 30);
-    showPlaces(map, most.slice(0, MOST_FITTED), { padding: [16, 16] });
+    showPlaces(map, most.slice(0, MOST_FITTED), CLEAR_OF_CONTROLS);
   }
 
   /** Near enough to tell it from its neighbours, and far enough to see where it is. */

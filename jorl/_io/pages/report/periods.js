@@ -44,8 +44,8 @@ function periodNamed(text) {
 }
 
 /** The edges of the shortest bars that cover these times in about so many. */
-function barEdges(first, last, most) {
-  const step = STEPS.find(({ seconds }) => (last - first) / seconds < most) ?? STEPS.at(-1);
+function barEdges(first, last, most, leastSeconds) {
+  const step = STEPS.find(({ seconds }) => seconds >= leastSeconds && (last - first) / seconds < most) ?? STEPS.at(-1);
   const { seconds, months, origin = 0 } = step;
   const date = new Date(first * 1000);
   const firstBar = months

@@ -6,7 +6,7 @@ const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count 
 const postCount = ({ total, isEstimate }) =>
   isEstimate ? `about ${counted(Number(total.toPrecision(3)), "post")}` : counted(total, "post");
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-const areaText = (area) => [area.name, ...area.holders].join(", ");
+const areaText = (area) => [area.name, ...holdersOf(area)].join(", ");
 const radiusText = (km) => (km < 1 ? `${Math.round(1000 * km)} m` : `${number(km)} km`);
 
 let namesakes;

@@ -1,7 +1,7 @@
 // The posts of the selection, or of the chosen place or name: all, or a fair sample, in time order.
 
-const POSTS_AT_FIRST = 50;
-const MOST_POSTS = 3200;
+const POSTS_AT_FIRST = 30;
+const MOST_POSTS = 1920;
 const FEWEST_POSTS = 10; // with fewer texts than this, posts are listed without theirs
 const CANDIDATES_A_SLICE = 40;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
@@ -61,8 +61,12 @@ async function showPosts() {
 
 function samplePhrase(list, count, readable) {
   if (!list.length) {
-    if (!isFiltered())
-      return [state.tab === "unlinked" ? "No post has an unlinked name." : "No post has a place on the map."];
+    if (!isFiltered() && state.tab === "unlinked") return ["No post has an unlinked name."];
+    if (!isFiltered()) {
+      const names = shown.selection.unlinked.length;
+      const open = element("button", { onclick: openUnlinked }, `Show ${counted(names, "unlinked name")}`);
+      return ["No post has a place on the map. ", names ? open : ""];
+    }
     const clear = element("button", { onclick: clearFilters }, "Clear filters");
     return [shown.chosen ? "None of its posts passes the filters. " : "No post passes the filters. ", clear];
   }
@@ -70,10 +74,16 @@ function samplePhrase(list, count, readable) {
     readable < list.length
       ? ` The report holds the ${readable === 1 ? "text" : "texts"} of ${readable ? number(readable) : "none"}.`
       : "";
+  const isTimed = list.posts[0] < data.times.length;
   if (count === list.total)
-    return [count === 1 ? `1 post.${kept}` : `All ${postCount(list)}, in time order.${kept}`];
-  const order = data.times.length ? "time and confidence, in time order" : "the file and confidence";
+    return [count === 1 ? `1 post.${kept}` : `All ${postCount(list)}, in ${isTimed ? "time" : "file"} order.${kept}`];
+  const order = isTimed ? "time and confidence, in time order" : "the file and confidence";
   return [`${number(count)} of ${postCount(list)}, spread over ${order}.${kept}`];
+}
+
+function openUnlinked() {
+  change({ tab: "unlinked" });
+  byId("tab-unlinked").focus();
 }
 
 function showHeading() {
@@ -100,7 +110,7 @@ function showHeading() {
 
 function aboutSense(sense) {
   if (sense.isUnlinked)
-    return ["Not in the gazetteer. A rule can give it a row, or say that it is no place."];
+    return ["Linked to no row of the gazetteer. A rule can give it one, or say that it is no place."];
   const radius = sense.radius_km ? [` · radius ${radiusText(sense.radius_km)}`] : [];
   const id = sense.id ? [sense.method ? " · from " : " · ", element("code", {}, isolated(sense.id))] : [];
   return [...detailsOf(sense), ...radius, ...id];

@@ -21,13 +21,15 @@ const INDEXED_AT_ONCE = 2000;
 
 /** Lower case, with no accents, vowel points or punctuation. */
 const folded = (text) =>
-  text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640.'’ʻʼ]/g, "")
-    .replace(UNPLAIN_LETTER, (letter) => PLAIN_LETTERS[letter])
-    .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")
-    .trim();
+  /^[a-z\d]+( [a-z\d]+)*$/i.test(text) // most names, and several times as fast
+    ? text.toLowerCase()
+    : text
+        .normalize("NFKD")
+        .toLowerCase()
+        .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640.'’ʻʼ]/g, "")
+        .replace(UNPLAIN_LETTER, (letter) => PLAIN_LETTERS[letter])
+        .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")
+        .trim();
 
 /** Without its spaces too, as in a hashtag. */
 const searchKeys = (words) =>
@@ -48,7 +50,7 @@ function extendIndex(count) {
     const sense = data.senses[names.length];
     names.push(searchKeys(sense.name));
     areas.push(
-      `${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""}`,
+      `${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""} `,
     );
   }
   for (; count > 0 && searchIndex.wordings < data.wordings.length; count--) {
@@ -61,21 +63,24 @@ function extendIndex(count) {
 }
 
 function indexInTheBackground() {
-  if (extendIndex(INDEXED_AT_ONCE)) setTimeout(indexInTheBackground);
+  const whenIdle = window.requestIdleCallback ?? setTimeout; // Safari has none
+  whenIdle(() => extendIndex(INDEXED_AT_ONCE) && indexInTheBackground());
 }
 
-/** How each sense matches. Every word typed must begin one of its words. */
+/** How each sense matches. Every word typed must begin a word of its names, or of its areas. */
 function matches(typed) {
   const found = new Uint8Array(data.senses.length);
   if (!typed.trim()) return found.fill(BY_NAME);
   extendIndex(Infinity);
   const words = searchWords(typed);
+  // Only the last may be unfinished, or "St Louis" would find Louisiana, United States.
+  const areaWords = words.map((word, at) => (at < words.length - 1 && word[0] === " " ? `${word} ` : word));
   const id = typed.trim();
   for (let at = 0; at < found.length; at++) {
     const [name, area] = [searchIndex.names[at], searchIndex.areas[at]];
     let match = words.length ? BY_NAME : NO_MATCH;
-    for (const word of words) {
-      if (match && !name.includes(word)) match = area.includes(word) ? BY_AREA : NO_MATCH;
+    for (let each = 0; match && each < words.length; each++) {
+      if (!name.includes(words[each])) match = area.includes(areaWords[each]) ? BY_AREA : NO_MATCH;
     }
     found[at] = data.senses[at].id === id ? BY_NAME : match;
   }

@@ -8,8 +8,9 @@ function select(filters) {
   const { places, senses, starts, weights, names, senseOfName, confidences } = data;
   const found = matches(filters.search);
   const fits = placeFilter(filters);
-  const isInside = new Uint8Array(places.length).fill(1);
-  if (fits) places.forEach((place, at) => (isInside[at] = fits(place)));
+  const isInside = new Uint8Array(senses.length);
+  for (let at = 0; at < places.length; at++) isInside[at] = !fits || fits(places[at]);
+  const isWanted = found.map((match, at) => match && (at >= places.length || isInside[at]));
   const least = Math.round(Number(filters.confidence) * data.confidenceSteps);
   const passes = new Uint8Array(names.length);
   const counts = new Uint32Array(senses.length);
@@ -20,16 +21,15 @@ function select(filters) {
     // An unlinked name has no area or kind, so it goes by the places in its post.
     let hasFittingPlace = !fits;
     for (let at = starts[post]; !hasFittingPlace && at < starts[post + 1]; at++) {
-      hasFittingPlace = confidences[at] >= least && isInside[senseOfName[names[at]]] === 1;
+      const sense = senseOfName[names[at]];
+      hasFittingPlace = sense !== LEFT_OUT && confidences[at] >= least && isInside[sense] === 1;
     }
     if (!hasFittingPlace) continue;
     for (let at = starts[post]; at < starts[post + 1]; at++) {
       const sense = senseOfName[names[at]];
-      const isPlace = sense < places.length;
-      if (sense === LEFT_OUT || confidences[at] < least || !found[sense] || (isPlace && !isInside[sense]))
-        continue;
+      if (sense === LEFT_OUT || confidences[at] < least || !isWanted[sense]) continue;
       passes[at] = 1;
-      (isPlace ? placed : unplaced).add(post, at);
+      (sense < places.length ? placed : unplaced).add(post, at);
       if (lastPost[sense] !== post) counts[sense] += weights[post];
       lastPost[sense] = post;
     }

@@ -1,6 +1,7 @@
 // The posts' texts. They stay packed until they are shown.
 
 const CACHED_RUNS = 120;
+const NEWLINE = 10;
 
 async function loadTexts(postCount) {
   const { runs, counts, steps, reach, ids } = embedded("texts");
@@ -16,7 +17,7 @@ async function loadTexts(postCount) {
   const cache = new Map();
 
   function run(at) {
-    const items = cache.get(at) ?? unpackedRun(runs[at]);
+    const items = cache.get(at) ?? inflated(runs[at]);
     cache.delete(at);
     cache.set(at, items);
     if (cache.size > CACHED_RUNS) cache.delete(cache.keys().next().value);
@@ -34,7 +35,8 @@ async function loadTexts(postCount) {
     async of(post) {
       if (slots[post] < 0) return null;
       const at = firstAtLeast(ends, slots[post] + 1);
-      return shaped((await run(at))[slots[post] - (ends[at - 1] ?? 0)]);
+      if (typeof runs[at] !== "string") return shaped(runs[at]);
+      return shaped(itemAt(await run(at), slots[post] - (ends[at - 1] ?? 0)));
     },
     /** A function from a post to its text, or to its id alone. */
     async all() {
@@ -42,6 +44,14 @@ async function loadTexts(postCount) {
       return (post) => (slots[post] < 0 ? { id: allIds[post]?.[0] } : shaped(items[slots[post]]));
     },
   };
+}
+
+/** A run is a JSON list with one item on each line, so the others need no parsing. */
+function itemAt(bytes, line) {
+  let start = 1;
+  while (line--) start = bytes.indexOf(NEWLINE, start) + 1;
+  const end = bytes.indexOf(NEWLINE, start);
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(start, end < 0 ? -1 : end - 1)));
 }
 
 /** The first position in a sorted list whose value is at least this. */

@@ -19,7 +19,9 @@ function timelineBars(width) {
   const spare = Math.max(usual[1] - usual[0], DAY);
   const first = start >= usual[0] - spare ? start : usual[0];
   const last = end <= usual[1] + spare ? end - 1 : usual[1];
-  const { step, edges } = barEdges(first, last, Math.max(32, Math.min(120, width / PIXELS_A_BAR)));
+  const most = Math.max(32, Math.min(120, width / PIXELS_A_BAR));
+  const areDates = times.every((time) => time % DAY === 0); // with no time of day
+  const { step, edges } = barEdges(first, last, most, areDates ? DAY : 1);
   const bar = (from, to, stray) => {
     const isCut = from < start || to > end;
     return { start: Math.max(from, start), end: Math.min(to, end), digits: isCut ? 19 : step.digits, stray };
@@ -80,22 +82,17 @@ function showTimeline() {
   const own = posts === selection.placed ? null : countsByBar(posts).counts;
   const top = Math.max(0, ...[counts, own ?? []].flatMap((each) => each.filter((_, at) => !bars[at].stray)));
   const ownName = chosen?.name ?? "an unlinked name";
-  const buttons = bars.map((bar, at) => {
+  const hadFocus = byId("bars").contains(document.activeElement);
+  const buttons = barButtons(bars.length);
+  bars.forEach((bar, at) => {
     const { from, to } = periodText(bar, bar);
     const title = `${from === to ? from : `${from} to ${to}`}: ${counted(counts[at], "post")}${own ? `; ${number(own[at])} with ${ownName}` : ""}`;
-    const fills = [counts[at], own?.[at] ?? 0].map((count) => {
-      const fill = element("i", {});
-      fill.style.height = count ? `max(2px, ${Math.min(100, (100 * count) / Math.max(top, 1))}%)` : "0";
-      return fill;
+    Object.assign(buttons[at], { title, ariaLabel: title, tabIndex: at ? -1 : 0, className: bar.stray ?? "" });
+    [counts[at], own?.[at]].forEach((count, fill) => {
+      const height = count ? `max(2px, ${Math.min(100, (100 * count) / Math.max(top, 1))}%)` : "0";
+      buttons[at].children[fill].style.height = height;
     });
-    return element(
-      "button",
-      { title, ariaLabel: title, tabIndex: at ? -1 : 0, className: bar.stray ?? "" },
-      ...fills,
-    );
   });
-  const hadFocus = byId("bars").contains(document.activeElement);
-  byId("bars").replaceChildren(...buttons);
   if (hadFocus) (buttons[0] ?? byId("from")).focus({ preventScroll: true });
   anchorBar = null;
   showTicks(width, timeline.step);
@@ -127,6 +124,14 @@ function showTimeline() {
       .filter(Boolean)
       .join(" "),
   );
+}
+
+/** Those that are there stay, as new ones take longer to lay out. */
+function barButtons(count) {
+  const holder = byId("bars");
+  while (holder.children.length > count) holder.lastChild.remove();
+  while (holder.children.length < count) holder.append(element("button", {}, element("i", {}), element("i", {})));
+  return [...holder.children];
 }
 
 function showTicks(width, step) {

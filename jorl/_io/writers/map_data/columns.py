@@ -16,7 +16,7 @@ from jorl._io.writers.map_data.spool import Spool, Spooled
 
 MAX_MENTIONS = 1_200_000
 
-_SHARE_OF_RARE_PLACES = 1 / 3
+_SHARE_OF_RARE = 1 / 3  # of the mentions, for places that are counted in full
 _NO_TIME = 2**62  # sorts last
 
 
@@ -33,12 +33,19 @@ class Columns:
     names: Integers
     confidences: Integers
 
+    step: int  # 1 while all mentions fit; past that, one post in so many stands for the rest
+
     @classmethod
-    def of(cls, spool: Spool, names: Names, lost: Counter[str]) -> Self:
-        """`lost` counts the mentions whose place, unlinked name or words are not in `names`."""
+    def of(cls, spool: Spool, names: Names, lost: Counter[str], share: float) -> Self:
+        """`lost` counts the mentions whose place, unlinked name or words are not in `names`.
+
+        `share` is how much of their usual room the mentions get.
+        """
+        most = share * MAX_MENTIONS
+        step = 1 if spool.mentions <= most else ceil(spool.mentions / (most * (1 - _SHARE_OF_RARE)))
         seconds, texts_at = array("q"), array("q")
         weights, sizes, numbers, confidences = (array("i") for _ in range(4))
-        for post, weight in counted(spool, names):
+        for post, weight in _counted(spool, names, step, most * _SHARE_OF_RARE):
             own = [names.number(place, words) for place, words, _ in post.mentions]
             for number, (place, words, _) in zip(own, post.mentions, strict=True):
                 if number == LEFT_OUT:
@@ -62,6 +69,7 @@ class Columns:
             texts_at=np.asarray(texts_at)[order],
             names=np.asarray(numbers)[by_mention],
             confidences=np.asarray(confidences)[by_mention],
+            step=step,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -79,19 +87,11 @@ class Columns:
         }
 
 
-def sampling_step(spool: Spool) -> int:
-    """1 while all mentions fit; past that, one post in so many stands for the rest."""
-    if spool.mentions <= MAX_MENTIONS:
-        return 1
-    return ceil(spool.mentions / (MAX_MENTIONS * (1 - _SHARE_OF_RARE_PLACES)))
-
-
-def counted(spool: Spool, names: Names) -> Iterator[tuple[Spooled, int]]:
-    """The posts to count, each with its weight. Those of rare places are all counted."""
-    if (step := sampling_step(spool)) == 1:
+def _counted(spool: Spool, names: Names, step: int, room: float) -> Iterator[tuple[Spooled, int]]:
+    """The posts to count, each with its weight. Those of rare places get `room` mentions."""
+    if step == 1:
         yield from ((post, 1) for post in spool)
         return
-    room = MAX_MENTIONS * _SHARE_OF_RARE_PLACES
     # A post comes with its other mentions, and is likelier to name a rare place if it has many.
     usual_size = sum(len(post.mentions) ** 2 for post in spool) / spool.mentions
     rare, rng = names.rarest(room / usual_size), Random(0)

@@ -33,7 +33,7 @@ def packed(items: Iterable[bytes], budget: float, run_bytes: int = _RUN_BYTES) -
     """The first of the items, each given as JSON, that fit in so many bytes."""
     kept, unpacked = Packed(), 0
     for run in _runs(items, run_bytes):
-        text = b"[%b]" % b",".join(run)
+        text = b"[%b]" % b",\n".join(run)  # a line each, so that the page can parse just one
         is_plain = len(text) <= _LONGEST_PLAIN_RUN
         runs = json.loads(text) if is_plain else [_compressed(text)]
         size, unpacked = len(json.dumps(runs)), unpacked + len(text)

@@ -42,11 +42,10 @@ def unpacked(page):
     report, texts = (
         json.loads(re.search(f'id="{x}">(.*?)</script>', page)[1]) for x in ("report", "texts")
     )
-    places, wordings, columns = (
-        _list(report["places"]),
-        _list(report["wordings"]),
-        report["columns"],
-    )
+    places, wordings, columns = [], _list(report["wordings"]), report["columns"]
+    for *own, setting in _list(report["places"]):
+        fields = zip(("name", "id", "lat", "lon", "radius_km", "address"), own, strict=True)
+        places.append((places[setting] if isinstance(setting, int) else setting) | dict(fields))
     names = [None, *(x["name"] for x in places)]
     names += [places[at]["name"] if at >= 0 else words for at, words in wordings]
     count = columns["posts"]
