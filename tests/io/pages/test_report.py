@@ -8,8 +8,10 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from jorl._core.results import LocatedResult, Location
 from jorl._io.writers import report
 from jorl._io.writers.map_data import columns
+from jorl._io.writers.map_data.entries import of_location
 from tests.io.writers.map_data.support import START, page_of, post, town
 from tests.support import jorl
 
@@ -339,6 +341,19 @@ def test_locations_have_their_radii(page, open_report):
     rows = {x["method"]: x for x in downloaded(page, "places as CSV")}
     expect(page.locator("#about")).to_contain_text(f"radius {rows['offset']['radius_km']} km")
     expect(page.locator("footer")).to_contain_text("GeoNames")
+
+
+def test_one_row_with_two_radii_is_told_apart(page, tmp_path):
+    def located(km):
+        spot = Location(
+            lat=31.0, lon=-99.0, radius_km=km, method="place", start=0, end=5, link=TEXAS
+        )
+        return of_location(LocatedResult(None, "Texas", (), location=spot))
+
+    with (tmp_path / "map.html").open("wb") as stream:
+        report.MapReport("", True, False, {}, list, None).write(map(located, (9, 9, 40)), stream)
+    page.goto((tmp_path / "map.html").as_uri())
+    expect(page.locator("#places li")).to_contain_text(["within 9 km", "within 40 km"])
 
 
 def test_in_a_sandboxed_frame_it_filters_and_downloads(page):

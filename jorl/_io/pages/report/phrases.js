@@ -33,7 +33,10 @@ function detailsOf(place) {
     tellApart(group).isToldApart = true;
   }
   const details = placeDetails(place);
-  return place.method ? [...details, ` · ${place.lat.toFixed(4)}, ${place.lon.toFixed(4)}`] : details;
+  if (place.method) return [...details, ` · ${coordinates(place, 4)}`];
+  // Posts may be located at one row with different radii.
+  const isRepeated = data.isOfLocations && group.some((each) => each !== place && each.id === place.id);
+  return isRepeated ? [...details, ` · within ${radiusText(place.radius_km)}`] : details;
 }
 
 /** Its name, with the widest area that no namesake of some weight shares. */
