@@ -1,6 +1,7 @@
 """How much a set of labels can say about posts and names that it does not hold."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 
 from jorl._core.evaluation import Scores
 from jorl._core.labels import LabeledPost
@@ -23,7 +24,8 @@ def weights_share(start: Model, posts: Sequence[LabeledPost]) -> float:
     places = sum(not label.ignore for post in posts for label in post.labels)
     amounts = (sum(map(_size, posts)), ENOUGH_POSTS), (places, ENOUGH_PLACES)
     share = min((amount - TOO_FEW) / (enough - TOO_FEW) for amount, enough in amounts)
-    return round(min(1.0, max(0.0, share)), 3)
+    # The first part of the change brings most of its gain.
+    return round(sqrt(min(1.0, max(0.0, share))), 3)
 
 
 def too_few_to_judge(scores: Scores) -> bool:
