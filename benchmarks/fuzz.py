@@ -16,6 +16,7 @@ import typer
 
 from jorl import EntityLinker, JorlError, Linker, Post
 from jorl._core.bundle import pack_bundle, read_bundle
+from jorl._core.labels import NIL, Label, LabeledPost, LinkLabel
 from jorl._core.results import AnyResult
 from jorl._entities.annotator import Annotator
 from jorl._entities.base import KnowledgeBase
@@ -26,6 +27,7 @@ from jorl._io.writers.jsonl import json_line
 from jorl._io.writers.text import highlighted
 from jorl._places.model import Model
 from jorl._places.rules.rule import UNLISTED, Rule, is_name, to_part
+from jorl._places.training.correcting.corrector import corrected
 
 _FIXTURES = Path(__file__).parents[1] / "tests/fixtures/format-2"
 _ODD_VALUES: tuple[object, ...] = (
@@ -91,7 +93,22 @@ def _intact_bundles() -> list[dict[str, Any]]:
     adapted = parts[0] | read_bundle((_FIXTURES / "adaptation.jorl").read_bytes(), "adaptation", "")
     lined = read_bundle(gzip.decompress((_FIXTURES / "streets.gazetteer.gz").read_bytes()), "", "")
     models = [*parts[:2], adapted, default | {"gazetteer": parts[0]["gazetteer"]}, default | lined]
-    return [*models, parts[2], *map(_with_rules, (models[1], *models[3:]))]
+    ruled = map(_with_rules, (models[1], *models[3:]))
+    return [*models, parts[2], *ruled, _with_corrections(models[3])]
+
+
+def _with_corrections(parts: dict[str, Any]) -> dict[str, Any]:
+    """Those of the fixture, and of labels for the words that the posts are made of."""
+    stored = read_bundle((_FIXTURES / "corrections.jorl").read_bytes(), "corrections", "")
+    links = cycle([None, NIL, LinkLabel(point=(10, 20), within_km=20_000)])
+    posts = [
+        LabeledPost(f"near {word}", (Label(5, 5 + len(word), next(links)),), True)
+        for word in _WORDS
+        if word.strip() and word.isprintable()
+    ]
+    posts.append(LabeledPost("#hochwasserpassau", (Label(1, 4),), True))
+    model = corrected(Model.unpack(pack_bundle(parts | stored), ""), posts)
+    return dict(read_bundle(model.pack(), "corrected", ""))
 
 
 def _with_rules(parts: dict[str, Any]) -> dict[str, Any]:

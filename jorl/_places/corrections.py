@@ -16,6 +16,7 @@ class Corrections:
     names: Sequence[tuple[int, int, int]] = ()
     places: Sequence[tuple[int, float, bool]] = ()
     links: Sequence[tuple[int, int, float, float, bool]] = ()
+    splits: Sequence[tuple[int, int]] = ()  # of hashtags, as the tokenizer takes them
     judgements: Array = b""  # that the tables were made from, packed, for the next training
     spec: Spec = field(default_factory=lambda: Spec(rules={"corrections": 1}))
 

@@ -191,10 +191,13 @@ class Model:
 
     def tokenizer(self) -> Tokenizer:
         places, link = self.gazetteer.places, self.gazetteer.stored_link
-        if self.lexicons is None:
-            return self.language.tokenizer(places)
-        lexicons = self.lexicons.compiled(places, lambda row: link(row).country)
-        return self.language.tokenizer(places, lexicons)
+        lexicons = None
+        if self.lexicons is not None:
+            lexicons = self.lexicons.compiled(places, lambda row: link(row).country)
+        tokenizer = self.language.tokenizer(places, lexicons)
+        if self.corrections:
+            tokenizer.split_as_labeled(self.corrections.splits)
+        return tokenizer
 
     @cached_property
     def finders(self) -> Finders:

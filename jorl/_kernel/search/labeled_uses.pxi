@@ -1,5 +1,13 @@
 # How a post uses a stretch of its text, for learning corrections.
 
+cdef enum:
+    COMMON_FREQUENCY = 8  # "police" and "marathon" reach it; "secret" and "Hilton" do not
+
+
+cdef bint is_rare_word(const Token* token) noexcept nogil:
+    return is_content_word(token) and token.lexeme.usage.frequency < COMMON_FREQUENCY
+
+
 cdef bint has_content_in_window(Lattice lattice, const Span* span) noexcept nogil:
     cdef const Token* first = &lattice.tokens[span.left]
     cdef const Token* last = &lattice.tokens[span.right]
@@ -42,6 +50,7 @@ cdef object describe_use(Candidates candidates, int start, int end):
         key_of_tokens(lattice, span.left, span.right), lattice.tokens[span.left].lexeme.word, span.right - span.left + 1,
         tuple([contexts[i] for i in range(CONTEXTS)]), case_of(lattice, &span), setting_of(lattice, &span),
         is_content_word(&lattice.tokens[span.left - 1]), is_content_word(word_after(lattice, &span)),
+        is_rare_word(&lattice.tokens[span.left - 1]), is_rare_word(word_after(lattice, &span)),
         has_content_in_window(lattice, &span), is_everyday_phrase(lattice, &span),
         lattice.best_entry(index).priority if index >= 0 and is_matched(&span) else 0,
         lattice.tokens[span.right].end == end,

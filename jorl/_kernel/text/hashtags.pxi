@@ -23,6 +23,15 @@ cdef float word_cost(Vocabulary vocabulary, u64 word, int length) noexcept nogil
     return cost
 
 
+def split_key(bytes letters not None):
+    """What a labeled split knows a run of lower-case ASCII letters by."""
+    cdef u64 value = 0
+    cdef u8 letter
+    for letter in letters:
+        value = extend(value, letter)
+    return mix(value)
+
+
 cdef u64 word_ends(Vocabulary vocabulary, const u32* letters, int length) noexcept nogil:
     """A bit for each letter that ends a word. Hashtags repeat, so their splits are cached."""
     cdef u64 surface = 0

@@ -73,6 +73,7 @@ cdef class Tokenizer:
     cdef vector[Letter] letters  # parallel to `text`, as is the next
     cdef vector[u8] language_at
     cdef bint has_other_script, is_foreign
+    cdef unordered_map[u64, u64] labeled_splits
 
     def __init__(self, Vocabulary vocabulary not None, dict rules not None):
         self.vocabulary, self.escapes = vocabulary, Escapes()
@@ -360,6 +361,11 @@ cdef class Tokenizer:
             value = extend(value, self.text[i] | 0x20 if is_ascii_letter(self.text[i]) else self.text[i])
         return mix(value)
 
+    def split_as_labeled(self, splits):
+        """Each is a `split_key`, and a bit for each letter that ends a word."""
+        for key, ends in splits:
+            self.labeled_splits[key] = ends
+
     cdef int scan_hashtag(self, int at) except -1 nogil:
         cdef size_t first = self.padded.size()
         cdef int end
@@ -384,9 +390,15 @@ cdef class Tokenizer:
             return self.emit(start, end, TokenKind.NUMBER, IN_HASHTAG)
         while at < end and is_ascii_letter(self.text[at]) and not (self.is_foreign and self.language_at[start]):
             at += 1
-        if at < end or not 5 <= end - start <= MAX_SPLIT_LETTERS:
+        cdef u64 ends
+        if end - start > MAX_SPLIT_LETTERS:
             return self.emit(start, end, TokenKind.WORD, IN_HASHTAG)
-        cdef u64 ends = word_ends(self.vocabulary, &self.text[start], end - start)
+        if not self.labeled_splits.empty() and self.labeled_splits.count(self.ascii_word(start, end)):
+            ends = self.labeled_splits[self.ascii_word(start, end)] | <u64>1 << (end - start - 1)
+        elif at < end or end - start < 5:
+            return self.emit(start, end, TokenKind.WORD, IN_HASHTAG)
+        else:
+            ends = word_ends(self.vocabulary, &self.text[start], end - start)
         at = start
         for i in range(end - start):
             if (ends >> i) & 1:

@@ -84,13 +84,19 @@ def with_reasons(
             which = f"the rule for {rule.text!r}" if rule else "a rule"
             yield miss, f"{which} contradicts it, and gives {_described(found)}", True
         elif (post, label) in unusable:
-            yield miss, "it cuts a word, or cannot be a name", False
+            yield miss, _why_unusable(name), False
         elif other := next((x for x in copies[post.text] if _agrees(x, miss)), None):
             yield miss, f"{other.origin} labels the same text otherwise", False
         elif label and label.link and label.link != NIL and not _has_row(model, name, label):
             yield miss, "the gazetteer has no such row", False
         else:
             yield miss, f"the model gives {_described(found)}", False
+
+
+def _why_unusable(name: str) -> str:
+    if name != name.strip().lstrip("#@"):
+        return "a span must leave out a leading # or @, and the spaces around it"
+    return "it cuts a word, or cannot be a name"
 
 
 def _places(post: LabeledPost) -> list[Label]:

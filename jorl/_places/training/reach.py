@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from jorl._core.labels import Label, LabeledPost
-from jorl._places.corrections import Corrections
 from jorl._places.model import Model
+from jorl._places.training.correcting.hashtags import with_splits_alone
 
 # A wider lattice is slower and less sure, so it must bring this share of the labels within reach.
 _GAIN_TO_WIDEN = 0.04
@@ -32,7 +32,7 @@ def out_of_reach(model: Model, posts: Sequence[LabeledPost]) -> list[tuple[Label
 
 def unusable_labels(model: Model, posts: Sequence[LabeledPost]) -> list[tuple[LabeledPost, Label]]:
     """Those that not even a correction can reach: they cut a word, have none, or are too long."""
-    decoder = replace(model, corrections=Corrections()).decoder()
+    decoder = with_splits_alone(model, posts).decoder()
     unusable = []
     for post in posts:
         labels = [x for x in post.labels if not x.ignore]

@@ -5,18 +5,21 @@ from functools import cache
 import pytest
 
 from jorl import Linker
+from jorl._core.bundle import read_bundle
 from jorl._core.errors import BundleError
 from jorl._core.labels import Label, LabeledPost, LinkLabel
+from jorl._places.corrections import Corrections
 from jorl._places.explanation import Explainer
 from jorl._places.model import Model
 from jorl._places.training.correcting.corrector import corrected
 from jorl._places.training.fitting import Fitting
 from jorl._places.training.own_labels import check_labels, with_reasons
 from jorl._places.training.steps import Options
-from tests.support import found, labeled
+from tests.support import FIXTURES, found, labeled
 
 TEXAS, FRANCE = "geonames:4717560", "geonames:2988507"
 IN_TEXAS = f"Fire crews were called out in [Paris|{TEXAS}] today"
+TWICE_IN_TEXAS = IN_TEXAS, f"The school board of [Paris|{TEXAS}] has met"
 ANSWERS = [
     IN_TEXAS,
     "[Watching |?]Chicago[ tonight|?]",  # no place
@@ -79,19 +82,59 @@ def test_other_names_keep_their_answers_and_confidences_and_the_search_its_floor
     ],
 )
 def test_a_sense_carries_over_unless_the_post_points_elsewhere(text, row):
-    assert links(correct(IN_TEXAS), text)[0] == ("Paris", row)
+    assert links(correct(*TWICE_IN_TEXAS), text)[0] == ("Paris", row)
+
+
+def test_one_label_moves_an_ambiguous_name_but_not_one_that_the_model_is_sure_of():
+    model = correct(IN_TEXAS, "Snow in [Bangor|geonames:4957280] again")
+    assert links(model, "A clinic in Bangor") == [("Bangor", "geonames:4957280")]
+    assert links(model, "A clinic in Paris") == [("Paris", FRANCE)]
 
 
 def test_a_sense_yields_to_near_and_within():
-    model = correct(IN_TEXAS)
+    model = correct(*TWICE_IN_TEXAS)
     assert links(model, "A clinic in Paris", near=(48.8, 2.3)) == [("Paris", FRANCE)]
     assert links(model, "A clinic in Paris", within="FR") == [("Paris", FRANCE)]
 
 
 def test_no_place_carries_over_to_like_uses_alone():
-    model = correct("Watching Chicago tonight")
+    model = correct("Watching Chicago tonight", "Just saw Chicago again")
     assert links(world(), "I loved Chicago") and not links(model, "I loved Chicago")
     assert links(model, "Snow in Chicago") == links(world(), "Snow in Chicago")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Watching Chicago tonight", "#ChicagoMarathon was fun", "Two hurt at the Chicago Marathon"],
+)
+def test_one_no_place_leaves_the_other_pins_of_a_famous_name(line):
+    model = correct(line)
+    assert links(world(), line) and not links(model, line)
+    for text in ("I loved Chicago", "Crowds line the #ChicagoMarathon route", "Chicago Marathon"):
+        assert links(model, text) == links(world(), text)
+
+
+def test_one_no_place_carries_over_for_a_famous_name_beside_a_rare_word():
+    text = "Two Turkey sandwiches please"
+    assert links(world(), text) and not links(correct("I love Turkey sandwiches"), text)
+
+
+def test_a_longer_span_carries_over_in_place_of_its_piece():
+    model = correct("Flooding near [Willow Creek Estates|]")
+    assert links(model, "Fire in Willow Creek Estates") == [("Willow Creek Estates", None)]
+
+
+def test_a_label_splits_its_hashtag_also_when_stored_and_trained_again():
+    lines = "#[ok|geonames:4544379]wx storms tonight", "Go to #visit[zorbton|]now"
+    model = Model.unpack(correct(*lines).pack(), "model")
+    assert len(wrong(world(), lines)) == 2
+    assert not wrong(model, lines) and not wrong(correct(IN_TEXAS, start=model), lines)
+
+
+@pytest.mark.parametrize("line", ["#[housto]nflood relief", "#h[ouston]flood relief"])
+def test_a_slip_in_a_hashtag_splits_nothing(line):
+    text = labeled(line).text
+    assert links(correct(line), text) == links(world(), text) != []
 
 
 def test_a_missed_name_carries_over_but_an_everyday_word_stays_one():
@@ -139,12 +182,26 @@ def test_of_two_labels_for_one_text_the_later_holds_and_is_named():
 
 
 def test_an_explanation_names_the_labels():
-    (decision,) = Explainer(correct(IN_TEXAS), "Rain in Paris", ()).decisions()[-1:]
+    (decision,) = Explainer(correct(*TWICE_IN_TEXAS), "Rain in Paris", ()).decisions()[-1:]
     assert decision.for_link[0][0] == "the labels of this name"
 
 
+def test_stored_corrections_answer_as_they_did_also_when_trained_again():
+    part = read_bundle(FIXTURES / "format-2/corrections.jorl", "corrections", "")["corrections"]
+    model = replace(world(), corrections=Corrections(**part))
+    lines = (FIXTURES / "format-2/corrections-answers.txt").read_text("utf-8").splitlines()
+    assert wrong(world(), lines) == [labeled(line).text for line in lines]
+    assert wrong(model, lines) == wrong(correct("Rain in [Leeds|]", start=model), lines) == []
+
+
 @pytest.mark.parametrize(
-    "damage", [{"names": [(1, 1, 99)]}, {"places": [(1, float("nan"), False)]}, {"links": [(1,)]}]
+    "damage",
+    [
+        {"names": [(1, 1, 99)]},
+        {"places": [(1, float("nan"), False)]},
+        {"links": [(1,)]},
+        {"splits": [(1, -1)]},
+    ],
 )
 def test_malformed_corrections_are_refused(damage):
     model = correct(IN_TEXAS)

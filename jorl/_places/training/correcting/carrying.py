@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf, sqrt
 
-from jorl._kernel.core import CASES, FAMOUS_PRIORITY, Context, Setting, use_key
+from jorl._kernel.core import CASES, NO_SITE, Context, Setting, use_key
 from jorl._places.corrections import Corrections
 from jorl._places.training.correcting.judgements import Judgement, LabeledUse
 
@@ -20,13 +20,15 @@ _RARE_NAME_MARGIN = 160.0  # once corrected: the weights know little of it, in a
 _LINK_MARGIN = 40.0
 # The most that one label may add; n labels may add √n times as much. Tuned on `idrisi.train` and
 # `lgl.dev`. The weights know everyday words and famous names well, and much rests on those.
-_RARE_NAME_LIMITS = {True: 450.0, False: 200.0}  # for a place, and for none
+_RARE_PLACE_LIMIT = 450.0
+_RARE_WORD_LIMIT = 200.0  # for no place, and for one word with no row: it may name much else
 _KNOWN_NAME_LIMIT = 130.0
 _LINK_LIMIT = 100.0
 _SCALES = {Context.SAME_WINDOW: 4, Context.SAME_WORD_AFTER: 2, Context.SAME_WORD_BEFORE: 2}
 # However many labels there are. A famous place's initials are often left unlabeled by convention
 # ("US troops"), and their margins are small everywhere. A rule can say that they are never a place.
 _MOST_AGAINST_INITIALS = 60.0
+_SURE_LINK_MARGIN = 60.0  # a famous name with more keeps its row against a single label
 _CAPITALS = 2  # a case
 _LEAST_MAJORITY = 2  # times the votes against it
 
@@ -107,10 +109,12 @@ def _place_entry(context: Context, key: int, votes: _Votes) -> tuple[int, float,
     """With a bonus of 0, it keeps those of wider contexts away."""
     winners, lead = _majority(votes, [x.is_place for x, _ in votes])
     is_place = winners[0].is_place
-    famous = [x.use for x in winners if x.use.priority >= FAMOUS_PRIORITY]
-    is_known = famous or any(x.use.is_everyday for x in winners)
-    limit = _scaled(_KNOWN_NAME_LIMIT if is_known else _RARE_NAME_LIMITS[is_place], context, lead)
-    if context == Context.SAME_USE and not is_place and any(x.case == _CAPITALS for x in famous):
+    if not is_place and lead <= 1 and not all(_carries_alone(context, x) for x in winners):
+        return key, 0.0, False
+    is_known = any(x.use.is_famous or x.use.is_everyday for x in winners)
+    limit = _scaled(_KNOWN_NAME_LIMIT if is_known else _rare_name_limit(winners), context, lead)
+    is_initials = any(x.use.is_famous and x.use.case == _CAPITALS for x in winners)
+    if context == Context.SAME_USE and not is_place and is_initials:
         limit = min(limit, _MOST_AGAINST_INITIALS)
     # A use that the limit could not put right is an exception, and asks nothing of the others.
     least = min((x.place_margin for x in winners if x.place_margin > -limit), default=inf)
@@ -121,9 +125,35 @@ def _place_entry(context: Context, key: int, votes: _Votes) -> tuple[int, float,
     return key, bonus if is_place else -bonus, False
 
 
+def _rare_name_limit(winners: Sequence[Judgement]) -> float:
+    is_specific = any(x.use.tokens > 1 or x.site not in (None, NO_SITE) for x in winners)
+    return _RARE_PLACE_LIMIT if winners[0].is_place and is_specific else _RARE_WORD_LIMIT
+
+
+def _carries_alone(context: Context, refusal: Judgement) -> bool:
+    """One "no place" against a famous name may be an exception, and many pins rest on such a name.
+
+    It holds for the same sentence, and beside a rare word: "Paris Hilton", not "Boston Marathon".
+    """
+    use = refusal.use
+    if context == Context.SAME_WINDOW or not (use.is_famous or refusal.overlaps_famous_name):
+        return True
+    if refusal.overlaps_famous_name:
+        return False
+    is_rare = {
+        Context.SAME_WORD_BEFORE: use.follows_rare_word,
+        Context.SAME_WORD_AFTER: use.precedes_rare_word,
+    }
+    return refusal.is_fragment or is_rare.get(context, False)
+
+
 def _link_entry(context: Context, key: int, votes: _Votes) -> tuple[int, int, float, float, bool]:
     winners, lead = _majority(votes, [x.site for x, _ in votes])
     is_needed = any(x.link_margin < _LINK_MARGIN for x in winners)
+    if context == Context.SAME_NAME and lead <= 1:
+        is_needed &= not any(
+            x.use.is_famous and x.link_margin < -_SURE_LINK_MARGIN for x in winners
+        )
     most_bonus = _scaled(_LINK_LIMIT, context, lead) if is_needed else 0.0
     # A label that overruled this very wording does so again.
     yields = not any(x.use.is_settled and x.link_margin < 0 for x in winners)

@@ -1,5 +1,6 @@
 """Turns labeled posts into judgements, by seeing what a model makes of them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from jorl._places.expectation import Expectations
 from jorl._places.model import Model
 from jorl._places.pipeline import Decoded
 from jorl._places.training.correcting.carrying import DECISIVE, carried_over, in_own_posts
+from jorl._places.training.correcting.hashtags import with_splits_alone
 from jorl._places.training.correcting.judgements import (
     Judgement,
     LabeledUse,
@@ -31,6 +33,8 @@ _ALIAS_PRIORITY = 1
 
 def corrected(model: Model, posts: Sequence[LabeledPost]) -> Model:
     """The model, with these labels added to those that it was corrected by before."""
+    earlier = unpack_judgements(model.corrections.judgements) if model.corrections else []
+    model = with_splits_alone(model, posts)
     # A label with a slip in its offsets must not count against the mention that it meant.
     unusable = set(unusable_labels(model, posts))
     posts = [_ignoring(unusable, post) for post in posts] if unusable else posts
@@ -40,13 +44,16 @@ def corrected(model: Model, posts: Sequence[LabeledPost]) -> Model:
         model = replace(model, gazetteer=with_aliases(model.gazetteer, aliases, _ALIAS_PRIORITY))
         session = _Session(model, posts)
         session.judge()
-    earlier = unpack_judgements(model.corrections.judgements) if model.corrections else []
     # Carrying over may put a mention where another of the labeled posts has none.
     session.refuse_false_mentions(
         lambda new: carried_over(_merged(earlier, new)), is_measured=False
     )
     judgements = _merged(earlier, session.judgements())
-    corrections = replace(carried_over(judgements), judgements=pack_judgements(judgements))
+    corrections = replace(
+        carried_over(judgements),
+        splits=model.corrections.splits if model.corrections else (),
+        judgements=pack_judgements(judgements),
+    )
     return replace(model, corrections=corrections if judgements else None)
 
 
@@ -65,11 +72,11 @@ def _merged(earlier: list[Judgement], new: list[Judgement]) -> list[Judgement]:
 
 
 class _Session:
-    """The judgements of some posts, measured against a model's weights alone."""
+    """The judgements of some posts, measured against a model that has no bonuses."""
 
     def __init__(self, model: Model, posts: Sequence[LabeledPost]) -> None:
         self._gazetteer, self._posts = model.gazetteer, posts
-        self._decoder = replace(model, corrections=Corrections()).decoder()
+        self._decoder = model.decoder()
         self._expectations = Expectations(model.lexicons)
         self._judged: list[dict[tuple[int, int], Judgement]] = [{} for _ in posts]
         self.aliases: list[tuple[str, int]] = []  # that the labels need and the gazetteer lacks
@@ -110,6 +117,8 @@ class _Session:
             is_own = is_measured and margins[start, end] < DECISIVE / 2
             margin = -margins[start, end] if is_own else float("inf")
             judged[start, end] = Judgement(use, False, None, margin, is_fragment=is_fragment)
+        if len(judged) > before:
+            _mark_famous_pieces(judged)
         return len(judged) - before
 
     def _accept(
@@ -119,6 +128,7 @@ class _Session:
         links = {(x.start, x.end): x.link for x in labels}
         uses = dict(self._uses(post, list(links)))
         keys = {use.key for use in uses.values()}
+        unaided = {mention[:2] for mention in self._decode(post)}
         # "Calif" and "Calif." are one use.
         for span in [span for span, x in judged.items() if x.use.key in keys]:
             del judged[span]
@@ -127,7 +137,9 @@ class _Session:
         found = {mention[:2]: mention for mention in self._decode(post)}
         for span, use in self._uses(post, list(uses)):
             if mention := found.get(span):
-                judgement = Judgement(use, True, None, mention[3] - DECISIVE)
+                # A missed span may lead only because its rivals are now refused.
+                lead = min(mention[3] - DECISIVE, float("inf") if span in unaided else 0.0)
+                judgement = Judgement(use, True, None, lead)
                 if link := links[span]:
                     site, margin = self._link(post.text[slice(*span)], link, mention)
                     judgement = judgement._replace(site=site, link_margin=margin)
@@ -162,6 +174,18 @@ class _Session:
         self._decoder.expect(*self._expectations.of_tag(post.language))
         uses = self._decoder.labeled_uses(post.text, spans, as_points(post.near)) if spans else []
         return ((span, LabeledUse(*use)) for span, use in zip(spans, uses, strict=True) if use)
+
+
+def _mark_famous_pieces(judged: dict[tuple[int, int], Judgement]) -> None:
+    """Mark the refused spans that overlap, where one of them is a famous name."""
+    refused = {span: x for span, x in judged.items() if not x.is_place}
+    spans_at = defaultdict(list)
+    for span in refused:
+        for at in range(*span):
+            spans_at[at].append(span)
+    for spans in spans_at.values():
+        if len(spans) > 1 and any(refused[x].use.is_famous for x in spans):
+            judged |= {x: refused[x]._replace(overlaps_famous_name=True) for x in spans}
 
 
 def _accepts(gazetteer: Gazetteer, link: LinkLabel, row: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgpack
 
 from jorl._core.arrays import Array
-from jorl._kernel.core import Context
+from jorl._kernel.core import FAMOUS_PRIORITY, Context
 
 
 class LabeledUse(NamedTuple):
@@ -20,6 +20,8 @@ class LabeledUse(NamedTuple):
     setting: int
     follows_content_word: bool
     precedes_content_word: bool
+    follows_rare_word: bool
+    precedes_rare_word: bool
     has_content_in_window: bool
     is_everyday: bool
     priority: int  # of the best known row of its name
@@ -29,6 +31,10 @@ class LabeledUse(NamedTuple):
     @property
     def key(self) -> int:
         return self.contexts[Context.SAME_POST_AND_POINT]
+
+    @property
+    def is_famous(self) -> bool:
+        return self.priority >= FAMOUS_PRIORITY
 
 
 class Judgement(NamedTuple):
@@ -40,6 +46,8 @@ class Judgement(NamedTuple):
     link_margin: float = float("inf")
     # It is wrong only as a piece of a longer name, so it says nothing of the name alone.
     is_fragment: bool = False
+    # It was refused with another span, of which one is a famous name: "#BostonMarathon", "Boston".
+    overlaps_famous_name: bool = False
 
 
 def pack_judgements(judgements: Iterable[Judgement]) -> bytes:
