@@ -8,6 +8,7 @@ from tests.support import labeled, town_model
     ("line", "posts", "share"),
     [
         ("at [A] and [B]", 50, 0),
+        ("at [A]", 51, 0.01),
         ("at [A]", 100, 0.5),
         ("at [A]", 250, 1),
         ("no place here", 1000, 0),
