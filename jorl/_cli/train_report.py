@@ -8,13 +8,7 @@ from jorl._core.results import Link
 from jorl._io.progress import note
 from jorl._places.model import Model
 from jorl._places.training.differences import Change, Difference, Differences
-from jorl._places.training.evidence import (
-    ENOUGH_PLACES,
-    ENOUGH_POSTS,
-    TOO_FEW,
-    TOO_FEW_PLACES,
-    too_few_to_judge,
-)
+from jorl._places.training.evidence import ENOUGH_PLACES, ENOUGH_POSTS, TOO_FEW, too_few_to_judge
 from jorl._places.training.own_labels import (
     Miss,
     check_labels,
@@ -30,8 +24,7 @@ def report_share(share: float) -> None:
     if not share:
         note(
             "With so few labels, only the names that they hold are corrected. Training the "
-            f"weights takes over {TOO_FEW} fully labeled posts, with over {TOO_FEW_PLACES} "
-            "places."
+            f"weights takes over {TOO_FEW} fully labeled posts, with over {TOO_FEW} places."
         )
     elif share < 1:
         note(

@@ -7,7 +7,7 @@ from jorl._core.evaluation import Scores
 from jorl._core.labels import LabeledPost
 from jorl._places.model import Model
 
-TOO_FEW, TOO_FEW_PLACES = 50, 25  # the posts are fully labeled ones
+TOO_FEW = 50  # fully labeled posts, or places
 ENOUGH_POSTS, ENOUGH_PLACES = 250, 125
 _FEWEST_TO_JUDGE = 50  # labeled places; F1 on so many is still uncertain by about a tenth
 _CHARACTERS_A_POST = 1000  # a longer one counts as several
@@ -24,7 +24,7 @@ def weights_share(start: Model, posts: Sequence[LabeledPost]) -> float:
     places = sum(not label.ignore for post in posts for label in post.labels)
     progress = min(
         (sum(map(_size, posts)) - TOO_FEW) / (ENOUGH_POSTS - TOO_FEW),
-        (places - TOO_FEW_PLACES) / (ENOUGH_PLACES - TOO_FEW_PLACES),
+        (places - TOO_FEW) / (ENOUGH_PLACES - TOO_FEW),
     )
     # The first half of the change brings most of its gain, so that comes early, but with no jump.
     return round(min(1.0, 2 * progress, sqrt(progress)), 3) if progress > 0 else 0.0

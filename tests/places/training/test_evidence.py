@@ -19,5 +19,10 @@ def test_the_weights_move_with_the_amount_of_fully_labeled_text(line, posts, sha
     assert weights_share(town_model(), [labeled(line)] * posts) == share
 
 
+def test_fifty_places_among_many_posts_move_no_weight():
+    posts = [labeled("at [A]")] * 50 + [labeled("no place here")] * 300
+    assert weights_share(town_model(), posts) == 0
+
+
 def test_a_model_with_no_weights_takes_all_that_it_learns():
     assert weights_share(town_model().untrained(), [labeled("at [A]")]) == 1
