@@ -33,13 +33,14 @@ const folded = (text) =>
 
 /** Without its spaces too, as in a hashtag. */
 const searchKeys = (words) =>
-  ` ${(words = folded(words))} ${words.includes(" ") ? words.replaceAll(" ", "") : ""}`;
+  ["", (words = folded(words)), words.includes(" ") ? words.replaceAll(" ", "") : ""].join(" ");
 const searchWords = (typed) =>
   folded(typed)
     .split(" ")
     .filter(Boolean)
     .map((word) => (UNSPACED_SCRIPT.test(word) ? word : ` ${word}`));
 
+// Its strings are joined and not added, as the first search would have to copy each sum.
 const searchIndex = { names: [], areas: [], wordings: 0 };
 
 /** Indexes up to so many more senses and wordings, and says whether any are left. */
@@ -49,14 +50,13 @@ function extendIndex(count) {
   for (; count > 0 && names.length < data.senses.length; count--) {
     const sense = data.senses[names.length];
     names.push(searchKeys(sense.name));
-    areas.push(
-      `${sense.address ? searchKeys(sense.address) : ""}${sense.areas?.map(areaKeys).join("") ?? ""} `,
-    );
+    const address = sense.address ? searchKeys(sense.address) : "";
+    areas.push([address, ...(sense.areas ?? []).map(areaKeys), " "].join(""));
   }
   for (; count > 0 && searchIndex.wordings < data.wordings.length; count--) {
     const [place, words] = data.wordings[searchIndex.wordings++];
     if (place < 0) continue;
-    names[place] += searchKeys(words);
+    names[place] = [names[place], searchKeys(words)].join("");
     (data.places[place].wordings ??= []).push(words);
   }
   return count <= 0;

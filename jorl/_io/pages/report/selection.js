@@ -9,8 +9,11 @@ function select(filters) {
   const found = matches(filters.search);
   const fits = placeFilter(filters);
   const isInside = new Uint8Array(senses.length);
-  for (let at = 0; at < places.length; at++) isInside[at] = !fits || fits(places[at]);
-  const isWanted = found.map((match, at) => match && (at >= places.length || isInside[at]));
+  const isWanted = found.slice();
+  for (let at = 0; at < places.length; at++) {
+    isInside[at] = !fits || fits(places[at]);
+    if (!isInside[at]) isWanted[at] = NO_MATCH;
+  }
   const least = Math.round(Number(filters.confidence) * data.confidenceSteps);
   const passes = new Uint8Array(names.length);
   const counts = new Uint32Array(senses.length);
