@@ -12,6 +12,7 @@ from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
+from waitress.task import ThreadedTaskDispatcher
 from waitress.utilities import Error
 
 from jorl._service.api import RefusedError, Reply, check_size
@@ -40,16 +41,21 @@ class Server:
         # Else each request that waits for a thread prints a warning.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, Any] = {}
-        server = TcpWSGIServer(
-            partial(_unframed, site.application()),
-            self._sockets,
-            host=HOST,
-            port=port,
-            threads=_THREADS,
-            channel_timeout=_IDLE_SECONDS,
-            max_request_body_size=sys.maxsize,  # `_GuardedParser` has a limit for each route
-            log_socket_errors=False,
-        )
+        self._threads = ThreadedTaskDispatcher()
+        try:
+            server = TcpWSGIServer(
+                partial(_unframed, site.application()),
+                self._sockets,
+                host=HOST,
+                port=port,
+                dispatcher=self._threads,
+                channel_timeout=_IDLE_SECONDS,
+                max_request_body_size=sys.maxsize,  # each route has its own limit
+                log_socket_errors=False,
+            )
+        except OSError:
+            self.close()  # waitress leaves the socket open that it could not bind
+            raise
 
         class Parser(_GuardedParser):
             body_limit = staticmethod(limit)
@@ -62,7 +68,11 @@ class Server:
 
     def run(self) -> None:
         """Serves until Ctrl-C or SIGTERM. Waitress's `run` would hide them from the exit status."""
+        self._threads.set_thread_count(_THREADS)
         wasyncore.loop(timeout=1, map=self._sockets)
+
+    def close(self) -> None:
+        wasyncore.close_all(self._sockets)
 
 
 class _GuardedParser(HTTPRequestParser):

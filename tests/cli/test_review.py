@@ -1,3 +1,4 @@
+import gc
 import json
 import shlex
 import socket
@@ -6,7 +7,6 @@ from types import SimpleNamespace
 
 import pytest
 from bottle import Bottle
-from waitress import wasyncore
 
 from jorl._cli import review
 from jorl._core.errors import JorlError
@@ -58,15 +58,17 @@ def test_the_posts_encoding_does_not_spoil_the_reviews_own_files(tmp_path):
     assert jorl(*train).returncode == 0
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_free_port_is_taken_if_none_was_asked_for(monkeypatch):
     site = SimpleNamespace(application=Bottle)
     with socket.create_server(("127.0.0.1", 0)) as other:
         monkeypatch.setattr(review, "_USUAL_PORT", taken := other.getsockname()[1])
         server = review._listen(site, None)
         assert server.port != taken
-        wasyncore.close_all(server._sockets)
+        server.close()
         with pytest.raises(JorlError, match="try --port"):
             review._listen(site, taken)
+    gc.collect()  # a socket that was left open would warn
 
 
 def test_other_sites_and_bad_requests_are_refused(tmp_path):
